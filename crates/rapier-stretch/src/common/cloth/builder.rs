@@ -1,0 +1,268 @@
+//! Describing a cloth.
+
+use super::super::contact::{Surface, surface_setters};
+use super::super::rapier::*;
+use super::super::space;
+use super::super::swarm::Swarm;
+use super::fabric::{Fabric, Stiffness};
+use super::{Cloth, Settings};
+use crate::error::Result;
+use crate::label::{Label, label_setters};
+use crate::particles::{Grid, Particles};
+use crate::{STANDARD_GRAVITY, check};
+
+/// Describes a [`Cloth`]. Its values are checked when it is added.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ClothBuilder {
+    nu: usize,
+    nv: usize,
+    spacing: f32,
+    origin: Vector,
+    u: Option<Vector>,
+    v: Option<Vector>,
+    mass: Option<f32>,
+    pinned: Pins,
+    thickness: Option<f32>,
+    stretch_stiffness: Option<f32>,
+    shear_stiffness: Option<f32>,
+    bend_stiffness: Option<f32>,
+    settings: Settings,
+    surface: Surface,
+    label: Label,
+}
+
+/// Which particles of a cloth start pinned.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pins {
+    /// None.
+    #[default]
+    None,
+    /// All of row 0.
+    Top,
+    /// The two ends of row 0.
+    Corners,
+    /// These, each as row · `nu` + column.
+    Indices(Vec<usize>),
+}
+
+impl From<Vec<usize>> for Pins {
+    fn from(indices: Vec<usize>) -> Self {
+        Self::Indices(indices)
+    }
+}
+
+impl<const N: usize> From<[usize; N]> for Pins {
+    fn from(indices: [usize; N]) -> Self {
+        Self::Indices(indices.into())
+    }
+}
+
+impl FromIterator<usize> for Pins {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        Self::Indices(indices.into_iter().collect())
+    }
+}
+
+impl ClothBuilder {
+    /// The most particles along either side of a grid.
+    pub const MAX_SIDE: usize = 2048;
+
+    /// A flat grid of `nv` rows of `nu` particles, `spacing` metres apart.
+    pub fn grid(nu: usize, nv: usize, spacing: f32) -> Self {
+        Self {
+            nu,
+            nv,
+            spacing,
+            origin: Vector::ZERO,
+            u: None,
+            v: None,
+            mass: None,
+            pinned: Pins::None,
+            thickness: None,
+            stretch_stiffness: None,
+            shear_stiffness: None,
+            bend_stiffness: None,
+            settings: Settings::default(),
+            surface: Surface::default(),
+            label: Label::default(),
+        }
+    }
+
+    /// Where particle 0 is, in m. Default: the world's origin.
+    pub fn origin(mut self, origin: impl Into<Vector>) -> Self {
+        self.origin = origin.into();
+        self
+    }
+
+    /// The direction along a row. Default: as near to +x as is at right angles to `v`.
+    pub fn u(mut self, direction: impl Into<Vector>) -> Self {
+        self.u = Some(direction.into());
+        self
+    }
+
+    /// The direction from one row to the next, at right angles to `u`. Default: as near to gravity
+    /// as that allows, or to −y if there is no gravity.
+    pub fn v(mut self, direction: impl Into<Vector>) -> Self {
+        self.v = Some(direction.into());
+        self
+    }
+
+    /// The mass of the whole cloth, in kg. Default: 0.2 kg for each m².
+    pub fn mass(mut self, mass: f32) -> Self {
+        self.mass = Some(mass);
+        self
+    }
+
+    /// The particles that are held where they start. Default: none.
+    pub fn pinned(mut self, pins: impl Into<Pins>) -> Self {
+        self.pinned = pins.into();
+        self
+    }
+
+    /// How far from a collider the particles rest, in m. Default: 0.01.
+    pub fn thickness(mut self, thickness: f32) -> Self {
+        self.thickness = Some(thickness);
+        self
+    }
+
+    /// The force per width per strain along the threads, in N/m. Default: none, the threads are as
+    /// stiff as the solver can make them.
+    pub fn stretch_stiffness(mut self, stiffness: f32) -> Self {
+        self.stretch_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The force per width per radian of shear, in N/m. Default: the weight of a strip of the cloth
+    /// 2 m long, per width.
+    pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
+        self.shear_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The moment per width per curvature, in N·m. Default: that of a cloth whose own weight bends it
+    /// over about 2 cm, like cotton.
+    pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
+        self.bend_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The rate at which the particles lose their velocity, in 1/s. Default: 0.1.
+    pub fn damping(mut self, damping: f32) -> Self {
+        self.settings.damping = damping;
+        self
+    }
+
+    /// The longest that a warp or weft edge may get, as a ratio: 1.05 lets it grow by 5 %.
+    /// Default: none.
+    #[doc(alias = "strain_limit")]
+    pub fn stretch_limit(mut self, ratio: impl Into<Option<f32>>) -> Self {
+        self.settings.stretch_limit = ratio.into();
+        self
+    }
+
+    /// The strain at which a warp or weft edge tears. Default: none.
+    pub fn tear_strain(mut self, strain: impl Into<Option<f32>>) -> Self {
+        self.settings.tear_strain = strain.into();
+        self
+    }
+
+    /// Substeps in each step, up to 1,024. Default: enough to keep the strain under the cloth's own
+    /// weight below 1 %, worked out from its size and `dt`.
+    pub fn substeps(mut self, substeps: usize) -> Self {
+        self.settings.substeps = Some(substeps);
+        self
+    }
+
+    /// Passes over the rigid threads in each substep, up to 256. For the same cost, more substeps do
+    /// better. Default: 1.
+    pub fn iterations(mut self, iterations: usize) -> Self {
+        self.settings.iterations = iterations;
+        self
+    }
+
+    /// Its claim on the particle budget: higher goes first, and then older. Default: 0.
+    pub fn priority(mut self, priority: i32) -> Self {
+        self.settings.priority = priority;
+        self
+    }
+
+    surface_setters!();
+    label_setters!();
+
+    pub(crate) fn build(self, gravity: Vector, length_unit: f32) -> Result<Cloth> {
+        let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
+        let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
+        let spacing = check::size("spacing", self.spacing)?;
+        let origin = check::vector("origin", self.origin)?;
+        let (u, v) = self.axes(gravity)?;
+        let pins = self.pin_indices()?;
+        let thickness = check::size("thickness", self.thickness.unwrap_or(0.01 * length_unit))?;
+        let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
+
+        let area = ((nu - 1) * (nv - 1)) as f32 * spacing * spacing;
+        let mass = self.mass.unwrap_or(0.2 * area / (length_unit * length_unit));
+        let density = check::positive("mass", mass)? / area;
+        let weight = density * STANDARD_GRAVITY * length_unit;
+        let bending_length = 0.02 * length_unit;
+        let stiffness = Stiffness {
+            stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?,
+            shear: match self.shear_stiffness {
+                Some(given) => check::non_negative("shear_stiffness", given)?,
+                None => weight * 2.0 * length_unit,
+            },
+            bend: match self.bend_stiffness {
+                Some(given) => check::non_negative("bend_stiffness", given)?,
+                None => weight * bending_length * bending_length * bending_length,
+            },
+        };
+
+        let fabric = Fabric::new(Grid::new(nu, nv), spacing, density, stiffness);
+        let grid = &fabric.grid;
+        let members = (0..grid.len()).map(|index| {
+            let (row, column) = (index / nu, index % nu);
+            let position = (u * column as f32 + v * row as f32) * spacing;
+            (grid.slot(row, column), position, fabric.mass_at(index))
+        });
+        let particles = Particles::new(grid.slots(), grid.spans().collect());
+        let swarm = Swarm::new(particles, origin, members, surface, thickness);
+        let mut cloth = Cloth::new(self.label, settings, fabric, swarm);
+        for index in pins {
+            cloth.pin(index)?;
+        }
+        Ok(cloth)
+    }
+
+    fn axes(&self, gravity: Vector) -> Result<(Vector, Vector)> {
+        let unit = |field, direction: Vector| {
+            let unit = check::vector(field, direction)?.try_normalize();
+            check::require(unit.is_some(), field, direction.to_array(), "a direction, not zero")?;
+            Ok(unit.unwrap_or_default())
+        };
+        let across = |wanted: Vector, axis: Vector| {
+            let rest = wanted.reject_from_normalized(axis);
+            if rest.length() > 1e-3 { rest.normalize() } else { space::any_normal(axis) }
+        };
+        let down = gravity.normalize_or(-Vector::Y);
+        let u = self.u.map(|u| unit("u", u)).transpose()?;
+        let v = self.v.map(|v| unit("v", v)).transpose()?;
+        let v = v.unwrap_or_else(|| u.map_or(down, |u| across(down, u)));
+        let u = u.unwrap_or_else(|| across(Vector::X, v));
+        // Allow for directions that were typed with two or three digits.
+        check::require(u.dot(v).abs() < 0.02, "v", v.to_array(), "at right angles to `u`")?;
+        Ok((u, across(v, u)))
+    }
+
+    fn pin_indices(&self) -> Result<Vec<usize>> {
+        let last = self.nu * self.nv - 1;
+        match &self.pinned {
+            Pins::None => Ok(Vec::new()),
+            Pins::Top => Ok((0..self.nu).collect()),
+            Pins::Corners => Ok(vec![0, self.nu - 1]),
+            Pins::Indices(all) => {
+                all.iter().map(|&i| check::within("pinned", i, 0..=last)).collect()
+            }
+        }
+    }
+}

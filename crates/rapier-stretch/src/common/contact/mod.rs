@@ -1,0 +1,83 @@
+//! Contact between particles and Parry shapes.
+//!
+//! Once per step, an object asks its [`Scenery`] for the solids near it, and each solid gives one
+//! plane for each particle that could reach it. The substeps then see only planes. Solids push
+//! particles and are not pushed back.
+
+mod scenery;
+mod solid;
+
+pub(super) use scenery::{Nearby, Obstacle, Query, Scenery};
+pub(super) use solid::{Solid, Sweep};
+
+use super::rapier::{InteractionGroups, Vector};
+use crate::check;
+use crate::error::Result;
+
+/// How an object meets solids and gravity.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surface {
+    pub friction: f32,
+    pub groups: InteractionGroups,
+    pub gravity_scale: f32,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self { friction: 0.5, groups: InteractionGroups::all(), gravity_scale: 1.0 }
+    }
+}
+
+impl Surface {
+    pub fn checked(self) -> Result<Self> {
+        check::non_negative("friction", self.friction)?;
+        check::finite("gravity_scale", self.gravity_scale)?;
+        Ok(self)
+    }
+}
+
+/// The builder methods that fill in a `surface` field.
+macro_rules! surface_setters {
+    () => {
+        /// The coefficient of friction, combined with a collider's by that collider's rule.
+        /// Default: 0.5.
+        pub fn friction(mut self, friction: f32) -> Self {
+            self.surface.friction = friction;
+            self
+        }
+
+        /// The groups that decide which colliders it meets. Default: all.
+        pub fn collision_groups(mut self, groups: InteractionGroups) -> Self {
+            self.surface.groups = groups;
+            self
+        }
+
+        /// A factor on gravity. Default: 1.
+        pub fn gravity_scale(mut self, scale: f32) -> Self {
+            self.surface.gravity_scale = scale;
+            self
+        }
+    };
+}
+pub(super) use surface_setters;
+
+/// A plane that one particle must stay outside of during one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub normal: Vector,
+    /// How far outside the particle starts. It is negative if the particle starts inside.
+    pub gap: f32,
+    /// The velocity of the solid's surface.
+    pub velocity: Vector,
+}
+
+impl Touch {
+    /// How far along the normal to lift a particle that starts inside. The plane then stands
+    /// `gap.max(0)` behind the particle.
+    ///
+    /// The lift happens between steps, so it gives no velocity, and an overlap does not shoot the
+    /// particle out. A deep overlap is worked off over several steps.
+    pub fn lift(&self, sweep: &Sweep) -> f32 {
+        (-self.gap).clamp(0.0, sweep.radius + sweep.slack)
+    }
+}

@@ -1,0 +1,65 @@
+//! The trait that a host runs around Rapier's step.
+
+use std::any::Any;
+
+use super::super::rapier::Vector;
+use super::{Forces, RapierSets};
+use crate::Snapshot;
+use crate::error::Result;
+
+/// Something that runs around Rapier's step, and can be switched on and off.
+///
+/// In each step the host calls [`prepare`](Self::prepare) on every enabled capability, steps Rapier,
+/// and calls [`finish`](Self::finish) on each. A step of zero length calls nothing.
+pub trait Capability: Any + Send + Sync {
+    /// The name that it is enabled and disabled by, unique in a host.
+    fn name(&self) -> &'static str;
+
+    /// Its place among the others: lower runs first, and equals run in the order of registration.
+    /// `stretch` has [`Stretch::ORDER`](super::super::Stretch::ORDER). Default: 0.
+    fn order(&self) -> i32 {
+        0
+    }
+
+    /// Runs before Rapier's step. Whatever it adds to `forces` acts for this step only.
+    fn prepare(&mut self, _step: &mut StepContext<'_>, _forces: &mut Forces) {}
+
+    /// Runs after Rapier's step, when the game's own forces are back on the bodies.
+    fn finish(&mut self, _step: &mut StepContext<'_>) {}
+
+    /// Runs when it is switched on.
+    fn on_enable(&mut self, _world: &mut RapierSets<'_>) {}
+
+    /// Runs when it is switched off. From then on nothing of it may act in the world.
+    fn on_disable(&mut self, _world: &mut RapierSets<'_>) {}
+
+    /// A copy of all the state that affects later steps.
+    fn snapshot(&self) -> Snapshot;
+
+    /// Goes back to a state from [`snapshot`](Self::snapshot). The Rapier world must be taken back to
+    /// the same moment.
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()>;
+}
+
+/// What a capability sees of one step.
+#[non_exhaustive]
+pub struct StepContext<'a> {
+    /// The Rapier world.
+    pub world: RapierSets<'a>,
+}
+
+impl<'a> StepContext<'a> {
+    pub(crate) fn new(world: RapierSets<'a>) -> Self {
+        Self { world }
+    }
+
+    /// The length of the step, in s. It is never zero.
+    pub fn dt(&self) -> f32 {
+        self.world.dt()
+    }
+
+    /// The acceleration of gravity at a point in world space, in m/s².
+    pub fn gravity_at(&self, _point: Vector) -> Vector {
+        self.world.gravity
+    }
+}

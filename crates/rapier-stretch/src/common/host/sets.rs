@@ -1,0 +1,93 @@
+//! The parts of a Rapier world that a capability works on.
+
+use super::super::rapier::*;
+use crate::check;
+use crate::error::Result;
+
+/// A Rapier world, borrowed. A host makes one from its `PhysicsWorld`; a game that runs its own
+/// `PhysicsPipeline` fills one in from what it passes to `PhysicsPipeline::step`.
+pub struct RapierSets<'a> {
+    /// In m/s².
+    pub gravity: Vector,
+    /// The parameters of this step. Its `dt` may differ from one step to the next.
+    pub integration_parameters: &'a IntegrationParameters,
+    /// The island manager.
+    pub islands: &'a mut IslandManager,
+    /// The broad phase.
+    pub broad_phase: &'a BroadPhaseBvh,
+    /// The narrow phase.
+    pub narrow_phase: &'a NarrowPhase,
+    /// The rigid bodies.
+    pub bodies: &'a mut RigidBodySet,
+    /// The colliders.
+    pub colliders: &'a mut ColliderSet,
+    /// The impulse joints.
+    pub impulse_joints: &'a mut ImpulseJointSet,
+    /// The multibody joints.
+    pub multibody_joints: &'a mut MultibodyJointSet,
+    /// Rapier's own soft bodies.
+    pub soft_bodies: &'a mut SoftBodySet,
+}
+
+impl<'a> From<&'a mut PhysicsWorld> for RapierSets<'a> {
+    fn from(world: &'a mut PhysicsWorld) -> Self {
+        Self {
+            gravity: world.gravity,
+            integration_parameters: &world.integration_parameters,
+            islands: &mut world.islands,
+            broad_phase: &world.broad_phase,
+            narrow_phase: &world.narrow_phase,
+            bodies: &mut world.bodies,
+            colliders: &mut world.colliders,
+            impulse_joints: &mut world.impulse_joints,
+            multibody_joints: &mut world.multibody_joints,
+            soft_bodies: &mut world.soft_bodies,
+        }
+    }
+}
+
+impl RapierSets<'_> {
+    /// The length of the step, in s.
+    pub fn dt(&self) -> f32 {
+        self.integration_parameters.dt
+    }
+
+    /// The world's units of length in one metre.
+    pub fn length_unit(&self) -> f32 {
+        self.integration_parameters.length_unit
+    }
+
+    /// Checks the settings that the game may have written directly.
+    pub(crate) fn check(&self) -> Result<()> {
+        check::time_step(self.dt())?;
+        check::vector("gravity", self.gravity)?;
+        check::length_unit(self.length_unit())?;
+        Ok(())
+    }
+
+    /// Wakes a body, if it exists and is dynamic.
+    pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
+        if self.bodies.get(body).is_some_and(RigidBody::is_dynamic) {
+            self.islands.wake_up(self.bodies, body, true);
+        }
+    }
+
+    /// The bodies that `body` has a joint with, once for each joint.
+    pub(crate) fn jointed(&self, body: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
+        let joints = self.impulse_joints.attached_joints(body);
+        joints
+            .map(move |(a, b, ..)| if a == body { b } else { a })
+            .chain(self.multibody_joints.attached_bodies(body))
+    }
+
+    /// The colliders that were in contact with `body` in Rapier's latest step.
+    pub(crate) fn touching(&self, body: RigidBodyHandle) -> impl Iterator<Item = ColliderHandle> {
+        let own = self.bodies.get(body).map_or(&[][..], RigidBody::colliders);
+        own.iter().flat_map(|&own| {
+            let pairs = self.narrow_phase.contact_pairs_with(own);
+            pairs.filter(|pair| pair.has_any_active_contact()).map(move |pair| {
+                if pair.collider1 == own { pair.collider2 } else { pair.collider1 }
+            })
+        })
+    }
+}

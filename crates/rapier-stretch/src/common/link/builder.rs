@@ -1,0 +1,115 @@
+//! Describing a link.
+
+use super::super::anchor::Anchor;
+use super::super::host::RapierSets;
+use super::super::rapier::Vector;
+use super::super::spring::{Span, Spring};
+use super::{Link, Settings};
+use crate::error::Result;
+use crate::label::{Label, label_setters};
+use crate::strength::{Strength, strength_setters};
+use crate::{LinkPreset, check};
+
+/// Describes a [`Link`]. Its values are checked when it is added.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LinkBuilder {
+    anchors: [Anchor; 2],
+    length: Option<f32>,
+    stiffness: Option<f32>,
+    damping: Option<f32>,
+    tension_only: bool,
+    preset: Option<LinkPreset>,
+    strength: Strength,
+    label: Label,
+}
+
+impl LinkBuilder {
+    /// A spring between two anchors, each a body, a world point or an [`Anchor`].
+    pub fn new(a: impl Into<Anchor>, b: impl Into<Anchor>) -> Self {
+        Self {
+            anchors: [a.into(), b.into()],
+            length: None,
+            stiffness: None,
+            damping: None,
+            tension_only: false,
+            preset: None,
+            strength: Strength::default(),
+            label: Label::default(),
+        }
+    }
+
+    /// Where the first end is in its body's frame (or in the world), in m.
+    pub fn anchor_a(self, local: impl Into<Vector>) -> Self {
+        self.with_local(0, local.into())
+    }
+
+    /// Where the second end is in its body's frame (or in the world), in m.
+    pub fn anchor_b(self, local: impl Into<Vector>) -> Self {
+        self.with_local(1, local.into())
+    }
+
+    /// The length at rest, in m. Default: the distance between the ends when it is added.
+    pub fn length(mut self, length: f32) -> Self {
+        self.length = Some(length);
+        self
+    }
+
+    /// In N/m. Default: 1,000, or the preset's.
+    pub fn stiffness(mut self, stiffness: f32) -> Self {
+        self.stiffness = Some(stiffness);
+        self
+    }
+
+    /// The force per speed of lengthening, in N·s/m. Default: 0, or the preset's.
+    pub fn damping(mut self, damping: f32) -> Self {
+        self.damping = Some(damping);
+        self
+    }
+
+    /// Whether it goes slack when shorter than its rest length, as a cord or band. Default: false.
+    pub fn tension_only(mut self, tension_only: bool) -> Self {
+        self.tension_only = tension_only;
+        self
+    }
+
+    /// Replaces the stiffness, damping, yield and break settings so far with those of a real cord.
+    /// Later calls adjust it.
+    pub fn preset(mut self, preset: LinkPreset) -> Self {
+        (self.stiffness, self.damping) = (None, None);
+        self.strength = preset.material().strength;
+        self.preset = Some(preset);
+        self.tension_only(true)
+    }
+
+    strength_setters!();
+    label_setters!();
+
+    fn with_local(mut self, end: usize, local: Vector) -> Self {
+        let body = self.anchors[end].body();
+        self.anchors[end] = body.map_or(Anchor::World(local), |body| Anchor::on(body, local));
+        self
+    }
+
+    pub(crate) fn build(self, world: &RapierSets<'_>) -> Result<Link> {
+        let [a, b] = self.anchors;
+        let span = Span([a.check("a", world)?, b.check("b", world)?]);
+        let apart = a.body().is_none() || a.body() != b.body();
+        check::require(apart, "b", b.body(), "another body than `a`")?;
+
+        let length = check::positive("length", self.length.unwrap_or(span.length()))?;
+        let material = self.preset.map(LinkPreset::material);
+        let (stiffness, lag) = material.map_or((1000.0, 0.0), |material| {
+            (material.rigidity * world.length_unit() / length, material.lag)
+        });
+        let stiffness = self.stiffness.unwrap_or(stiffness);
+        let settings = Settings {
+            length,
+            stiffness,
+            damping: self.damping.unwrap_or(lag * stiffness),
+            tension_only: self.tension_only,
+            strength: self.strength,
+        };
+        Ok(Link::new(self.label, settings.checked()?, Spring::new(self.anchors, span)))
+    }
+}

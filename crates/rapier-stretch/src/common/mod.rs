@@ -1,0 +1,46 @@
+//! All that is the same in 2D and 3D. Each dimension mounts this folder beside its own `space` and
+//! `skin` modules.
+
+mod anchor;
+mod cloth;
+mod contact;
+mod host;
+mod link;
+mod rope;
+mod shell;
+mod spring;
+mod standalone;
+mod stretch;
+mod surroundings;
+mod swarm;
+
+use super::space::rapier::prelude as rapier;
+use super::{skin, space};
+
+pub use anchor::Anchor;
+pub use cloth::{Cloth, ClothBuilder, Pins};
+pub use host::{Capability, Forces, PhysicsHost, RapierSets, StepContext};
+pub use link::{Link, LinkBuilder};
+pub use rope::{Rope, RopeBuilder};
+pub use shell::{SoftShell, SoftShellBuilder};
+pub use standalone::Standalone;
+pub use stretch::{Stretch, StretchHost, StretchMut};
+
+/// A yield, break, tear, detach or fault.
+pub type StretchEvent = crate::Event<rapier::Vector>;
+
+/// A request to the `stretch` capability.
+pub type StretchCommand = crate::Command<rapier::Vector>;
+
+/// What most programs need. No name here clashes with Rapier's prelude.
+pub mod prelude {
+    pub use super::{
+        Anchor, Capability, Cloth, ClothBuilder, Forces, Link, LinkBuilder, PhysicsHost, Pins,
+        RapierSets, Rope, RopeBuilder, SoftShell, SoftShellBuilder, Standalone, StepContext,
+        Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut,
+    };
+    pub use crate::{
+        ClothHandle, EventKind, LaneWidth, LinkHandle, LinkPreset, LinkSetting, ObjectHandle,
+        Reply, RopeHandle, Snapshot, SoftShellHandle, StretchError,
+    };
+}

@@ -1,0 +1,276 @@
+//! Describing a rope.
+
+use std::f32::consts::PI;
+
+use super::super::anchor::Anchor;
+use super::super::contact::{Surface, surface_setters};
+use super::super::host::RapierSets;
+use super::super::rapier::*;
+use super::Rope;
+use super::chain::{Chain, Material, Node, Point, Segment, wide};
+use super::contact::Sheath;
+use super::end::End;
+use crate::bdf::Motion;
+use crate::check;
+use crate::error::Result;
+use crate::label::{Label, label_setters};
+use crate::strength::{Strength, strength_setters};
+
+/// Describes a [`Rope`]. Its values are checked when it is added.
+///
+/// Its stiffness is `youngs_modulus · area / length`, and its damping is for the whole rope, so the
+/// number of segments changes the detail and not the behaviour.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RopeBuilder {
+    ends: [EndPlan; 2],
+    via: Vec<Vector>,
+    length: Option<f32>,
+    segments: usize,
+    mass: Option<f32>,
+    youngs_modulus: Option<f32>,
+    area: Option<f32>,
+    radius: Option<f32>,
+    damping: Option<f32>,
+    drag: f32,
+    restitution: f32,
+    rod: bool,
+    collide_attached: bool,
+    surface: Surface,
+    strength: Strength,
+    label: Label,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct EndPlan {
+    /// Where the end starts.
+    at: Anchor,
+    hold: Hold,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Hold {
+    Free,
+    /// Tied to `at`.
+    There,
+    /// Tied to whichever point of this body is at `at`.
+    By(RigidBodyHandle),
+}
+
+impl RopeBuilder {
+    /// The most segments in a rope.
+    pub const MAX_SEGMENTS: usize = 16_384;
+
+    /// A rope laid from one point in world space to another, in m, with both ends free.
+    pub fn new(from: impl Into<Vector>, to: impl Into<Vector>) -> Self {
+        Self::with_ends([from.into().into(), to.into().into()], Hold::Free)
+    }
+
+    /// A rope tied at both ends, each to a body, a world point or an [`Anchor`].
+    pub fn between(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
+        Self::with_ends([from.into(), to.into()], Hold::There)
+    }
+
+    fn with_ends(anchors: [Anchor; 2], hold: Hold) -> Self {
+        Self {
+            ends: anchors.map(|at| EndPlan { at, hold }),
+            via: Vec::new(),
+            length: None,
+            segments: 32,
+            mass: None,
+            youngs_modulus: None,
+            area: None,
+            radius: None,
+            damping: None,
+            drag: 0.1,
+            restitution: 0.0,
+            rod: false,
+            collide_attached: false,
+            surface: Surface::default(),
+            strength: Strength::default(),
+            label: Label::default(),
+        }
+    }
+
+    /// Ties the `from` end, where it lies, to `body`.
+    pub fn a(mut self, body: RigidBodyHandle) -> Self {
+        self.ends[0].hold = Hold::By(body);
+        self
+    }
+
+    /// Ties the `to` end, where it lies, to `body`.
+    pub fn b(mut self, body: RigidBodyHandle) -> Self {
+        self.ends[1].hold = Hold::By(body);
+        self
+    }
+
+    /// Ties the `from` end to the point that it was given as.
+    pub fn fix_from(mut self) -> Self {
+        self.ends[0].hold = Hold::There;
+        self
+    }
+
+    /// Ties the `to` end to the point that it was given as.
+    pub fn fix_to(mut self) -> Self {
+        self.ends[1].hold = Hold::There;
+        self
+    }
+
+    /// Points in world space that it is laid through on its way, in m. Default: none.
+    pub fn via(mut self, points: impl IntoIterator<Item = impl Into<Vector>>) -> Self {
+        self.via = points.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The length at rest, in m. The nodes start evenly spaced along the path, so a longer rope starts
+    /// slack and a shorter one stretched. Default: the path's length.
+    pub fn length(mut self, length: f32) -> Self {
+        self.length = Some(length);
+        self
+    }
+
+    /// The number of segments. Default: 32.
+    pub fn segments(mut self, segments: usize) -> Self {
+        self.segments = segments;
+        self
+    }
+
+    /// The mass of the whole rope, in kg. Default: 1,000 kg/m³ over its `area`.
+    pub fn mass(mut self, mass: f32) -> Self {
+        self.mass = Some(mass);
+        self
+    }
+
+    /// In Pa. Default: 10⁹, about that of nylon rope.
+    pub fn youngs_modulus(mut self, modulus: f32) -> Self {
+        self.youngs_modulus = Some(modulus);
+        self
+    }
+
+    /// The cross-section that carries the load, in m². Default: a circle of its `radius`.
+    pub fn area(mut self, area: f32) -> Self {
+        self.area = Some(area);
+        self
+    }
+
+    /// How far from a collider the nodes rest, in m. Default: 0.01.
+    pub fn radius(mut self, radius: f32) -> Self {
+        self.radius = Some(radius);
+        self
+    }
+
+    /// The force per speed at which the whole rope lengthens, in N·s/m. Default: its stiffness × 0.01 s.
+    pub fn damping(mut self, damping: f32) -> Self {
+        self.damping = Some(damping);
+        self
+    }
+
+    /// The rate at which the nodes lose their velocity, in 1/s. This is what calms sideways motion,
+    /// which `damping` does not touch. Default: 0.1.
+    pub fn drag(mut self, drag: f32) -> Self {
+        self.drag = drag;
+        self
+    }
+
+    /// How much it bounces, from 0 to 1, combined with a collider's by that collider's rule. Default: 0.
+    pub fn restitution(mut self, restitution: f32) -> Self {
+        self.restitution = restitution;
+        self
+    }
+
+    /// Whether its segments push as well as pull. They still hinge freely. Default: false.
+    pub fn rod(mut self, rod: bool) -> Self {
+        self.rod = rod;
+        self
+    }
+
+    /// Whether it meets the colliders of the bodies that it is tied to. Default: false.
+    pub fn collide_attached(mut self, collide: bool) -> Self {
+        self.collide_attached = collide;
+        self
+    }
+
+    strength_setters!();
+    surface_setters!();
+    label_setters!();
+
+    pub(crate) fn build(self, world: &RapierSets<'_>) -> Result<Rope> {
+        let unit = world.length_unit();
+        let (from, first) = self.ends[0].resolve(["from", "a"], world)?;
+        let (to, last) = self.ends[1].resolve(["to", "b"], world)?;
+        let via = self.via.iter().map(|&point| check::vector("via", point));
+        let path = [Ok(from)].into_iter().chain(via).chain([Ok(to)]);
+        let path = path.map(|point| point.map(wide)).collect::<Result<Vec<_>>>()?;
+        let path_length: f64 = path.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum();
+
+        check::positive("length", self.length.unwrap_or(path_length as f32))?;
+        let length = self.length.map_or(path_length, f64::from);
+        let segments = check::within("segments", self.segments, 1..=Self::MAX_SEGMENTS)?;
+        let radius = check::positive("radius", self.radius.unwrap_or(0.01 * unit))?;
+        let area = f64::from(check::positive("area", self.area.unwrap_or(PI * radius * radius))?);
+        let modulus = check::positive("youngs_modulus", self.youngs_modulus.unwrap_or(1e9 / unit))?;
+        let rigidity = f64::from(modulus) * area;
+        check::positive("youngs_modulus · area / length", (rigidity / length) as f32)?;
+        let mass = check::positive_if_set("mass", self.mass)?;
+        let damping = self.damping.map(|c| check::non_negative("damping", c)).transpose()?;
+        let material = Material {
+            rigidity,
+            lag: damping.map_or(0.01, |damping| f64::from(damping) * length / rigidity),
+            density: mass
+                .map_or(1e3 * area / f64::from(unit * unit * unit), |m| f64::from(m) / length),
+            drag: check::non_negative("drag", self.drag)?.into(),
+            rod: self.rod,
+        };
+        let sheath = Sheath {
+            surface: self.surface.checked()?,
+            radius,
+            restitution: check::within("restitution", self.restitution, 0.0..=1.0)?,
+            collide_attached: self.collide_attached,
+        };
+        let strength = self.strength.checked()?;
+
+        // A rope starts out moving with what it is tied to.
+        let [a, b] = [&first, &last].map(|end| end.as_ref().map(|end| wide(end.site.velocity)));
+        let (a, b) = (a.or(b).unwrap_or_default(), b.or(a).unwrap_or_default());
+        let nodes = (0..=segments).map(|i| i as f64 / segments as f64).map(|share| Node {
+            position: point_along(&path, share * path_length),
+            motion: Motion::steady(a.lerp(&b, share)),
+            mass: 0.0,
+        });
+        let pieces = vec![Segment::new(length / segments as f64); segments];
+        let chain = Chain::new(material, nodes.collect(), pieces, 0.0);
+        Ok(Rope::new(self.label, chain, [first, last], sheath, strength))
+    }
+}
+
+impl EndPlan {
+    /// Where the end starts, and what holds it. The fields name the point and the body in errors.
+    fn resolve(
+        &self,
+        fields: [&'static str; 2],
+        world: &RapierSets<'_>,
+    ) -> Result<(Vector, Option<End>)> {
+        let position = self.at.check(fields[0], world)?.position;
+        let anchor = match self.hold {
+            Hold::Free => return Ok((position, None)),
+            Hold::There => self.at,
+            Hold::By(body) => {
+                Anchor::from(body).check(fields[1], world)?;
+                Anchor::on(body, world.bodies[body].position().inverse_transform_point(position))
+            }
+        };
+        let site = anchor.check(fields[0], world)?;
+        Ok((site.position, Some(End::new(anchor, site))))
+    }
+}
+
+fn point_along(path: &[Point], mut distance: f64) -> Point {
+    for leg in path.windows(2) {
+        let length = (leg[1] - leg[0]).norm();
+        if distance < length {
+            return leg[0].lerp(&leg[1], distance / length);
+        }
+        distance -= length;
+    }
+    path[path.len() - 1]
+}

@@ -1,0 +1,164 @@
+//! Soft bodies: a closed skin of edges around a fixed volume.
+
+mod builder;
+
+pub use builder::SoftShellBuilder;
+
+use super::rapier::*;
+use super::surroundings::Surroundings;
+use super::swarm::{Swarm, swarm_getters};
+use super::{StretchEvent, skin, space};
+use crate::error::Result;
+use crate::label::{Label, label_getters};
+use crate::particles::Edges;
+use crate::{EventKind, check, clock};
+
+/// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
+const EDGE_RESOLUTION: f32 = 0.5;
+/// The longest default substep, in s.
+const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
+/// How fast the volume follows a new `pressure`, as a share of itself per second. All at once, the
+/// skin would burst outwards and the body would jump.
+const INFLATION_RATE: f32 = 3.0;
+
+/// A soft body: an elastic skin that keeps its volume (its area in 2D).
+#[derive(Clone, Debug)]
+#[doc(alias = "SoftBody")]
+pub struct SoftShell {
+    pub(super) label: Label,
+    /// A particle's slot is its index, and all have the same mass.
+    pub(super) swarm: Swarm,
+    faces: Vec<[u32; DIM]>,
+    edges: Edges,
+    /// The length of a typical edge.
+    spacing: f32,
+    /// Of one particle on one edge, in rad/s.
+    edge_frequency: f32,
+    /// The rate at which motion that is not rigid dies away, in 1/s.
+    calming: f32,
+    substeps: Option<usize>,
+    pressure: f32,
+    /// The pressure in effect, on its way to `pressure`.
+    inflation: f32,
+    rest_volume: f32,
+    volume: f32,
+    /// Scratch: the gradient of the volume at each particle.
+    gradient: Vec<Vector>,
+}
+
+fn check_pressure(pressure: f32) -> Result<f32> {
+    check::within("pressure", pressure, 0.01..=100.0)
+}
+
+impl SoftShell {
+    label_getters!();
+    swarm_getters!();
+
+    /// The skin, as indices: triangles in 3D and edges in 2D, anticlockwise seen from outside.
+    pub fn faces(&self) -> &[[u32; DIM]] {
+        &self.faces
+    }
+
+    /// Its volume in m³, or its area in m² in 2D.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// Its volume, as a share of its volume at the start.
+    pub fn volume_ratio(&self) -> f32 {
+        self.volume / self.rest_volume
+    }
+
+    /// The volume that it keeps, as a share of its volume at the start.
+    pub fn pressure(&self) -> f32 {
+        self.pressure
+    }
+
+    /// Sets the [pressure](SoftShellBuilder::pressure). The volume follows within a fraction of a
+    /// second: doubling takes a quarter.
+    pub fn set_pressure(&mut self, pressure: f32) -> Result<()> {
+        self.pressure = check_pressure(pressure)?;
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, around: &Surroundings<'_>, mut emit: impl FnMut(StretchEvent)) {
+        if self.swarm.faulted {
+            return;
+        }
+        let _span = tracing::debug_span!("stretch.soft_body", name = self.name()).entered();
+        let gravity = around.gravity * self.swarm.surface.gravity_scale;
+        let longest = (EDGE_RESOLUTION / self.edge_frequency).min(LONGEST_SUBSTEP);
+        let default_substeps = clock::substeps(around.dt, longest, check::MAX_SUBSTEPS);
+        let substeps = self.substeps.unwrap_or(default_substeps);
+        let h = around.dt / substeps as f32;
+
+        self.calm(around.dt);
+        self.swarm.find_contacts(around, self.spacing + self.swarm.speed() * around.dt);
+        for left in (0..substeps).rev() {
+            self.inflate(h);
+            self.swarm.particles.predict(gravity.into(), 0.0, h);
+            self.swarm.particles.solve_gathered_edges(&self.edges, h);
+            self.solve_volume();
+            self.swarm.particles.solve_contacts(&self.swarm.contacts, left as f32 * h, h);
+            self.swarm.particles.settle(h);
+        }
+
+        self.swarm.publish();
+        if self.swarm.faulted {
+            emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
+        } else {
+            self.volume = self.measure_volume();
+        }
+    }
+
+    fn inflate(&mut self, h: f32) {
+        let growth = 1.0 + INFLATION_RATE * h;
+        self.inflation = self.pressure.clamp(self.inflation / growth, self.inflation * growth);
+    }
+
+    /// Restores the volume `V` to its target, moving each particle along its gradient `∇ᵢV`.
+    ///
+    /// ```text
+    /// xᵢ ← xᵢ + ∇ᵢV · (target − V) / Σ|∇ⱼV|²
+    /// ```
+    fn solve_volume(&mut self) {
+        let error = self.inflation * self.rest_volume - self.measure_volume();
+        let weight: f32 = self.gradient.iter().map(|g| g.length_squared()).sum();
+        if weight > 0.0 {
+            for (slot, &gradient) in self.gradient.iter().enumerate() {
+                let x = self.swarm.local(slot) + gradient * (error / weight);
+                self.swarm.particles.set_position(slot, x.into());
+            }
+        }
+    }
+
+    /// Fills in `gradient` and returns the volume, which by Euler's theorem is `Σ xᵢ·∇ᵢV / DIM`.
+    fn measure_volume(&mut self) -> f32 {
+        self.gradient.fill(Vector::ZERO);
+        for face in &self.faces {
+            let gradient = skin::volume_gradient(face.map(|i| self.swarm.local(i as usize)));
+            for &corner in face {
+                self.gradient[corner as usize] += gradient;
+            }
+        }
+        let pivot = self.swarm.local(0);
+        let terms =
+            self.gradient.iter().enumerate().map(|(i, g)| g.dot(self.swarm.local(i) - pivot));
+        terms.sum::<f32>() / DIM as f32
+    }
+
+    /// Draws each velocity towards the body's rigid motion, which keeps both momenta.
+    fn calm(&mut self, dt: f32) {
+        let (swarm, count) = (&mut self.swarm, self.gradient.len());
+        let center = (0..count).map(|i| swarm.local(i)).sum::<Vector>() / count as f32;
+        let drift = swarm.velocities().sum::<Vector>() / count as f32;
+        let arms = (0..count).map(|i| swarm.local(i) - center);
+        let spin = space::mean_spin(arms.zip(swarm.velocities().map(|v| v - drift)));
+        let kept = 1.0 / (1.0 + self.calming * dt);
+        for slot in 0..count {
+            let rigid = drift + space::swing(spin, swarm.local(slot) - center);
+            let wobble = Vector::from(swarm.particles.velocity(slot)) - rigid;
+            swarm.particles.set_velocity(slot, (rigid + wobble * kept).into());
+        }
+    }
+}

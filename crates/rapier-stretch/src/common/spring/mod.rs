@@ -1,0 +1,193 @@
+//! A spring between two anchors, carried by a Rapier joint.
+//!
+//! A stiff pull has to be solved together with the body's contacts and other joints, and only Rapier
+//! can do that. So every link is a joint in the game's own set, and so is the straight-line part of a
+//! rope that holds such a body. Before each step the joint is tuned so that Rapier's two-sided,
+//! energy-losing motor behaves as the [`Law`] says.
+
+mod effort;
+mod joint;
+mod tuning;
+
+pub(super) use effort::Planner;
+pub(super) use joint::{Ground, is_ours};
+
+use super::anchor::{Anchor, Site};
+use super::host::RapierSets;
+use super::rapier::*;
+use tuning::Row;
+
+/// How a spring's force depends on its length `l`: `stiffness·(l − rest) + damping·dl/dt`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Law {
+    pub rest: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+    pub tension_only: bool,
+    /// The tension at which it yields, in N.
+    pub yield_force: Option<f32>,
+}
+
+impl Law {
+    /// The tension at a length and a rate of lengthening. A push is negative.
+    pub fn force(&self, length: f32, rate: f32) -> f32 {
+        let force = self.stiffness * (length - self.rest) + self.damping * rate;
+        if self.tension_only && (length < self.rest || force < 0.0) {
+            return 0.0;
+        }
+        self.yield_force.map_or(force, |limit| force.min(limit))
+    }
+}
+
+/// The two ends of a spring at one moment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span(pub [Site; 2]);
+
+impl Span {
+    /// From the first end to the second.
+    pub fn chord(&self) -> Vector {
+        self.0[1].position - self.0[0].position
+    }
+
+    pub fn velocity(&self) -> Vector {
+        self.0[1].velocity - self.0[0].velocity
+    }
+
+    pub fn length(&self) -> f32 {
+        self.chord().length()
+    }
+
+    /// How fast it is lengthening.
+    pub fn rate(&self) -> f32 {
+        self.velocity().dot(self.chord().normalize_or_zero())
+    }
+
+    fn is_asleep(&self) -> bool {
+        self.0.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
+    }
+
+    pub fn middle(&self) -> Vector {
+        self.0[0].position.midpoint(self.0[1].position)
+    }
+}
+
+/// Two anchors and the joint between them. The joint exists only while the capability is enabled.
+#[derive(Clone, Debug)]
+pub(crate) struct Spring {
+    pub anchors: [Anchor; 2],
+    /// As last measured.
+    pub span: Span,
+    /// What the joint is to do in the next step. With `None` it only makes its bodies sleep together.
+    pub law: Option<Law>,
+    joint: Option<ImpulseJointHandle>,
+    row: Row,
+    /// The length of Rapier's substeps for this joint in the latest step, in s.
+    substep: f32,
+    solved_force: Option<f32>,
+}
+
+/// A spring's body or joint is no longer in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detached;
+
+impl Spring {
+    /// Ends slower than this, relative to each other, may sleep. In m/s.
+    const STILL: f32 = 1e-3;
+    /// The error, as a share of the extension, that a spring may fall asleep with.
+    const SLEEP_ERROR: f32 = 1e-3;
+
+    pub fn new(anchors: [Anchor; 2], span: Span) -> Self {
+        Self {
+            anchors,
+            span,
+            law: None,
+            joint: None,
+            row: Row::Idle,
+            substep: 0.0,
+            solved_force: None,
+        }
+    }
+
+    /// Reads where the ends are, and wakes a sleeping end if the other has been moved under load.
+    pub fn measure(&mut self, world: &mut RapierSets<'_>) -> Result<(), Detached> {
+        let [a, b] = self.anchors.map(|anchor| anchor.locate(world));
+        let span = Span([a.ok_or(Detached)?, b.ok_or(Detached)?]);
+        if self.joint.is_some_and(|joint| !joint::exists(joint, world)) {
+            return Err(Detached);
+        }
+        let taut = |law: Law| !law.tension_only || span.length() > law.rest;
+        if span.is_asleep() && span.chord() != self.span.chord() && self.law.is_some_and(taut) {
+            self.wake(world);
+        }
+        self.span = span;
+        Ok(())
+    }
+
+    pub fn has_joint(&self) -> bool {
+        self.joint.is_some()
+    }
+
+    /// Whether the joint could act in the latest step.
+    pub fn is_engaged(&self) -> bool {
+        self.row != Row::Idle
+    }
+
+    /// The tension that the joint carried at the end of the latest step, where `law` at the measured
+    /// length would not tell: for a stiff spring that is mostly rounding error.
+    pub fn solved_force(&self) -> Option<f32> {
+        self.solved_force
+    }
+
+    /// After Rapier's step: reads the joint's impulse. A sleeping joint keeps its last reading.
+    pub fn read_joint(&mut self, world: &RapierSets<'_>) {
+        let Some(joint) = self.joint.and_then(|joint| world.impulse_joints.get(joint)) else {
+            return;
+        };
+        if !joint.data.is_enabled() {
+            self.solved_force = Some(0.0);
+        } else if !self.span.is_asleep() {
+            self.solved_force = self.row.solved_impulse(&joint.data).map(|p| p / self.substep);
+        }
+    }
+
+    /// Holds off Rapier's sleep until the ends have settled under `law`.
+    ///
+    /// Rapier calls a body still at 0.1 m/s, which on a spring can be far from rest. A damped spring
+    /// that creeps at speed `v` is `v·damping/stiffness` from rest.
+    pub fn keep_awake(&self, law: &Law, world: &mut RapierSets<'_>) {
+        let creep_time = (law.damping / law.stiffness).max(0.1);
+        let extension = (self.span.length() - law.rest).abs();
+        // Below this speed a substep no longer changes an `f32` position.
+        let size = self.span.middle().abs().max_element() + self.span.length();
+        let resolution = 16.0 * f32::EPSILON * size / world.dt();
+        let settled = self.span.velocity().length()
+            <= (Self::STILL * world.length_unit()).max(resolution)
+            && self.span.rate().abs()
+                <= (Self::SLEEP_ERROR * extension / creep_time).max(resolution);
+        if settled {
+            return;
+        }
+        for mover in self.span.0.iter().filter_map(Site::awake) {
+            // Writing to a body costs Rapier its caches, so wait until sleep is near.
+            let activation = world.bodies[mover.body].activation();
+            if activation.time_since_can_sleep + 2.0 * world.dt() >= activation.time_until_sleep {
+                world.wake(mover.body);
+            }
+        }
+    }
+
+    pub fn wake(&self, world: &mut RapierSets<'_>) {
+        for body in self.anchors.iter().filter_map(Anchor::body) {
+            world.wake(body);
+        }
+    }
+
+    /// Takes the joint out of the world, and wakes what it held.
+    pub fn withdraw(&mut self, world: &mut RapierSets<'_>) {
+        if let Some(joint) = self.joint.take().filter(|&j| joint::exists(j, world)) {
+            world.impulse_joints.remove(joint, false);
+        }
+        (self.row, self.solved_force) = (Row::Idle, None);
+        self.wake(world);
+    }
+}

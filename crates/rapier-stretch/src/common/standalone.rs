@@ -1,0 +1,159 @@
+//! A cloth or soft body with no Rapier world.
+
+use std::ops::{Deref, DerefMut};
+
+use super::contact::{Obstacle, Scenery};
+use super::rapier::*;
+use super::surroundings::{Atmosphere, Surroundings};
+use super::{Cloth, ClothBuilder, SoftShell, SoftShellBuilder, StretchEvent};
+use crate::error::{Result, StretchError};
+use crate::event::Events;
+use crate::{LaneWidth, check};
+
+/// A [`Cloth`] or [`SoftShell`] that steps alone, against its own list of posed Parry shapes.
+///
+/// It dereferences to the object.
+#[derive(Clone)]
+pub struct Standalone<T> {
+    object: T,
+    gravity: Vector,
+    length_unit: f32,
+    atmosphere: Atmosphere,
+    obstacles: Vec<Obstacle>,
+    events: Events<Vector>,
+}
+
+/// What differs between the two kinds of `Standalone`: how to build one, and where its swarm is.
+macro_rules! standalone {
+    ($object:ident, $builder:ident, $build:expr) => {
+        impl $builder {
+            /// Builds it to be stepped alone, under `gravity` in m/s².
+            pub fn standalone(self, gravity: impl Into<Vector>) -> Result<Standalone<$object>> {
+                self.standalone_scaled(gravity, 1.0)
+            }
+
+            /// [`standalone`](Self::standalone), where a metre is `length_unit` units long.
+            pub fn standalone_scaled(
+                self,
+                gravity: impl Into<Vector>,
+                length_unit: f32,
+            ) -> Result<Standalone<$object>> {
+                let gravity = check::vector("gravity", gravity.into())?;
+                let length_unit = check::length_unit(length_unit)?;
+                Ok(Standalone {
+                    object: $build(self, gravity, length_unit)?,
+                    gravity,
+                    length_unit,
+                    atmosphere: Atmosphere::default(),
+                    obstacles: Vec::new(),
+                    events: Events::default(),
+                })
+            }
+        }
+
+        impl Standalone<$object> {
+            /// Advances by `dt` seconds. Zero does nothing.
+            pub fn step(&mut self, dt: f32) -> Result<()> {
+                self.step_with(dt, |object, around, emit| object.step(around, emit))
+            }
+
+            /// Sets the SIMD width, which changes the speed and never the result.
+            pub fn set_lane_width(&mut self, width: LaneWidth) {
+                self.object.swarm.particles.lanes = width;
+            }
+        }
+    };
+}
+
+standalone!(Cloth, ClothBuilder, ClothBuilder::build);
+standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder.build(unit));
+
+impl Standalone<Cloth> {
+    /// Sets the wind's velocity, in m/s. Default: zero.
+    pub fn set_wind(&mut self, velocity: impl Into<Vector>) -> Result<()> {
+        self.atmosphere.set_wind(velocity.into())
+    }
+
+    /// Sets the air's density, in kg/m³ whatever the unit of length. Default: 1.2.
+    pub fn set_air_density(&mut self, density: f32) -> Result<()> {
+        self.atmosphere.set_density(density)
+    }
+}
+
+impl<T> Standalone<T> {
+    /// Sets gravity, in m/s².
+    pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<()> {
+        self.gravity = check::vector("gravity", gravity.into())?;
+        Ok(())
+    }
+
+    /// Adds a shape to collide with, and returns its index. Its `friction` is averaged with the
+    /// object's.
+    pub fn add_obstacle(&mut self, shape: SharedShape, pose: Pose, friction: f32) -> Result<usize> {
+        let (pose, friction) = (check_pose(pose)?, check::non_negative("friction", friction)?);
+        self.obstacles.push(Obstacle { shape, friction, pose, previous: pose });
+        Ok(self.obstacles.len() - 1)
+    }
+
+    /// Moves a shape to `pose` during the next step, pushing and dragging what it touches.
+    pub fn move_obstacle(&mut self, index: usize, pose: Pose) -> Result<()> {
+        let (pose, count) = (check_pose(pose)?, self.obstacles.len());
+        let missing = || StretchError::invalid("index", index, format!("less than {count}"));
+        self.obstacles.get_mut(index).ok_or_else(missing)?.pose = pose;
+        Ok(())
+    }
+
+    /// Removes all the shapes.
+    pub fn clear_obstacles(&mut self) {
+        self.obstacles.clear();
+    }
+
+    /// The events of the latest step.
+    pub fn events(&self) -> &[StretchEvent] {
+        self.events.latest()
+    }
+
+    fn step_with(
+        &mut self,
+        dt: f32,
+        step: impl FnOnce(&mut T, &Surroundings<'_>, &mut dyn FnMut(StretchEvent)),
+    ) -> Result<()> {
+        if check::time_step(dt)? == 0.0 {
+            self.events.clear();
+            return Ok(());
+        }
+        self.events.begin_step();
+        let around = Surroundings {
+            dt,
+            length_unit: self.length_unit,
+            gravity: self.gravity,
+            atmosphere: self.atmosphere,
+            scenery: Scenery::Own(&self.obstacles),
+        };
+        step(&mut self.object, &around, &mut |event| self.events.push(None, event));
+        for obstacle in &mut self.obstacles {
+            obstacle.previous = obstacle.pose;
+        }
+        Ok(())
+    }
+}
+
+fn check_pose(pose: Pose) -> Result<Pose> {
+    check::vector("pose", pose.translation)?;
+    let unit = (pose.rotation.length_squared() - 1.0).abs() < 1e-3;
+    check::require(unit, "pose", pose, "finite, with a rotation of unit length")
+}
+
+impl<T> Deref for Standalone<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.object
+    }
+}
+
+impl<T> DerefMut for Standalone<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.object
+    }
+}

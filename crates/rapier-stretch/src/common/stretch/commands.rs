@@ -1,0 +1,80 @@
+//! Carrying out commands.
+
+use super::super::StretchCommand;
+use super::{Stretch, StretchMut};
+use crate::error::Result;
+use crate::{ClothInfo, Command, Info, Reply, SoftShellInfo, TensionInfo};
+
+impl StretchMut<'_> {
+    /// Carries out a command.
+    pub fn execute(&mut self, command: &StretchCommand) -> Result<Reply> {
+        match *command {
+            Command::Info {} => return Ok(Reply::Info(self.info())),
+            Command::ClothPin { ref cloth, index, pinned } => {
+                let cloth = self.cloth_named(cloth)?;
+                let cloth = self.cloth_mut(cloth)?;
+                if pinned { cloth.pin(index)? } else { cloth.release(index)? }
+            }
+            Command::ClothMove { ref cloth, index, position } => {
+                let cloth = self.cloth_named(cloth)?;
+                self.cloth_mut(cloth)?.move_pin(index, position)?;
+            }
+            Command::LinkSet { ref link, setting, value } => {
+                let link = self.link_named(link)?;
+                self.link_mut(link)?.set(setting, value)?;
+            }
+            Command::RopeCut { ref rope, distance } => {
+                self.cut_rope(self.rope_named(rope)?, distance)?;
+            }
+            Command::SoftBodySetPressure { ref soft_body, pressure } => {
+                let shell = self.soft_shell_named(soft_body)?;
+                self.soft_shell_mut(shell)?.set_pressure(pressure)?;
+            }
+            Command::WindSet { velocity } => self.set_wind(velocity)?,
+        }
+        Ok(Reply::Done)
+    }
+}
+
+/// Links and ropes have the same readings.
+macro_rules! tension_info {
+    ($objects:expr) => {
+        $objects
+            .map(|(_, object)| TensionInfo {
+                name: object.name().map(String::from),
+                length: object.length(),
+                rest_length: object.rest_length(),
+                strain: object.strain(),
+                plastic_set: object.plastic_set(),
+                force: object.force(),
+            })
+            .collect()
+    };
+}
+
+impl Stretch {
+    /// A report on every object and on the particle budget: the answer to `stretch.info`.
+    pub fn info(&self) -> Info {
+        let cloths = self.cloths().map(|(_, cloth)| ClothInfo {
+            name: cloth.name().map(String::from),
+            particles: cloth.positions().len(),
+            stepped: cloth.is_stepped(),
+            strain: cloth.strain(),
+            torn: cloth.torn(),
+            pieces: cloth.pieces(),
+        });
+        let soft_bodies = self.soft_shells().map(|(_, shell)| SoftShellInfo {
+            name: shell.name().map(String::from),
+            particles: shell.positions().len(),
+            volume_ratio: shell.volume_ratio(),
+        });
+        Info {
+            links: tension_info!(self.links()),
+            ropes: tension_info!(self.ropes()),
+            cloths: cloths.collect(),
+            soft_bodies: soft_bodies.collect(),
+            particles: self.particles(),
+            lanes: self.lane_width().count(),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The `stretch` capability: it owns the links, ropes, cloths and soft bodies.
+
+mod budget;
+mod commands;
+mod step;
+mod view;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+
+pub use view::{StretchHost, StretchMut};
+
+use super::host::Forces;
+use super::rapier::{GenericJoint, RigidBody, Vector};
+use super::spring::{Ground, Planner, is_ours};
+use super::surroundings::Atmosphere;
+use super::{Cloth, Link, Rope, SoftShell, StretchEvent};
+use crate::error::{Result, StretchError};
+use crate::event::{Events, Subscribers};
+use crate::handle::{Handle, Set};
+use crate::{
+    ClothHandle, LaneWidth, LinkHandle, ObjectHandle, ParticleCount, RopeHandle, SoftShellHandle,
+    check,
+};
+use budget::Budget;
+
+/// The `stretch` capability: links, ropes, cloth and soft bodies in a Rapier world.
+///
+/// Register it with a [`PhysicsHost`](super::PhysicsHost), or call
+/// [`before_step`](Self::before_step) and [`after_step`](Self::after_step) around your own pipeline.
+/// Objects are added and removed through a [`StretchMut`], which also holds the world.
+#[derive(Debug, Default)]
+pub struct Stretch {
+    state: State,
+    subscribers: Subscribers<Vector>,
+    planner: Planner,
+    /// With no host: the ledger, between `before_step` and `after_step`.
+    forces: Forces,
+    mid_step: bool,
+}
+
+/// All that a snapshot holds.
+#[derive(Clone, Debug)]
+struct State {
+    links: Set<LinkHandle, Link>,
+    ropes: Set<RopeHandle, Rope>,
+    cloths: Set<ClothHandle, Cloth>,
+    shells: Set<SoftShellHandle, SoftShell>,
+    names: BTreeMap<Arc<str>, ObjectHandle>,
+    ground: Ground,
+    atmosphere: Atmosphere,
+    budget: Budget,
+    lanes: LaneWidth,
+    max_rapier_substeps: usize,
+    events: Events<Vector>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            links: Set::default(),
+            ropes: Set::default(),
+            cloths: Set::default(),
+            shells: Set::default(),
+            names: BTreeMap::new(),
+            ground: Ground::default(),
+            atmosphere: Atmosphere::default(),
+            budget: Budget::default(),
+            lanes: LaneWidth::native(),
+            max_rapier_substeps: 32,
+            events: Events::default(),
+        }
+    }
+}
+
+/// The look-ups for one kind of object.
+macro_rules! look_ups {
+    ($what:literal, $set:ident, $handle:ident, $object:ident, $get:ident, $all:ident, $named:ident) => {
+        #[doc = concat!("The ", $what, " behind a handle.")]
+        pub fn $get(&self, handle: $handle) -> Result<&$object> {
+            self.state.$set.get(handle)
+        }
+
+        #[doc = concat!("Every ", $what, ", in the order in which they are stepped.")]
+        pub fn $all(&self) -> impl ExactSizeIterator<Item = ($handle, &$object)> {
+            self.state.$set.iter()
+        }
+
+        #[doc = concat!("The handle of the ", $what, " with this name.")]
+        pub fn $named(&self, name: &str) -> Result<$handle> {
+            self.named(name)
+        }
+    };
+}
+
+/// Objects.
+impl Stretch {
+    look_ups!("link", links, LinkHandle, Link, link, links, link_named);
+    look_ups!("rope", ropes, RopeHandle, Rope, rope, ropes, rope_named);
+    look_ups!("cloth", cloths, ClothHandle, Cloth, cloth, cloths, cloth_named);
+    look_ups!(
+        "soft body",
+        shells,
+        SoftShellHandle,
+        SoftShell,
+        soft_shell,
+        soft_shells,
+        soft_shell_named
+    );
+
+    /// A link, to change its settings.
+    pub fn link_mut(&mut self, handle: LinkHandle) -> Result<&mut Link> {
+        self.state.links.get_mut(handle)
+    }
+
+    /// A cloth, to change its pins.
+    pub fn cloth_mut(&mut self, handle: ClothHandle) -> Result<&mut Cloth> {
+        self.state.cloths.get_mut(handle)
+    }
+
+    /// A soft body, to change its pressure.
+    pub fn soft_shell_mut(&mut self, handle: SoftShellHandle) -> Result<&mut SoftShell> {
+        self.state.shells.get_mut(handle)
+    }
+
+    /// Whether a joint in the game's set stands for a link or a rope. Removing one is a detach.
+    pub fn owns_joint(&self, joint: &GenericJoint) -> bool {
+        is_ours(joint.user_data)
+    }
+
+    /// Whether a body in the game's set is the fixed one that joints to world points are made on.
+    pub fn owns_body(&self, body: &RigidBody) -> bool {
+        is_ours(body.user_data)
+    }
+
+    fn named<H: Handle + TryFrom<ObjectHandle>>(&self, name: &str) -> Result<H> {
+        let found = self.state.names.get(name).and_then(|&h| H::try_from(h).ok());
+        found.ok_or_else(|| StretchError::UnknownName { kind: H::KIND, name: name.into() })
+    }
+}
+
+/// Events.
+impl Stretch {
+    /// A new channel that gets every event from now on, in order. Sending never blocks, so drain the
+    /// receiver or drop it.
+    pub fn subscribe(&mut self) -> Receiver<StretchEvent> {
+        self.subscribers.subscribe()
+    }
+
+    /// The events of the latest step.
+    pub fn events(&self) -> &[StretchEvent] {
+        self.state.events.latest()
+    }
+}
+
+/// Settings.
+impl Stretch {
+    /// The wind's velocity, in m/s.
+    pub fn wind(&self) -> Vector {
+        self.state.atmosphere.wind
+    }
+
+    /// Sets the velocity of the wind that cloth feels, in m/s. Default: zero.
+    pub fn set_wind(&mut self, velocity: impl Into<Vector>) -> Result<()> {
+        self.state.atmosphere.set_wind(velocity.into())
+    }
+
+    /// The air's density, in kg/m³.
+    pub fn air_density(&self) -> f32 {
+        self.state.atmosphere.density
+    }
+
+    /// Sets the air's density, in kg/m³ whatever the world's unit of length. Default: 1.2.
+    pub fn set_air_density(&mut self, density: f32) -> Result<()> {
+        self.state.atmosphere.set_density(density)
+    }
+
+    /// How many cloth particles are asked for, and how many are stepped.
+    pub fn particles(&self) -> ParticleCount {
+        self.state.budget.count()
+    }
+
+    /// Sets how many cloth particles may be stepped. Default: 4,000.
+    ///
+    /// The budget is spent a whole cloth at a time, by priority and then by age. A cloth that does
+    /// not fit stands still, and is warned about once.
+    pub fn set_particle_budget(&mut self, particles: usize) {
+        self.state.budget.set_limit(particles, &mut self.state.cloths);
+    }
+
+    /// The SIMD width of cloth and soft bodies.
+    pub fn lane_width(&self) -> LaneWidth {
+        self.state.lanes
+    }
+
+    /// Sets the SIMD width, which changes the speed and never the result. Default: the processor's.
+    pub fn set_lane_width(&mut self, width: LaneWidth) {
+        self.state.lanes = width;
+    }
+
+    /// Sets how many substeps, up to 1,024, an island of Rapier's may be raised to so that stiff links
+    /// and ropes on light, jointed bodies come out right. With the world's own number or less, no
+    /// island is given extra work. Default: 32.
+    pub fn set_max_rapier_substeps(&mut self, substeps: usize) -> Result<()> {
+        let range = 0..=check::MAX_SUBSTEPS;
+        self.state.max_rapier_substeps = check::within("max_rapier_substeps", substeps, range)?;
+        Ok(())
+    }
+
+    /// Sets the low 64 bits of the `user_data` of the body for world points, from the next time that
+    /// it is created. Default: 0.
+    pub fn set_ground_user_data(&mut self, user_data: u64) {
+        self.state.ground.user_data = user_data;
+    }
+}

@@ -1,0 +1,200 @@
+//! The capability's part in a step, with a host and without.
+
+use tracing::info_span;
+
+use super::super::host::{Capability, Forces, RapierSets, StepContext};
+use super::super::spring::{Planner, Spring};
+use super::super::surroundings::Surroundings;
+use super::super::{Link, StretchEvent};
+use super::{State, Stretch};
+use crate::Snapshot;
+use crate::error::Result;
+
+impl Capability for Stretch {
+    fn name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn order(&self) -> i32 {
+        Self::ORDER
+    }
+
+    fn prepare(&mut self, step: &mut StepContext<'_>, forces: &mut Forces) {
+        let _span = info_span!("stretch.prepare").entered();
+        let state = &mut self.state;
+        state.events.begin_step();
+        state.prepare_links(&mut step.world);
+        state.prepare_ropes(&mut step.world, forces);
+        state.tune_springs(&mut self.planner, step, forces);
+    }
+
+    fn finish(&mut self, step: &mut StepContext<'_>) {
+        let _span = info_span!("stretch.finish").entered();
+        let state = &mut self.state;
+        state.step_ropes(step);
+        state.finish_links(&mut step.world);
+        state.step_cloths(step);
+        state.step_shells(step);
+        state.ground.remove_if_unused(&mut step.world);
+        self.subscribers.publish(state.events.latest());
+    }
+
+    fn on_disable(&mut self, world: &mut RapierSets<'_>) {
+        let state = &mut self.state;
+        state.links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
+        state.ropes.iter_mut().for_each(|(_, rope)| rope.withdraw(world));
+        state.ground.remove_if_unused(world);
+        state.events.clear();
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::new(self.state.clone())
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.state.clone_from(snapshot.get()?);
+        Ok(())
+    }
+}
+
+/// Stepping with no host.
+impl Stretch {
+    /// The name that a host knows it by.
+    pub const NAME: &'static str = "stretch";
+    /// Its [order](Capability::order): after the others, so that it sees where they left the bodies.
+    pub const ORDER: i32 = 1000;
+
+    /// Call this just before your own `PhysicsPipeline::step`, with the same sets and parameters.
+    ///
+    /// The step's length is `integration_parameters.dt`, and may vary. With zero, this call and
+    /// [`after_step`](Self::after_step) do nothing; skip Rapier's step then, too.
+    pub fn before_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
+        let mut step = StepContext::new(world.into());
+        step.world.check()?;
+        let mut forces = std::mem::take(&mut self.forces);
+        forces.restore(step.world.bodies);
+        self.state.events.clear();
+        self.mid_step = step.dt() > 0.0;
+        if self.mid_step {
+            self.prepare(&mut step, &mut forces);
+            forces.apply(step.world.bodies);
+        }
+        self.forces = forces;
+        Ok(())
+    }
+
+    /// Call this just after your own `PhysicsPipeline::step`. It does nothing unless
+    /// [`before_step`](Self::before_step) came first.
+    pub fn after_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
+        let mut step = StepContext::new(world.into());
+        step.world.check()?;
+        self.forces.restore(step.world.bodies);
+        if std::mem::take(&mut self.mid_step) && step.dt() > 0.0 {
+            self.finish(&mut step);
+        }
+        Ok(())
+    }
+
+    /// Takes all its joints, forces and its one body out of the world, and wakes what they held. The
+    /// objects keep their state, and go back in at the next step.
+    ///
+    /// With no host, this is how to switch it off: withdraw, and stop calling `before_step` and
+    /// `after_step`. Call it before dropping the capability, too, since `Drop` cannot reach the world.
+    pub fn withdraw<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
+        let mut world = world.into();
+        self.forces.restore(world.bodies);
+        self.mid_step = false;
+        self.on_disable(&mut world);
+    }
+}
+
+impl State {
+    fn prepare_links(&mut self, world: &mut RapierSets<'_>) {
+        let _span = info_span!("stretch.links").entered();
+        let mut ground = self.ground.clone();
+        self.retain_links(|link, emit| link.prepare(&mut ground, world, emit));
+        self.ground = ground;
+    }
+
+    fn finish_links(&mut self, world: &mut RapierSets<'_>) {
+        let _span = info_span!("stretch.links").entered();
+        self.retain_links(|link, emit| link.finish(world, emit));
+    }
+
+    fn retain_links(
+        &mut self,
+        mut keep: impl FnMut(&mut Link, &mut dyn FnMut(StretchEvent)) -> bool,
+    ) {
+        self.links.retain(|handle, link| {
+            let kept = keep(link, &mut |event| self.events.push(Some(handle.into()), event));
+            if let (false, Some(name)) = (kept, link.name()) {
+                self.names.remove(name);
+            }
+            kept
+        });
+    }
+
+    fn prepare_ropes(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
+        let _span = info_span!("stretch.ropes").entered();
+        for (handle, rope) in self.ropes.iter_mut() {
+            let emit = |event| self.events.push(Some(handle.into()), event);
+            rope.prepare(&mut self.ground, world, forces, emit);
+        }
+    }
+
+    fn tune_springs(
+        &mut self,
+        planner: &mut Planner,
+        step: &mut StepContext<'_>,
+        forces: &mut Forces,
+    ) {
+        if self.springs().next().is_none() {
+            return;
+        }
+        let _span = info_span!("stretch.joints").entered();
+        let max_substeps = self.max_rapier_substeps;
+        planner.reset();
+        self.springs().for_each(|spring| planner.count(spring));
+        self.springs()
+            .for_each(|spring| planner.request(spring, max_substeps, &step.world, forces));
+        planner.spread(&step.world);
+        self.springs().for_each(|spring| planner.tune(spring, step));
+    }
+
+    fn springs(&mut self) -> impl Iterator<Item = &mut Spring> {
+        let links = self.links.iter_mut().map(|(_, link)| &mut link.spring);
+        links.chain(self.ropes.iter_mut().filter_map(|(_, rope)| rope.chord_mut()))
+    }
+
+    fn step_ropes(&mut self, step: &mut StepContext<'_>) {
+        let _span = info_span!("stretch.ropes").entered();
+        let mut broken = Vec::new();
+        for (handle, rope) in self.ropes.iter_mut() {
+            let emit = |event| self.events.push(Some(handle.into()), event);
+            broken.extend(rope.step(step, emit).map(|parting| (handle, parting)));
+        }
+        for (handle, (piece, mut event)) in broken {
+            event.piece = Some(self.ropes.insert(piece));
+            self.events.push(Some(handle.into()), event);
+        }
+    }
+
+    fn step_cloths(&mut self, step: &StepContext<'_>) {
+        let _span = info_span!("stretch.cloths").entered();
+        self.budget.warn(&self.cloths);
+        for (handle, cloth) in self.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
+            let around = Surroundings::at(cloth.bounds().center(), step, self.atmosphere);
+            cloth.swarm.particles.lanes = self.lanes;
+            cloth.step(&around, |event| self.events.push(Some(handle.into()), event));
+        }
+    }
+
+    fn step_shells(&mut self, step: &StepContext<'_>) {
+        let _span = info_span!("stretch.soft_bodies").entered();
+        for (handle, shell) in self.shells.iter_mut() {
+            let around = Surroundings::at(shell.bounds().center(), step, self.atmosphere);
+            shell.swarm.particles.lanes = self.lanes;
+            shell.step(&around, |event| self.events.push(Some(handle.into()), event));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The capability together with its world: adding, cutting and removing.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use super::super::{
+    ClothBuilder, LinkBuilder, PhysicsHost, RapierSets, RopeBuilder, SoftShellBuilder,
+};
+use super::Stretch;
+use crate::error::{Result, StretchError};
+use crate::label::Label;
+use crate::{ClothHandle, LinkHandle, ObjectHandle, RopeHandle, SoftShellHandle};
+
+/// The [`Stretch`] capability and the Rapier world that it acts in. It dereferences to the capability.
+pub struct StretchMut<'a> {
+    stretch: &'a mut Stretch,
+    world: RapierSets<'a>,
+}
+
+/// Reaches the `stretch` capability of a host. Both methods fail if none is registered.
+pub trait StretchHost {
+    /// The capability with the world, to change.
+    fn stretch(&mut self) -> Result<StretchMut<'_>>;
+
+    /// The capability, to read.
+    fn stretch_ref(&self) -> Result<&Stretch>;
+}
+
+impl StretchHost for PhysicsHost {
+    fn stretch(&mut self) -> Result<StretchMut<'_>> {
+        let (stretch, world) = self.capability_mut::<Stretch>()?;
+        Ok(stretch.in_world(world))
+    }
+
+    fn stretch_ref(&self) -> Result<&Stretch> {
+        self.capability()
+    }
+}
+
+impl Stretch {
+    /// Pairs the capability with its world, to add and remove objects when there is no host.
+    pub fn in_world<'a>(&'a mut self, world: impl Into<RapierSets<'a>>) -> StretchMut<'a> {
+        StretchMut { stretch: self, world: world.into() }
+    }
+}
+
+impl<'a> StretchMut<'a> {
+    /// The Rapier world.
+    pub fn world(&mut self) -> &mut RapierSets<'a> {
+        &mut self.world
+    }
+
+    /// Adds a link. It acts from the next step on.
+    pub fn add_link(&mut self, builder: LinkBuilder) -> Result<LinkHandle> {
+        self.world.check()?;
+        let link = builder.build(&self.world)?;
+        let name = self.free_name(&link.label)?;
+        let handle = self.state.links.insert(link);
+        Ok(self.take_name(name, handle))
+    }
+
+    /// Adds a rope. It acts from the next step on.
+    pub fn add_rope(&mut self, builder: RopeBuilder) -> Result<RopeHandle> {
+        self.world.check()?;
+        let rope = builder.build(&self.world)?;
+        let name = self.free_name(&rope.label)?;
+        let handle = self.state.ropes.insert(rope);
+        Ok(self.take_name(name, handle))
+    }
+
+    /// Adds a cloth. It is stepped only if it fits in the [budget](Stretch::set_particle_budget).
+    pub fn add_cloth(&mut self, builder: ClothBuilder) -> Result<ClothHandle> {
+        self.world.check()?;
+        let cloth = builder.build(self.world.gravity, self.world.length_unit())?;
+        let name = self.free_name(&cloth.label)?;
+        let state = &mut self.stretch.state;
+        let handle = state.cloths.insert(cloth);
+        state.budget.add(handle, &mut state.cloths);
+        Ok(self.take_name(name, handle))
+    }
+
+    /// Adds a soft body.
+    #[doc(alias = "add_soft_body")]
+    pub fn add_soft_shell(&mut self, builder: SoftShellBuilder) -> Result<SoftShellHandle> {
+        self.world.check()?;
+        let shell = builder.build(self.world.length_unit())?;
+        let name = self.free_name(&shell.label)?;
+        let handle = self.state.shells.insert(shell);
+        Ok(self.take_name(name, handle))
+    }
+
+    /// Cuts a rope at `distance` metres of unstretched rope from its `from` end, with no event.
+    ///
+    /// `handle` and the name stay with the piece at `from`. The other piece's handle is returned.
+    pub fn cut_rope(&mut self, handle: RopeHandle, distance: f32) -> Result<RopeHandle> {
+        let state = &mut self.stretch.state;
+        let piece = state.ropes.get_mut(handle)?.cut(distance, &mut self.world)?;
+        state.ground.remove_if_unused(&mut self.world);
+        Ok(state.ropes.insert(piece))
+    }
+
+    /// Removes an object of any kind, with no event, and wakes the bodies that it held.
+    pub fn remove(&mut self, handle: impl Into<ObjectHandle>) -> Result<()> {
+        let (state, world) = (&mut self.stretch.state, &mut self.world);
+        let label = match handle.into() {
+            ObjectHandle::Link(handle) => {
+                let mut link = state.links.remove(handle)?;
+                link.spring.withdraw(world);
+                link.label
+            }
+            ObjectHandle::Rope(handle) => {
+                let mut rope = state.ropes.remove(handle)?;
+                rope.withdraw(world);
+                rope.label
+            }
+            ObjectHandle::Cloth(handle) => {
+                let cloth = state.cloths.remove(handle)?;
+                state.budget.share_out(&mut state.cloths);
+                cloth.label
+            }
+            ObjectHandle::SoftShell(handle) => state.shells.remove(handle)?.label,
+        };
+        if let Some(name) = label.name {
+            state.names.remove(&name);
+        }
+        state.ground.remove_if_unused(world);
+        Ok(())
+    }
+
+    fn free_name(&self, label: &Label) -> Result<Option<Arc<str>>> {
+        match label.name.as_ref().and_then(|name| self.state.names.get_key_value(name)) {
+            Some((name, owner)) => {
+                Err(StretchError::DuplicateName { kind: owner.kind(), name: name.to_string() })
+            }
+            None => Ok(label.name.clone()),
+        }
+    }
+
+    fn take_name<H: Copy + Into<ObjectHandle>>(&mut self, name: Option<Arc<str>>, handle: H) -> H {
+        self.state.names.extend(name.map(|name| (name, handle.into())));
+        handle
+    }
+}
+
+impl Deref for StretchMut<'_> {
+    type Target = Stretch;
+
+    fn deref(&self) -> &Stretch {
+        self.stretch
+    }
+}
+
+impl DerefMut for StretchMut<'_> {
+    fn deref_mut(&mut self) -> &mut Stretch {
+        self.stretch
+    }
+}

@@ -1,0 +1,60 @@
+//! The geometry that differs between 2D and 3D.
+
+use rapier2d::prelude::*;
+
+pub use rapier2d as rapier;
+
+/// The moment of `force` at the end of `arm`.
+pub fn moment(arm: Vector, force: Vector) -> AngVector {
+    arm.perp_dot(force)
+}
+
+/// The velocity of the end of `arm` when it turns at `spin`.
+pub fn swing(spin: AngVector, arm: Vector) -> Vector {
+    arm.perp() * spin
+}
+
+/// The change of spin that the angular impulse `moment` gives.
+pub fn spin(inv_inertia: AngularInertia, moment: AngVector) -> AngVector {
+    inv_inertia * moment
+}
+
+/// A bound on the inverse inertia about any axis.
+pub fn largest_inv_inertia(inv_inertia: AngularInertia) -> f32 {
+    inv_inertia
+}
+
+/// The spin of equal point masses with `(arm, velocity)` about their centre, taken as a rigid body.
+pub fn mean_spin(points: impl Iterator<Item = (Vector, Vector)>) -> AngVector {
+    let (mut inertia, mut momentum) = (0.0, 0.0);
+    for (r, v) in points {
+        inertia += r.length_squared();
+        momentum += r.perp_dot(v);
+    }
+    if inertia > 0.0 { momentum / inertia } else { 0.0 }
+}
+
+/// The shorter turn that `rotation` makes, as an angle.
+pub fn turn_of(rotation: Rotation) -> AngVector {
+    rotation.angle()
+}
+
+/// Some unit vector at right angles to the unit vector `direction`.
+pub fn any_normal(direction: Vector) -> Vector {
+    direction.perp()
+}
+
+/// The components of an angular quantity.
+pub fn angular_parts(value: AngVector) -> [f32; 1] {
+    [value]
+}
+
+/// A rotation that takes the x axis to the unit vector `direction`.
+pub fn rotation_from_x(direction: Vector) -> Rotation {
+    Rotation::from_rotation_arc(Vector::X, direction)
+}
+
+/// The inverse of [`angular_parts`].
+pub fn angular_from([angle]: [f32; 1]) -> AngVector {
+    angle
+}

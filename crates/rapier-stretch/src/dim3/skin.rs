@@ -1,0 +1,57 @@
+//! The skin of a soft body in 3D: a closed mesh of triangles, wound anticlockwise seen from outside.
+
+use std::collections::BTreeMap;
+
+use rapier3d::prelude::Vector;
+
+/// A unit sphere of `10·4ⁿ + 2` points: an icosahedron whose faces are split in four, `n` times.
+pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let (mut points, mut faces) = icosahedron();
+    for _ in 0..subdivisions {
+        let mut middles = BTreeMap::new();
+        let mut middle = |a: u32, b: u32| {
+            *middles.entry((a.min(b), a.max(b))).or_insert_with(|| {
+                points.push((points[a as usize] + points[b as usize]).normalize());
+                points.len() as u32 - 1
+            })
+        };
+        let split = |&[a, b, c]: &[u32; 3]| {
+            let (ab, bc, ca) = (middle(a, b), middle(b, c), middle(c, a));
+            [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
+        };
+        faces = faces.iter().flat_map(split).collect();
+    }
+    (points, faces)
+}
+
+/// The corners of three golden rectangles, and every outward triple of them that are neighbours.
+fn icosahedron() -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let golden = (1.0 + 5.0_f32.sqrt()) / 2.0;
+    let points: Vec<Vector> = [(1.0, golden), (-1.0, golden), (1.0, -golden), (-1.0, -golden)]
+        .into_iter()
+        .flat_map(|(s, t)| [[0.0, s, t], [s, t, 0.0], [t, 0.0, s]])
+        .map(|point| Vector::from(point).normalize())
+        .collect();
+    let mut faces = Vec::new();
+    for a in 0..12 {
+        for (b, c) in (a + 1..12).flat_map(|b| (a + 1..12).map(move |c| (b, c))) {
+            let [p, q, r] = [a, b, c].map(|i| points[i as usize]);
+            let neighbours = p.dot(q) > 0.0 && q.dot(r) > 0.0 && r.dot(p) > 0.0;
+            if b != c && neighbours && p.dot(q.cross(r)) > 0.0 {
+                faces.push([a, b, c]);
+            }
+        }
+    }
+    (points, faces)
+}
+
+/// How the enclosed volume changes with each corner of a face: a third of the face's area vector.
+pub fn volume_gradient([a, b, c]: [Vector; 3]) -> Vector {
+    (b - a).cross(c - a) / 6.0
+}
+
+/// The stiffness in N/m of each edge of a skin whose modulus is `modulus`, in N/m. On a sheet of
+/// triangles that does not depend on their size.
+pub fn edge_stiffness(modulus: f32, _points: usize) -> f32 {
+    modulus
+}

@@ -1,0 +1,64 @@
+//! The geometry that differs between 2D and 3D.
+
+use rapier3d::prelude::*;
+
+pub use rapier3d as rapier;
+
+/// The moment of `force` at the end of `arm`.
+pub fn moment(arm: Vector, force: Vector) -> AngVector {
+    arm.cross(force)
+}
+
+/// The velocity of the end of `arm` when it turns at `spin`.
+pub fn swing(spin: AngVector, arm: Vector) -> Vector {
+    spin.cross(arm)
+}
+
+/// The change of spin that the angular impulse `moment` gives.
+pub fn spin(inv_inertia: AngularInertia, moment: AngVector) -> AngVector {
+    inv_inertia.mul_vec(moment)
+}
+
+/// A bound on the inverse inertia about any axis.
+pub fn largest_inv_inertia(i: AngularInertia) -> f32 {
+    let (xy, xz, yz) = (i.m12.abs(), i.m13.abs(), i.m23.abs());
+    (i.m11 + xy + xz).max(i.m22 + xy + yz).max(i.m33 + xz + yz)
+}
+
+/// The spin of equal point masses with `(arm, velocity)` about their centre, taken as a rigid body.
+pub fn mean_spin(points: impl Iterator<Item = (Vector, Vector)>) -> AngVector {
+    let (mut inertia, mut momentum) = (Matrix::ZERO, Vector::ZERO);
+    for (r, v) in points {
+        let outer = Matrix::from_cols(r * r.x, r * r.y, r * r.z);
+        inertia += Matrix::from_diagonal(Vector::splat(r.length_squared())) - outer;
+        momentum += r.cross(v);
+    }
+    let spin = inertia.inverse() * momentum;
+    if spin.is_finite() { spin } else { Vector::ZERO }
+}
+
+/// The shorter turn that `rotation` makes, as axis × angle.
+pub fn turn_of(rotation: Rotation) -> AngVector {
+    let shorter = if rotation.w < 0.0 { -rotation } else { rotation };
+    shorter.to_scaled_axis()
+}
+
+/// Some unit vector at right angles to the unit vector `direction`.
+pub fn any_normal(direction: Vector) -> Vector {
+    direction.any_orthonormal_vector()
+}
+
+/// The components of an angular quantity.
+pub fn angular_parts(value: AngVector) -> [f32; 3] {
+    value.into()
+}
+
+/// A rotation that takes the x axis to the unit vector `direction`.
+pub fn rotation_from_x(direction: Vector) -> Rotation {
+    Rotation::from_rotation_arc(Vector::X, direction)
+}
+
+/// The inverse of [`angular_parts`].
+pub fn angular_from(parts: [f32; 3]) -> AngVector {
+    parts.into()
+}

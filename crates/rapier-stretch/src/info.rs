@@ -1,0 +1,84 @@
+//! The report that `stretch.info` gives.
+
+/// The state of every object of a capability, in the order in which they are stepped.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Info {
+    /// The links.
+    pub links: Vec<TensionInfo>,
+    /// The ropes.
+    pub ropes: Vec<TensionInfo>,
+    /// The cloths.
+    pub cloths: Vec<ClothInfo>,
+    /// The soft bodies.
+    pub soft_bodies: Vec<SoftShellInfo>,
+    /// How the particle budget is spent.
+    pub particles: ParticleCount,
+    /// The number of SIMD lanes that cloth and soft bodies run on.
+    pub lanes: usize,
+}
+
+/// The state of a link or a rope.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct TensionInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// Its length now, in m.
+    pub length: f32,
+    /// The length at which it carries no force, in m.
+    pub rest_length: f32,
+    /// Its strain against the length as built.
+    pub strain: f32,
+    /// How much yielding has lengthened it, in m.
+    pub plastic_set: f32,
+    /// Its tension, in N. A rope's is taken at its `from` end.
+    pub force: f32,
+}
+
+/// The state of a cloth.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ClothInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// The number of its particles.
+    pub particles: usize,
+    /// Whether it fits in the particle budget.
+    pub stepped: bool,
+    /// The strain of its most stretched warp or weft edge.
+    pub strain: f32,
+    /// The number of warp and weft edges that have torn.
+    pub torn: usize,
+    /// The number of pieces that it is in.
+    pub pieces: usize,
+}
+
+/// The state of a soft body.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct SoftShellInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// The number of its particles.
+    pub particles: usize,
+    /// Its volume (area in 2D), as a share of that at the start.
+    pub volume_ratio: f32,
+}
+
+/// How the budget of cloth particles is spent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ParticleCount {
+    /// The most that may be stepped.
+    pub budget: usize,
+    /// The particles of all cloths, as built.
+    pub asked: usize,
+    /// The particles of the cloths that fit.
+    pub stepped: usize,
+}

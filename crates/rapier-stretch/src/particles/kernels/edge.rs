@@ -1,0 +1,113 @@
+//! Distance constraints along the runs of a grid: stretch, shear and the stretch limit.
+
+use super::TINY;
+use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::particles::{DEAD, Family, Particles};
+
+impl<const D: usize> Particles<D> {
+    /// One pass over a family of edges whose rest length is `rest`. A rigid edge corrects the share
+    /// `firmness` of its error.
+    pub fn solve_edges(&mut self, edges: &Family<2>, rest: f32, firmness: f32, h: f32) {
+        with_lanes!(self.lanes, l => solve::<_, D, false>(l, self, edges, rest, firmness, h));
+    }
+
+    /// One pass that shortens the edges longer than `limit` to it, whatever their compliance.
+    pub fn limit_edges(&mut self, edges: &Family<2>, limit: f32) {
+        with_lanes!(self.lanes, l => solve::<_, D, true>(l, self, edges, limit, 1.0, 1.0));
+    }
+
+    /// The length of the longest live edge. Edges between two pins count only if `with_pinned`.
+    pub fn longest_edge(&self, edges: &Family<2>, with_pinned: bool) -> f32 {
+        let least_inv_mass = if with_pinned { -1.0 } else { 0.0 };
+        with_lanes!(self.lanes, l => longest_squared(l, self, edges, least_inv_mass)).sqrt()
+    }
+
+    /// The slot and the length of the longest live edge, if there is a live edge.
+    pub fn find_longest_edge(&self, edges: &Family<2>) -> Option<(usize, f32)> {
+        let ends = edges.runs.iter().flat_map(|run| {
+            let [a, b] = run.starts;
+            (0..run.len).map(move |i| (a + i, b + i))
+        });
+        ends.filter(|&(a, _)| edges.is_live(a))
+            .map(|(a, b)| {
+                let d = Vector(self.position(b)) - Vector(self.position(a));
+                (a, d.dot(d))
+            })
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(slot, squared)| (slot, squared.sqrt()))
+    }
+}
+
+/// The share of `d = x_b − x_a` by which an edge moves its ends, per unit of inverse mass.
+///
+/// ```text
+/// x_a ← x_a + w_a·s·d        x_b ← x_b − w_b·s·d        s = (1 − rest/|d|) / (w_a + w_b + α)
+/// ```
+///
+/// `1 − rest/|d|` is replaced by `(|d|² − rest²) / (|d|² + rest²)`. That has the same value and slope
+/// at rest and the same limit far from it, needs no square root, and is finite where `d` is zero.
+#[inline(always)]
+pub(super) fn share<L: Lanes>(l: L, d_squared: L::F, rest_squared: L::F, softness: L::F) -> L::F {
+    (d_squared - rest_squared) / ((d_squared + rest_squared) * softness + l.splat(TINY))
+}
+
+#[inline(always)]
+fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
+    l: L,
+    particles: &mut Particles<D>,
+    edges: &Family<2>,
+    rest: f32,
+    firmness: f32,
+    h: f32,
+) {
+    let slots = particles.slots();
+    let mut position = Field::write(&mut particles.position, slots);
+    let inv_mass = &particles.inv_mass[..slots];
+    let compliance = &edges.compliance[..slots];
+    let (rest_squared, inv_h_squared) = (l.splat(rest * rest), l.splat(1.0 / (h * h)));
+    let (zero, dead, give) = (l.splat(0.0), l.splat(DEAD), l.splat(1.0 / firmness));
+
+    for run in &edges.runs {
+        for i in (0..run.len).step_by(L::N) {
+            let (a, b) = (run.starts[0] + i, run.starts[1] + i);
+            let (xa, xb) = (position.load(l, a), position.load(l, b));
+            let (wa, wb) = (l.load(inv_mass, a), l.load(inv_mass, b));
+            let c = l.load(compliance, a);
+            let d = xb - xa;
+            let s = if LIMIT {
+                let softness = l.if_less(c, dead, wa + wb, dead);
+                l.max(zero, share(l, d.dot(d), rest_squared, softness))
+            } else {
+                share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
+            };
+            position.store(l, a, xa + d * (wa * s));
+            position.store(l, b, xb - d * (wb * s));
+        }
+    }
+}
+
+#[inline(always)]
+fn longest_squared<L: Lanes, const D: usize>(
+    l: L,
+    particles: &Particles<D>,
+    edges: &Family<2>,
+    least_inv_mass: f32,
+) -> f32 {
+    let slots = particles.slots();
+    let position = Field::read(&particles.position, slots);
+    let inv_mass = &particles.inv_mass[..slots];
+    let compliance = &edges.compliance[..slots];
+    let (zero, dead, least) = (l.splat(0.0), l.splat(DEAD), l.splat(least_inv_mass));
+
+    let mut longest = zero;
+    for run in &edges.runs {
+        for i in (0..run.len).step_by(L::N) {
+            let (a, b) = (run.starts[0] + i, run.starts[1] + i);
+            let d = position.load(l, b) - position.load(l, a);
+            let squared = l.if_less(l.load(compliance, a), dead, d.dot(d), zero);
+            let w = l.load(inv_mass, a) + l.load(inv_mass, b);
+            longest = l.max(longest, l.if_less(least, w, squared, zero));
+        }
+    }
+    l.largest(longest)
+}

@@ -1,0 +1,20 @@
+//! One small function for each kind of constraint, generic over the lane width.
+//!
+//! Symbols: `x` position, `v` velocity, `w` inverse mass, `h` the substep, and `α = compliance / h²`.
+//! Each file holds its kernels and the [`Particles`](super::Particles) methods that launch them.
+
+mod air;
+mod bend;
+mod contact;
+mod edge;
+mod gathered;
+mod integrate;
+mod tether;
+
+pub(crate) use air::Air;
+pub(crate) use contact::{ContactBlock, Plane};
+pub(crate) use gathered::Edges;
+pub(crate) use tether::Tethers;
+
+/// Added to a denominator that may be zero along with its numerator.
+const TINY: f32 = 1e-30;

@@ -1,0 +1,98 @@
+//! Long-range tethers: no particle strays further from its pin than the cloth between them allows.
+
+use super::TINY;
+use crate::particles::lanes::{Field, Lanes, with_lanes};
+use crate::particles::{Column, Particles};
+
+/// One tether for each slot. The pin's position is copied to the slot, so the kernel needs no gather.
+#[derive(Clone, Debug)]
+pub(crate) struct Tethers<const D: usize> {
+    /// The slots of each tethered particle and of its pin.
+    ties: Vec<[u32; 2]>,
+    reach: Column,
+    /// Where the pin is at the start of the step.
+    anchor: [Column; D],
+    anchor_velocity: [Column; D],
+    moving: bool,
+    /// The world point that `anchor` is relative to, once it has been filled in.
+    origin: Option<[f32; D]>,
+}
+
+impl<const D: usize> Tethers<D> {
+    /// Makes the tethers `(particle's slot, pin's slot, reach)`.
+    pub fn new(
+        particles: &Particles<D>,
+        tethers: impl IntoIterator<Item = (usize, usize, f32)>,
+    ) -> Self {
+        let slots = particles.slots();
+        let mut new = Self {
+            ties: Vec::new(),
+            reach: Column::filled(slots, f32::INFINITY),
+            anchor: Column::zeros_per_axis(slots),
+            anchor_velocity: Column::zeros_per_axis(slots),
+            moving: false,
+            origin: None,
+        };
+        for (slot, pin, reach) in tethers {
+            new.ties.push([slot as u32, pin as u32]);
+            new.reach[slot] = reach;
+        }
+        new
+    }
+
+    /// Copies the pins' positions and velocities, unless neither they nor the `origin` have moved.
+    pub fn follow_pins(&mut self, particles: &Particles<D>, origin: [f32; D], moving: bool) {
+        if !self.moving && !moving && self.origin == Some(origin) {
+            return;
+        }
+        (self.moving, self.origin) = (moving, Some(origin));
+        let to = self.anchor.iter_mut().chain(&mut self.anchor_velocity);
+        let from = particles.position.iter().chain(&particles.velocity);
+        for (to, from) in to.zip(from) {
+            for &[slot, pin] in &self.ties {
+                to[slot as usize] = from[pin as usize];
+            }
+        }
+    }
+}
+
+impl<const D: usize> Particles<D> {
+    /// Draws each particle back within reach of where its pin is, `elapsed` seconds into the step.
+    ///
+    /// ```text
+    /// d = x − pin        x ← x − d·max(0, 1 − reach/|d|)
+    /// ```
+    pub fn solve_tethers(&mut self, tethers: &Tethers<D>, elapsed: f32) {
+        if !tethers.ties.is_empty() {
+            with_lanes!(self.lanes, l => solve(l, self, tethers, elapsed));
+        }
+    }
+}
+
+#[inline(always)]
+fn solve<L: Lanes, const D: usize>(
+    l: L,
+    particles: &mut Particles<D>,
+    tethers: &Tethers<D>,
+    elapsed: f32,
+) {
+    let slots = particles.slots();
+    let mut position = Field::write(&mut particles.position, slots);
+    let anchor = Field::read(&tethers.anchor, slots);
+    let anchor_velocity = Field::read(&tethers.anchor_velocity, slots);
+    let reach = &tethers.reach[..slots];
+    let (zero, tiny, elapsed) = (l.splat(0.0), l.splat(TINY), l.splat(elapsed));
+
+    for span in &particles.spans {
+        for i in span.clone().step_by(L::N) {
+            let x = position.load(l, i);
+            let mut d = x - anchor.load(l, i);
+            if tethers.moving {
+                d = d - anchor_velocity.load(l, i) * elapsed;
+            }
+            let distance = l.sqrt(d.dot(d));
+            let excess = l.max(zero, distance - l.load(reach, i));
+            position.store(l, i, x - d * (excess / (distance + tiny)));
+        }
+    }
+}

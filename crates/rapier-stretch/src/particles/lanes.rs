@@ -1,0 +1,343 @@
+//! The arithmetic that kernels are written in, at one, four, eight or sixteen lanes.
+//!
+//! Only operations that IEEE 754 rounds exactly are offered, and `min` and `max` are a comparison
+//! and a selection, so a kernel gives the same bits at every width and on every processor.
+
+// Iterator adaptors take closures, which are not always inlined into the SIMD code around them.
+#![allow(clippy::needless_range_loop)]
+
+use std::marker::PhantomData;
+use std::ops::{Add, Div, Mul, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::Column;
+
+/// How many particles the cloth and soft-body kernels work on at once.
+///
+/// Every width runs on every processor and gives the same bits; only the speed differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum LaneWidth {
+    /// Plain scalar code: the reference.
+    One = 1,
+    /// The width of SSE, NEON and WebAssembly SIMD.
+    Four = 4,
+    /// The width of AVX2.
+    Eight = 8,
+    /// The width of AVX-512.
+    Sixteen = 16,
+}
+
+impl LaneWidth {
+    /// Every width, narrowest first.
+    pub const ALL: &[Self] = &[Self::One, Self::Four, Self::Eight, Self::Sixteen];
+
+    /// The width of this processor's vector registers, found at run time. This is the default.
+    pub fn native() -> Self {
+        fn lanes<S: Simd>(_: S) -> usize {
+            S::f32s::LEN
+        }
+        match dispatch!(Level::new(), simd => lanes(simd)) {
+            16.. => Self::Sixteen,
+            8.. => Self::Eight,
+            _ => Self::Four,
+        }
+    }
+
+    /// The number of lanes.
+    pub fn count(self) -> usize {
+        self as usize
+    }
+}
+
+/// Evaluates `$body` with `$lanes` bound to the [`Lanes`] of `$width`, compiled for the best
+/// instruction set that the processor has. All that `$body` calls must be `#[inline(always)]`.
+macro_rules! with_lanes {
+    ($width:expr, $lanes:ident => $body:expr) => {{
+        use fearless_simd::{f32x4, f32x8, f32x16};
+        use $crate::particles::lanes::{LaneWidth, Scalar};
+        match $width {
+            LaneWidth::One => {
+                let $lanes = Scalar;
+                $body
+            }
+            LaneWidth::Four => with_lanes!(@wide f32x4, $lanes => $body),
+            LaneWidth::Eight => with_lanes!(@wide f32x8, $lanes => $body),
+            LaneWidth::Sixteen => with_lanes!(@wide f32x16, $lanes => $body),
+        }
+    }};
+    (@wide $vector:ident, $lanes:ident => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+            let $lanes = $crate::particles::lanes::Wide::<_, $vector<_>>::new(simd);
+            $body
+        })
+    };
+}
+pub(super) use with_lanes;
+
+/// One number in each lane.
+pub(super) trait Float:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+}
+
+impl<F> Float for F where
+    F: Copy + Add<Output = F> + Sub<Output = F> + Mul<Output = F> + Div<Output = F>
+{
+}
+
+/// A lane width, and the operations that need to know it.
+pub(super) trait Lanes: Copy {
+    type F: Float;
+    const N: usize;
+
+    fn splat(self, value: f32) -> Self::F;
+    fn load(self, from: &[f32], at: usize) -> Self::F;
+    fn store(self, value: Self::F, to: &mut [f32], at: usize);
+    fn sqrt(self, value: Self::F) -> Self::F;
+    /// `if a < b { then } else { otherwise }`, lane by lane.
+    fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
+
+    #[inline(always)]
+    fn min(self, a: Self::F, b: Self::F) -> Self::F {
+        self.if_less(a, b, a, b)
+    }
+
+    #[inline(always)]
+    fn max(self, a: Self::F, b: Self::F) -> Self::F {
+        self.if_less(a, b, b, a)
+    }
+
+    /// The largest lane, or zero if none is positive.
+    #[inline(always)]
+    fn largest(self, value: Self::F) -> f32 {
+        let mut lanes = [0.0; super::BLOCK];
+        self.store(value, &mut lanes, 0);
+        lanes[..Self::N].iter().fold(0.0, |a, &b| a.max(b))
+    }
+
+    #[inline(always)]
+    fn gather(self, from: &[f32], slots: &[u32]) -> Self::F {
+        let mut lanes = [0.0; super::BLOCK];
+        for i in 0..Self::N {
+            lanes[i] = from[slots[i] as usize];
+        }
+        self.load(&lanes, 0)
+    }
+
+    #[inline(always)]
+    fn scatter(self, value: Self::F, to: &mut [f32], slots: &[u32]) {
+        let mut lanes = [0.0; super::BLOCK];
+        self.store(value, &mut lanes, 0);
+        for i in 0..Self::N {
+            to[slots[i] as usize] = lanes[i];
+        }
+    }
+
+    #[inline(always)]
+    fn splat_vector<const D: usize>(self, value: [f32; D]) -> Vector<Self::F, D> {
+        let mut vector = [self.splat(0.0); D];
+        for axis in 0..D {
+            vector[axis] = self.splat(value[axis]);
+        }
+        Vector(vector)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Scalar;
+
+impl Lanes for Scalar {
+    type F = f32;
+    const N: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> f32 {
+        value
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[f32], at: usize) -> f32 {
+        from[at]
+    }
+
+    #[inline(always)]
+    fn store(self, value: f32, to: &mut [f32], at: usize) {
+        to[at] = value;
+    }
+
+    #[inline(always)]
+    fn sqrt(self, value: f32) -> f32 {
+        value.sqrt()
+    }
+
+    #[inline(always)]
+    fn if_less(self, a: f32, b: f32, then: f32, otherwise: f32) -> f32 {
+        if a < b { then } else { otherwise }
+    }
+}
+
+/// The vector type `V` on the instruction set `S`.
+#[derive(Clone, Copy)]
+pub(super) struct Wide<S, V>(S, PhantomData<V>);
+
+impl<S: Simd, V: SimdFloat<S>> Wide<S, V> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(simd, PhantomData)
+    }
+}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Lanes for Wide<S, V> {
+    type F = V;
+    const N: usize = V::LEN;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> V {
+        V::splat(self.0, value)
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[f32], at: usize) -> V {
+        V::from_slice(self.0, &from[at..at + V::LEN])
+    }
+
+    #[inline(always)]
+    fn store(self, value: V, to: &mut [f32], at: usize) {
+        value.store_slice(&mut to[at..at + V::LEN]);
+    }
+
+    #[inline(always)]
+    fn sqrt(self, value: V) -> V {
+        value.sqrt()
+    }
+
+    #[inline(always)]
+    fn if_less(self, a: V, b: V, then: V, otherwise: V) -> V {
+        a.simd_lt(b).select(then, otherwise)
+    }
+}
+
+/// One `D`-dimensional vector in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Vector<F, const D: usize>(pub [F; D]);
+
+impl<F: Float, const D: usize> Vector<F, D> {
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        let mut sum = self.0[0] * other.0[0];
+        for axis in 1..D {
+            sum = sum + self.0[axis] * other.0[axis];
+        }
+        sum
+    }
+
+    /// The cross product. It has a meaning only where `D` is 3.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let mut product = self;
+        for axis in 0..D {
+            let (j, k) = ((axis + 1) % D, (axis + 2) % D);
+            product.0[axis] = self.0[j] * other.0[k] - self.0[k] * other.0[j];
+        }
+        product
+    }
+}
+
+impl<F: Float, const D: usize> Add for Vector<F, D> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(mut self, other: Self) -> Self {
+        for axis in 0..D {
+            self.0[axis] = self.0[axis] + other.0[axis];
+        }
+        self
+    }
+}
+
+impl<F: Float, const D: usize> Sub for Vector<F, D> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(mut self, other: Self) -> Self {
+        for axis in 0..D {
+            self.0[axis] = self.0[axis] - other.0[axis];
+        }
+        self
+    }
+}
+
+impl<F: Float, const D: usize> Mul<F> for Vector<F, D> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(mut self, scale: F) -> Self {
+        for axis in 0..D {
+            self.0[axis] = self.0[axis] * scale;
+        }
+        self
+    }
+}
+
+/// The columns of a vector quantity, borrowed for one kernel. They are cut to one length, which
+/// lets the compiler check an index once for all of them.
+pub(super) struct Field<S, const D: usize>([S; D]);
+
+impl<'a, const D: usize> Field<&'a [f32], D> {
+    #[inline(always)]
+    pub fn read<C: AsRef<[f32]>>(columns: &'a [C; D], slots: usize) -> Self {
+        let mut axes = [&[][..]; D];
+        for axis in 0..D {
+            axes[axis] = &columns[axis].as_ref()[..slots];
+        }
+        Self(axes)
+    }
+}
+
+impl<'a, const D: usize> Field<&'a mut [f32], D> {
+    #[inline(always)]
+    pub fn write(columns: &'a mut [Column; D], slots: usize) -> Self {
+        let mut axes: [&mut [f32]; D] = std::array::from_fn(|_| Default::default());
+        for (axis, column) in columns.iter_mut().enumerate() {
+            axes[axis] = &mut column[..slots];
+        }
+        Self(axes)
+    }
+
+    #[inline(always)]
+    pub fn store<L: Lanes>(&mut self, l: L, at: usize, value: Vector<L::F, D>) {
+        for axis in 0..D {
+            l.store(value.0[axis], self.0[axis], at);
+        }
+    }
+
+    #[inline(always)]
+    pub fn scatter<L: Lanes>(&mut self, l: L, slots: &[u32], value: Vector<L::F, D>) {
+        for axis in 0..D {
+            l.scatter(value.0[axis], self.0[axis], slots);
+        }
+    }
+}
+
+impl<S: AsRef<[f32]>, const D: usize> Field<S, D> {
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, l: L, at: usize) -> Vector<L::F, D> {
+        let mut vector = [l.splat(0.0); D];
+        for axis in 0..D {
+            vector[axis] = l.load(self.0[axis].as_ref(), at);
+        }
+        Vector(vector)
+    }
+
+    #[inline(always)]
+    pub fn gather<L: Lanes>(&self, l: L, slots: &[u32]) -> Vector<L::F, D> {
+        let mut vector = [l.splat(0.0); D];
+        for axis in 0..D {
+            vector[axis] = l.gather(self.0[axis].as_ref(), slots);
+        }
+        Vector(vector)
+    }
+}

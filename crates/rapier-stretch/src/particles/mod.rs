@@ -1,0 +1,87 @@
+//! The particle solver behind cloth and soft bodies. It knows nothing of Rapier.
+//!
+//! The method is extended position-based dynamics (XPBD) with many substeps of one pass each.
+//! A substep is [`Particles::predict`], one pass over each kind of constraint, and
+//! [`Particles::settle`].
+//!
+//! Every coordinate has an array of its own, indexed by *slot*. Slots that hold no particle have
+//! zero inverse mass and belong to no live constraint, so a kernel may round its range up to a whole
+//! number of lanes without changing any result.
+
+mod column;
+mod grid;
+mod kernels;
+mod lanes;
+
+use std::ops::Range;
+
+pub(crate) use column::{BLOCK, Column};
+pub(crate) use grid::{DEAD, Family, Grid};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Plane, Tethers};
+pub use lanes::LaneWidth;
+
+/// The state of a set of particles in `D` dimensions.
+#[derive(Clone, Debug)]
+pub(crate) struct Particles<const D: usize> {
+    position: [Column; D],
+    /// Where each particle was before the constraints of this substep moved it.
+    predicted: [Column; D],
+    velocity: [Column; D],
+    inv_mass: Column,
+    /// The slots in use. Each span starts on a block boundary.
+    spans: Vec<Range<usize>>,
+    pub lanes: LaneWidth,
+}
+
+impl<const D: usize> Particles<D> {
+    /// Makes `slots` empty slots, of which `spans` will be stepped.
+    pub fn new(slots: usize, spans: Vec<Range<usize>>) -> Self {
+        Self {
+            position: Column::zeros_per_axis(slots),
+            predicted: Column::zeros_per_axis(slots),
+            velocity: Column::zeros_per_axis(slots),
+            inv_mass: Column::filled(slots, 0.0),
+            spans,
+            lanes: LaneWidth::native(),
+        }
+    }
+
+    pub fn slots(&self) -> usize {
+        self.inv_mass.len()
+    }
+
+    pub fn spans(&self) -> &[Range<usize>] {
+        &self.spans
+    }
+
+    pub fn position(&self, slot: usize) -> [f32; D] {
+        std::array::from_fn(|axis| self.position[axis][slot])
+    }
+
+    pub fn velocity(&self, slot: usize) -> [f32; D] {
+        std::array::from_fn(|axis| self.velocity[axis][slot])
+    }
+
+    pub fn inv_mass(&self, slot: usize) -> f32 {
+        self.inv_mass[slot]
+    }
+
+    /// Moves a particle. Within a substep the move also becomes velocity; between steps it does not.
+    pub fn set_position(&mut self, slot: usize, position: [f32; D]) {
+        for (column, x) in self.position.iter_mut().zip(position) {
+            // Adding zero turns −0 into +0, which no kernel can then turn back. Padding lanes add
+            // zero too, so a −0 would survive at some lane widths only.
+            column[slot] = x + 0.0;
+        }
+    }
+
+    pub fn set_velocity(&mut self, slot: usize, velocity: [f32; D]) {
+        for (column, v) in self.velocity.iter_mut().zip(velocity) {
+            column[slot] = v;
+        }
+    }
+
+    pub fn set_inv_mass(&mut self, slot: usize, inv_mass: f32) {
+        self.inv_mass[slot] = inv_mass;
+    }
+}

@@ -1,0 +1,37 @@
+//! Scene files and scripted physics tests for `rapier-stretch`, and the library behind the `stretch`
+//! command. The format is described in `docs/scenes.md`.
+//!
+//! ```
+//! use stretch_script::Scene;
+//!
+//! let scene = Scene::parse(
+//!     r#"
+//!     duration = 1
+//!
+//!     [[body]]
+//!     name = "stone"
+//!     mass = 1
+//!
+//!     [[expect]]
+//!     value = "stone.speed"
+//!     near = 9.81
+//!     tolerance = 0.01
+//!     "#,
+//! )?;
+//! let report = scene.run()?;
+//! assert!(report.passed(), "{report}");
+//! # Ok::<(), stretch_script::SceneError>(())
+//! ```
+
+mod error;
+mod expect;
+mod replay;
+mod report;
+mod run;
+mod scene;
+mod sim;
+
+pub use error::SceneError;
+pub use replay::Replay;
+pub use report::{Report, TimedEvent, TimedInfo, Verdict};
+pub use scene::Scene;

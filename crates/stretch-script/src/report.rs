@@ -1,0 +1,186 @@
+//! What a run found. It prints as text, and serialises as the command's JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use rapier_stretch::Info;
+use serde::Serialize;
+
+/// The outcome of running a scene.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The number of steps taken.
+    pub steps: usize,
+    /// The time simulated, in s.
+    pub duration: f64,
+    /// Every event, in order.
+    pub events: Vec<TimedEvent>,
+    /// One verdict for each `[[expect]]`, in the file's order.
+    pub expectations: Vec<Verdict>,
+    /// The answers to the scene's `stretch.info` commands.
+    pub replies: Vec<TimedInfo>,
+    /// The state at the end.
+    pub info: Info,
+    /// A hash of the bits of every final position and velocity, as 16 hex digits.
+    pub hash: String,
+}
+
+/// An event, placed in the scene's time.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TimedEvent {
+    /// The end of the step in which it happened, in s.
+    pub time: f64,
+    /// That step of the scene, counting from 1.
+    pub step: usize,
+    /// Its kind, such as `stretch:break`.
+    pub event: &'static str,
+    /// The name of the object.
+    pub name: Option<String>,
+    /// Where, in m.
+    pub position: Vec<f32>,
+    /// The strain there, where that applies.
+    pub strain: Option<f32>,
+    /// The tension there in N, where that applies.
+    pub force: Option<f32>,
+    /// For a tear, the number of edges that tore.
+    pub torn: usize,
+}
+
+/// The answer to one `stretch.info` command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TimedInfo {
+    /// When it ran, in s.
+    pub time: f64,
+    /// What it said.
+    pub info: Info,
+}
+
+/// How one expectation came out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The line of its `[[expect]]`.
+    pub line: usize,
+    /// Whether it held.
+    pub passed: bool,
+    /// What was measured, in words.
+    pub what: String,
+    /// What was expected, in words.
+    pub expected: String,
+    /// The measurement. Over a span with no `stat`, it is the first that failed, or else the one that
+    /// came nearest to failing. It is NaN if the object was gone.
+    pub measured: f32,
+    /// When that measurement was taken, in s, if at one moment.
+    pub time: Option<f64>,
+}
+
+impl Report {
+    /// Whether every expectation held.
+    pub fn passed(&self) -> bool {
+        self.failures().next().is_none()
+    }
+
+    /// The expectations that did not hold.
+    pub fn failures(&self) -> impl Iterator<Item = &Verdict> {
+        self.expectations.iter().filter(|verdict| !verdict.passed)
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for event in &self.events {
+            writeln!(f, "{event}")?;
+        }
+        for TimedInfo { time, info } in &self.replies {
+            writeln!(f, "{time:8.3} s  stretch.info")?;
+            write_info(f, info)?;
+        }
+        for verdict in &self.expectations {
+            writeln!(f, "{verdict}")?;
+        }
+        let Self { steps, duration, hash, .. } = self;
+        writeln!(
+            f,
+            "{duration:.3} s in {steps} steps on {} SIMD lanes, hash {hash}",
+            self.info.lanes
+        )?;
+        let count = self.info.particles;
+        if count.stepped < count.asked {
+            let (left_out, budget) = (count.asked - count.stepped, count.budget);
+            writeln!(
+                f,
+                "warning: {left_out} cloth particles were not stepped; raise `particle_budget` from {budget}"
+            )?;
+        }
+        let failed = self.failures().count();
+        write!(f, "{} passed, {failed} failed", self.expectations.len() - failed)
+    }
+}
+
+impl Display for TimedEvent {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{:8.3} s  {:<14} {} at {:.3?}",
+            self.time,
+            self.event,
+            shown(&self.name),
+            self.position
+        )?;
+        if let Some(strain) = self.strain {
+            write!(f, ", strain {:.2} %", 100.0 * strain)?;
+        }
+        if let Some(force) = self.force {
+            write!(f, ", {force:.1} N")?;
+        }
+        if self.torn > 0 {
+            write!(f, ", {} torn", self.torn)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { line, what, expected, measured, .. } = self;
+        let mark = if self.passed { "ok  " } else { "FAIL" };
+        write!(f, "{mark} line {line}: {what}: expected {expected}, measured {measured}")?;
+        self.time.map_or(Ok(()), |time| write!(f, " at {time:.3} s"))
+    }
+}
+
+fn write_info(f: &mut Formatter<'_>, info: &Info) -> fmt::Result {
+    let links = info.links.iter().map(|link| ("link", link));
+    for (kind, it) in links.chain(info.ropes.iter().map(|rope| ("rope", rope))) {
+        let (name, strain, set, force) =
+            (shown(&it.name), 100.0 * it.strain, it.plastic_set, it.force);
+        writeln!(
+            f,
+            "            {kind} {name}: strain {strain:.2} %, plastic set {set:.4} m, {force:.1} N"
+        )?;
+    }
+    for it in &info.cloths {
+        let (name, strain, torn, pieces) = (shown(&it.name), 100.0 * it.strain, it.torn, it.pieces);
+        writeln!(f, "            cloth {name}: strain {strain:.2} %, {torn} torn, in {pieces}")?;
+    }
+    for it in &info.soft_bodies {
+        writeln!(
+            f,
+            "            soft body {}: volume {:.1} %",
+            shown(&it.name),
+            100.0 * it.volume_ratio
+        )?;
+    }
+    let count = info.particles;
+    writeln!(
+        f,
+        "            particles: {} asked, {} stepped, budget {}",
+        count.asked, count.stepped, count.budget
+    )
+}
+
+fn shown(name: &Option<String>) -> &str {
+    name.as_deref().unwrap_or("(unnamed)")
+}

@@ -1,0 +1,57 @@
+//! The `[[command]]` tables.
+
+use rapier_stretch::Command;
+use serde::Deserialize;
+use toml::{Spanned, Table};
+
+use super::{Coords, Timeline, placed};
+use crate::error::{Fault, Result};
+
+/// A command, and when it runs.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub tick: usize,
+    pub action: Action,
+    /// Where it is in the text, in bytes.
+    pub offset: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Stretch(Command<Coords>),
+    World(WorldCommand),
+}
+
+/// The commands that scenes add to the capability's own.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "do", deny_unknown_fields)]
+pub enum WorldCommand {
+    #[serde(rename = "capability.enable")]
+    Enable { name: String },
+    #[serde(rename = "capability.disable")]
+    Disable { name: String },
+    #[serde(rename = "body.set_velocity")]
+    SetVelocity { body: String, velocity: Coords },
+    #[serde(rename = "body.set_force")]
+    SetForce { body: String, force: Coords },
+    #[serde(rename = "body.teleport")]
+    Teleport { body: String, position: Coords },
+    #[serde(rename = "body.remove")]
+    Remove { body: String },
+}
+
+impl Cue {
+    pub fn read(table: &Spanned<Table>, timeline: &Timeline) -> Result<Self> {
+        placed(table, |keys| {
+            let mut keys = keys.clone();
+            let at = keys.remove("at").ok_or_else(|| Fault::new("missing field `at`"))?;
+            let tick = timeline.tick("at", at.try_into()?)?;
+            let verb = keys.get("do").and_then(|verb| verb.as_str()).unwrap_or_default();
+            let action = match verb.split('.').next() {
+                Some("capability" | "body") => Action::World(keys.try_into()?),
+                _ => Action::Stretch(keys.try_into()?),
+            };
+            Ok(Self { tick, action, offset: table.span().start })
+        })
+    }
+}

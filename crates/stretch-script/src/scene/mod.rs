@@ -1,0 +1,173 @@
+//! A scene file, parsed. It has no dimension: vectors are lists until a world is built.
+
+mod action;
+mod tables;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub(crate) use action::{Action, Cue, WorldCommand};
+pub(crate) use tables::*;
+
+use crate::error::{Fault, Result, SceneError, within};
+use crate::expect::ExpectTable;
+
+/// The version of the format that this release reads.
+const FORMAT: u32 = 1;
+const MAX_STEPS: f64 = 1e8;
+
+/// A world, timed commands and expectations, read from TOML.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) file: File,
+    path: Option<PathBuf>,
+    text: String,
+}
+
+/// The top level of a scene file.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct File {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    pub dim: Option<Spanned<u32>>,
+    duration: Spanned<f64>,
+    dt: Option<Spanned<f64>>,
+    pub gravity: Option<Spanned<Coords>>,
+    pub wind: Option<Spanned<Coords>>,
+    pub air_density: Option<Spanned<f32>>,
+    pub length_unit: Option<Spanned<f32>>,
+    pub particle_budget: Option<usize>,
+    pub solver_iterations: Option<Spanned<usize>>,
+    #[serde(default)]
+    pub body: Vec<Spanned<BodyTable>>,
+    #[serde(default)]
+    pub joint: Vec<Spanned<JointTable>>,
+    #[serde(default)]
+    pub link: Vec<Spanned<LinkTable>>,
+    #[serde(default)]
+    pub rope: Vec<Spanned<RopeTable>>,
+    #[serde(default)]
+    pub cloth: Vec<Spanned<ClothTable>>,
+    #[serde(default)]
+    pub soft_body: Vec<Spanned<SoftBodyTable>>,
+    #[serde(default)]
+    pub command: Vec<Spanned<toml::Table>>,
+    #[serde(default)]
+    pub expect: Vec<Spanned<ExpectTable>>,
+}
+
+/// Reads the version alone, so that a newer file is refused for that and not for a key it has.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<u32>>,
+}
+
+impl Scene {
+    /// Reads a scene file. Its keys and types are checked now, and its values when it is run.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let (text, path) = (std::fs::read_to_string(&path), Some(path.as_ref().to_owned()));
+        match text {
+            Ok(text) => Self::read(text, path),
+            Err(error) => Err(SceneError { path, line: None, message: error.to_string() }),
+        }
+    }
+
+    /// [`load`](Self::load), from text.
+    pub fn parse(text: &str) -> Result<Self, SceneError> {
+        Self::read(text.into(), None)
+    }
+
+    /// The number of `[[expect]]` tables.
+    pub fn expectations(&self) -> usize {
+        self.file.expect.len()
+    }
+
+    fn read(text: String, path: Option<PathBuf>) -> Result<Self, SceneError> {
+        let parse = || -> Result<File> {
+            if let Some(format) = &toml::from_str::<Version>(&text)?.format {
+                let newer =
+                    |&found| Fault::invalid("format", found, format!("{FORMAT} in this release"));
+                placed(format, |found| if *found == FORMAT { Ok(()) } else { Err(newer(found)) })?;
+            }
+            Ok(toml::from_str(&text)?)
+        };
+        match parse() {
+            Ok(file) => Ok(Self { file, path, text }),
+            Err(fault) => Err(locate(fault, &text, path)),
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn line(&self, offset: usize) -> usize {
+        line_at(&self.text, offset)
+    }
+
+    pub(crate) fn locate(&self, fault: Fault) -> SceneError {
+        locate(fault, &self.text, self.path.clone())
+    }
+}
+
+fn locate(fault: Fault, text: &str, path: Option<PathBuf>) -> SceneError {
+    let line = fault.offset.map(|offset| line_at(text, offset));
+    SceneError { path, line, message: fault.message }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Runs `work` on a table or value, and places any fault at it.
+pub(crate) fn placed<'a, T, U>(
+    item: &'a Spanned<T>,
+    work: impl FnOnce(&'a T) -> Result<U>,
+) -> Result<U> {
+    work(item.get_ref()).map_err(|fault| fault.at(item.span().start))
+}
+
+/// [`placed`] for a key that may be left out.
+pub(crate) fn if_set<'a, T, U>(
+    item: &'a Option<Spanned<T>>,
+    work: impl FnOnce(&'a T) -> Result<U>,
+) -> Result<Option<U>> {
+    item.as_ref().map(|item| placed(item, work)).transpose()
+}
+
+/// The steps of a scene. Tick `n` is the moment after `n` steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeline {
+    pub dt: f64,
+    pub steps: usize,
+}
+
+impl Timeline {
+    pub fn of(file: &File) -> Result<Self> {
+        let dt = if_set(&file.dt, |&dt| within("dt", dt, 1e-6, 10.0))?.unwrap_or(1.0 / 60.0);
+        let duration =
+            placed(&file.duration, |&t| within("duration", t, 0.0, (MAX_STEPS * dt).round()))?;
+        Ok(Self { dt, steps: (duration / dt).round() as usize })
+    }
+
+    pub fn time(&self, tick: usize) -> f64 {
+        tick as f64 * self.dt
+    }
+
+    /// The tick nearest to `time`, which the key `field` gave.
+    pub fn tick(&self, field: &'static str, time: f64) -> Result<usize> {
+        let tick = (time / self.dt).round();
+        if time >= 0.0 && tick <= self.steps as f64 {
+            return Ok(tick as usize);
+        }
+        let end = self.time(self.steps) as f32;
+        Err(Fault::invalid(
+            field,
+            time,
+            format!("a time from 0 to the scene's duration of {end} s"),
+        ))
+    }
+}

@@ -1,0 +1,186 @@
+//! The tables that describe a world. Keys are named as the Rust builder methods are.
+
+use rapier_stretch::LinkPreset;
+use serde::Deserialize;
+
+/// A vector, of a length that has yet to be checked.
+pub type Coords = Vec<f32>;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BodyTable {
+    pub name: Option<String>,
+    #[serde(default)]
+    pub kind: BodyKind,
+    pub position: Option<Coords>,
+    pub rotation: Option<Angular>,
+    pub velocity: Option<Coords>,
+    pub angular_velocity: Option<Angular>,
+    pub mass: Option<f32>,
+    pub damping: Option<f32>,
+    pub gravity_scale: Option<f32>,
+    pub can_sleep: Option<bool>,
+    pub shape: Option<ShapeTable>,
+    pub friction: Option<f32>,
+    pub restitution: Option<f32>,
+    pub sensor: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BodyKind {
+    #[default]
+    Dynamic,
+    Fixed,
+    Kinematic,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected an angle in 2D, or a vector (axis × angle) in 3D")]
+pub enum Angular {
+    Angle(f32),
+    Vector(Coords),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShapeTable {
+    Ball(f32),
+    Cuboid(Coords),
+    Capsule(Coords),
+    Cylinder(Coords),
+    Cone(Coords),
+    Halfspace(Coords),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JointTable {
+    pub name: Option<String>,
+    pub kind: JointKind,
+    pub a: String,
+    pub b: String,
+    pub at: Option<Coords>,
+    pub axis: Option<Coords>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JointKind {
+    Ball,
+    Hinge,
+    Fixed,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LinkTable {
+    pub name: Option<String>,
+    pub a: Option<String>,
+    pub b: Option<String>,
+    pub anchor_a: Option<Coords>,
+    pub anchor_b: Option<Coords>,
+    pub preset: Option<LinkPreset>,
+    pub length: Option<f32>,
+    pub stiffness: Option<f32>,
+    pub damping: Option<f32>,
+    pub tension_only: Option<bool>,
+    pub yield_strain: Option<f32>,
+    pub hardening: Option<f32>,
+    pub break_strain: Option<f32>,
+    pub break_force: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RopeTable {
+    pub name: Option<String>,
+    pub from: Coords,
+    pub to: Coords,
+    #[serde(default)]
+    pub via: Vec<Coords>,
+    pub a: Option<String>,
+    pub b: Option<String>,
+    #[serde(default)]
+    pub fix_from: bool,
+    #[serde(default)]
+    pub fix_to: bool,
+    pub length: Option<f32>,
+    pub segments: Option<usize>,
+    pub mass: Option<f32>,
+    pub youngs_modulus: Option<f32>,
+    pub area: Option<f32>,
+    pub radius: Option<f32>,
+    pub damping: Option<f32>,
+    pub drag: Option<f32>,
+    pub friction: Option<f32>,
+    pub restitution: Option<f32>,
+    pub rod: Option<bool>,
+    pub collide_attached: Option<bool>,
+    pub gravity_scale: Option<f32>,
+    pub yield_strain: Option<f32>,
+    pub hardening: Option<f32>,
+    pub break_strain: Option<f32>,
+    pub break_force: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClothTable {
+    pub name: Option<String>,
+    pub nu: usize,
+    pub nv: usize,
+    pub spacing: f32,
+    pub origin: Option<Coords>,
+    pub u: Option<Coords>,
+    pub v: Option<Coords>,
+    pub pinned: Option<PinsTable>,
+    pub mass: Option<f32>,
+    pub thickness: Option<f32>,
+    pub friction: Option<f32>,
+    pub damping: Option<f32>,
+    pub stretch_stiffness: Option<f32>,
+    pub shear_stiffness: Option<f32>,
+    pub bend_stiffness: Option<f32>,
+    pub stretch_limit: Option<f32>,
+    pub tear_strain: Option<f32>,
+    pub iterations: Option<usize>,
+    pub substeps: Option<usize>,
+    pub priority: Option<i32>,
+    pub gravity_scale: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`pinned` must be \"top\", \"corners\" or a list of indices from 0 up"
+)]
+pub enum PinsTable {
+    Named(PinsName),
+    Indices(Vec<usize>),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PinsName {
+    Top,
+    Corners,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SoftBodyTable {
+    pub name: Option<String>,
+    pub center: Option<Coords>,
+    pub radius: f32,
+    pub subdivisions: Option<usize>,
+    pub velocity: Option<Coords>,
+    pub mass: Option<f32>,
+    pub stiffness: Option<f32>,
+    pub pressure: Option<f32>,
+    pub damping: Option<f32>,
+    pub thickness: Option<f32>,
+    pub friction: Option<f32>,
+    pub substeps: Option<usize>,
+    pub gravity_scale: Option<f32>,
+}

@@ -1,0 +1,86 @@
+//! Building Rapier's own bodies and joints.
+
+use super::rapier::*;
+use super::values::{direction, optional, size, sizes};
+use super::{Named, Sim, space};
+use crate::error::{Fault, Result, within};
+use crate::scene::{Angular, BodyKind, BodyTable, JointKind, JointTable, ShapeTable};
+
+impl Sim {
+    pub(super) fn add_body(&mut self, table: &BodyTable) -> Result<Named> {
+        let angular = |field, value: &Option<Angular>| {
+            value.as_ref().map_or(Ok(AngVector::default()), |value| space::angular(field, value))
+        };
+        let damping = within("damping", table.damping.unwrap_or(0.0), 0.0, 1e9)?;
+        let mass = table.mass.map(|mass| within("mass", mass, 1e-9, 1e15)).transpose()?;
+        let body = match table.kind {
+            BodyKind::Dynamic => RigidBodyBuilder::dynamic(),
+            BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+            BodyKind::Fixed if table.velocity.is_none() && table.angular_velocity.is_none() => {
+                RigidBodyBuilder::fixed()
+            }
+            BodyKind::Fixed => {
+                return Err(Fault::new("a fixed body has no velocity; make it kinematic"));
+            }
+        };
+        let body = body
+            .translation(optional("position", &table.position)?.unwrap_or_default())
+            .rotation(angular("rotation", &table.rotation)?)
+            .linvel(optional("velocity", &table.velocity)?.unwrap_or_default())
+            .angvel(angular("angular_velocity", &table.angular_velocity)?)
+            .linear_damping(damping)
+            .angular_damping(damping)
+            .gravity_scale(within("gravity_scale", table.gravity_scale.unwrap_or(1.0), -1e9, 1e9)?)
+            .can_sleep(table.can_sleep.unwrap_or(true));
+
+        let world = self.host.world_mut();
+        let Some(shape) = &table.shape else {
+            return Ok(Named::Body(world.insert_body(body.additional_mass(mass.unwrap_or(1.0)))));
+        };
+        let collider = ColliderBuilder::new(build_shape(shape)?)
+            .friction(within("friction", table.friction.unwrap_or(0.5), 0.0, 1e9)?)
+            .restitution(within("restitution", table.restitution.unwrap_or(0.0), 0.0, 1.0)?)
+            .sensor(table.sensor.unwrap_or(false))
+            .mass(mass.unwrap_or(1.0));
+        Ok(Named::Body(world.insert(body, collider).0))
+    }
+
+    pub(super) fn add_joint(&mut self, table: &JointTable) -> Result<Named> {
+        let (a, b) = (self.body("a", &table.a)?, self.body("b", &table.b)?);
+        if a == b {
+            return Err(Fault::invalid("b", &table.b, "another body than `a`"));
+        }
+        let (locked, rotation) = match (table.kind, &table.axis) {
+            (JointKind::Hinge, axis) => {
+                (JointAxesMask::LOCKED_REVOLUTE_AXES, space::hinge_frame(axis.as_ref())?)
+            }
+            (_, Some(axis)) => {
+                return Err(Fault::invalid("axis", axis, "left out, except on a hinge"));
+            }
+            (JointKind::Ball, None) => (JointAxesMask::LIN_AXES, Rotation::IDENTITY),
+            (JointKind::Fixed, None) => (JointAxesMask::LOCKED_FIXED_AXES, Rotation::IDENTITY),
+        };
+        let world = self.host.world_mut();
+        let at = optional("at", &table.at)?.unwrap_or(world.bodies[b].translation());
+        let frames = [a, b]
+            .map(|body| world.bodies[body].position().inv_mul(&Pose::from_parts(at, rotation)));
+        let joint =
+            GenericJointBuilder::new(locked).local_frame1(frames[0]).local_frame2(frames[1]);
+        world.insert_impulse_joint(a, b, joint);
+        Ok(Named::Joint)
+    }
+}
+
+fn build_shape(shape: &ShapeTable) -> Result<SharedShape> {
+    Ok(match shape {
+        ShapeTable::Ball(radius) => SharedShape::ball(size("ball", *radius)?),
+        ShapeTable::Cuboid(half) => space::cuboid(sizes::<DIM>("cuboid", half)?.into()),
+        ShapeTable::Capsule(size) => {
+            let [half_height, radius] = sizes("capsule", size)?;
+            SharedShape::capsule_y(half_height, radius)
+        }
+        ShapeTable::Cylinder(size) => space::cylinder(size)?,
+        ShapeTable::Cone(size) => space::cone(size)?,
+        ShapeTable::Halfspace(normal) => SharedShape::halfspace(direction("halfspace", normal)?),
+    })
+}

@@ -1,0 +1,172 @@
+//! Building a scene's world.
+
+use toml::Spanned;
+
+use super::lib::*;
+use super::rapier::*;
+use super::values::{optional, vector};
+use super::{Named, Sim};
+use crate::error::{Fault, Result, within};
+use crate::scene::{
+    ClothTable, Coords, File, LinkTable, PinsName, PinsTable, RopeTable, SoftBodyTable, if_set,
+    placed,
+};
+
+/// Calls, for each key that the table sets, the builder method of the same name. The keys after the
+/// semicolon are vectors.
+macro_rules! configure {
+    ($builder:expr, $table:expr, $($key:ident),* $(; $($vector:ident),*)?) => {{
+        let mut builder = $builder;
+        $(if let Some(value) = $table.$key.as_ref().cloned() {
+            builder = builder.$key(value);
+        })*
+        $($(if let Some(value) = optional(stringify!($vector), &$table.$vector)? {
+            builder = builder.$vector(value);
+        })*)?
+        builder
+    }};
+}
+
+impl Sim {
+    pub fn build(file: &File, dt: f32) -> Result<Self> {
+        let mut sim = Self { host: build_host(file, dt)?, names: Default::default() };
+        sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
+        sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
+        sim.add_all(&file.link, |table| &table.name, Self::add_link)?;
+        sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
+        sim.add_all(&file.cloth, |table| &table.name, Self::add_cloth)?;
+        sim.add_all(&file.soft_body, |table| &table.name, Self::add_soft_body)?;
+        Ok(sim)
+    }
+
+    fn add_all<T>(
+        &mut self,
+        tables: &[Spanned<T>],
+        name_of: fn(&T) -> &Option<String>,
+        add: fn(&mut Self, &T) -> Result<Named>,
+    ) -> Result<()> {
+        tables.iter().try_for_each(|table| {
+            placed(table, |table| {
+                let name = name_of(table).clone();
+                if let Some(name) = name.as_ref().filter(|&name| self.names.contains_key(name)) {
+                    return Err(Fault::invalid("name", name, "unique in the scene"));
+                }
+                let added = add(self, table)?;
+                self.names.extend(name.map(|name| (name, added)));
+                Ok(())
+            })
+        })
+    }
+
+    fn add_link(&mut self, table: &LinkTable) -> Result<Named> {
+        let end = |field, body: &Option<String>, point: &Option<Coords>| match (body, point) {
+            (Some(body), _) => self.body(field, body).map(Anchor::from),
+            (None, Some(_)) => Ok(Vector::ZERO.into()),
+            (None, None) => Err(Fault::new(format!(
+                "a link needs the body `{field}`, or the world point `anchor_{field}`"
+            ))),
+        };
+        let link = LinkBuilder::new(
+            end("a", &table.a, &table.anchor_a)?,
+            end("b", &table.b, &table.anchor_b)?,
+        );
+        let link = configure!(
+            link, table, name, preset, length, stiffness, damping, tension_only, yield_strain, hardening,
+            break_strain, break_force; anchor_a, anchor_b
+        );
+        Ok(Named::Object(self.host.stretch()?.add_link(link)?.into()))
+    }
+
+    fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
+        let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
+        let rope =
+            RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
+        let rope = match (&table.a, table.fix_from) {
+            (None, false) => rope,
+            (None, true) => rope.fix_from(),
+            (Some(body), false) => rope.a(self.body("a", body)?),
+            (Some(_), true) => return Err(Fault::new("give `a` or `fix_from`, not both")),
+        };
+        let rope = match (&table.b, table.fix_to) {
+            (None, false) => rope,
+            (None, true) => rope.fix_to(),
+            (Some(body), false) => rope.b(self.body("b", body)?),
+            (Some(_), true) => return Err(Fault::new("give `b` or `fix_to`, not both")),
+        };
+        let rope = configure!(
+            rope,
+            table,
+            name,
+            length,
+            segments,
+            mass,
+            youngs_modulus,
+            area,
+            radius,
+            damping,
+            drag,
+            friction,
+            restitution,
+            rod,
+            collide_attached,
+            gravity_scale,
+            yield_strain,
+            hardening,
+            break_strain,
+            break_force
+        );
+        Ok(Named::Object(self.host.stretch()?.add_rope(rope)?.into()))
+    }
+
+    fn add_cloth(&mut self, table: &ClothTable) -> Result<Named> {
+        let pins = match &table.pinned {
+            None => Pins::None,
+            Some(PinsTable::Named(PinsName::Top)) => Pins::Top,
+            Some(PinsTable::Named(PinsName::Corners)) => Pins::Corners,
+            Some(PinsTable::Indices(indices)) => indices.clone().into(),
+        };
+        let cloth = ClothBuilder::grid(table.nu, table.nv, table.spacing).pinned(pins);
+        let cloth = configure!(
+            cloth, table, name, mass, thickness, friction, damping, stretch_stiffness, shear_stiffness,
+            bend_stiffness, stretch_limit, tear_strain, iterations, substeps, priority, gravity_scale;
+            origin, u, v
+        );
+        Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
+    }
+
+    fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<Named> {
+        let center = optional("center", &table.center)?.unwrap_or_default();
+        let shell = configure!(
+            SoftShellBuilder::ball(center, table.radius), table, name, subdivisions, mass, stiffness,
+            pressure, damping, thickness, friction, substeps, gravity_scale; velocity
+        );
+        Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
+    }
+}
+
+fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
+    let mut world = PhysicsWorld::new();
+    let unit =
+        if_set(&file.length_unit, |&unit| within("length_unit", unit, 1e-4, 1e6))?.unwrap_or(1.0);
+    world.gravity =
+        if_set(&file.gravity, |g| vector("gravity", g))?.unwrap_or(world.gravity * unit);
+    let parameters = &mut world.integration_parameters;
+    (parameters.dt, parameters.length_unit) = (dt, unit);
+    if let Some(iterations) =
+        if_set(&file.solver_iterations, |&n| within("solver_iterations", n, 1, 1024))?
+    {
+        parameters.num_solver_iterations = iterations;
+    }
+
+    let mut stretch = Stretch::default();
+    if_set(&file.wind, |wind| Ok(stretch.set_wind(vector("wind", wind)?)?))?;
+    if_set(&file.air_density, |&density| Ok(stretch.set_air_density(density)?))?;
+    if let Some(budget) = file.particle_budget {
+        stretch.set_particle_budget(budget);
+    }
+
+    let mut host = PhysicsHost::new(world);
+    host.register(stretch)?;
+    host.enable(Stretch::NAME)?;
+    Ok(host)
+}

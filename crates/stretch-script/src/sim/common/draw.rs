@@ -1,0 +1,47 @@
+//! A running world, as figures for a replay.
+
+use super::lib::{PhysicsHost, StretchHost};
+use super::rapier::*;
+use super::space;
+use crate::replay::{Figure, Mesh, Style};
+
+/// How far a half-space is drawn, in m.
+const HORIZON: f32 = 20.0;
+
+pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
+    let world = host.world();
+    let mut figures = Vec::new();
+    for (_, collider) in world.colliders.iter().filter(|(_, collider)| !collider.is_sensor()) {
+        let fixed = collider.parent().is_none_or(|body| world.bodies[body].is_fixed());
+        let (points, mesh) =
+            space::outline(collider.shape(), HORIZON * world.integration_parameters.length_unit);
+        let points: Vec<_> =
+            points.iter().map(|&p| collider.position().transform_point(p)).collect();
+        figures.push(figure(if fixed { Style::Fixed } else { Style::Body }, &points, mesh));
+    }
+    let Ok(stretch) = host.stretch_ref() else { return figures };
+    for (_, link) in stretch.links() {
+        figures.push(figure(Style::Link, &link.ends(), Mesh::of([[0, 1]])));
+    }
+    for (_, rope) in stretch.ropes() {
+        let segments = (1..rope.positions().len() as u32).map(|i| [i - 1, i]);
+        figures.push(figure(Style::Rope, rope.positions(), Mesh::of(segments)));
+    }
+    for (_, cloth) in stretch.cloths() {
+        figures.push(figure(Style::Cloth, cloth.positions(), space::cloth_mesh(cloth)));
+    }
+    for (_, shell) in stretch.soft_shells() {
+        figures.push(figure(
+            Style::SoftBody,
+            shell.positions(),
+            Mesh::of(shell.faces().iter().copied()),
+        ));
+    }
+    figures
+}
+
+fn figure(style: Style, points: &[Vector], mesh: Mesh) -> Figure {
+    let in_space =
+        |point: &Vector| std::array::from_fn(|axis| if axis < DIM { point[axis] } else { 0.0 });
+    Figure { style, points: points.iter().map(in_space).collect(), mesh }
+}

@@ -1,0 +1,100 @@
+//! The running world, for either dimension.
+
+mod apply;
+mod bodies;
+mod build;
+mod draw;
+mod probe;
+pub mod values;
+
+use std::collections::BTreeMap;
+
+use rapier_stretch::Info;
+
+use super::space;
+use super::stretch::prelude as lib;
+use super::stretch::rapier::prelude as rapier;
+use crate::error::{Fault, Result};
+use crate::replay::Figure;
+use crate::report::TimedEvent;
+use crate::scene::Action;
+use crate::sim::Simulation;
+use lib::{ObjectHandle, PhysicsHost, StretchHost};
+use rapier::RigidBodyHandle;
+
+pub struct Sim {
+    host: PhysicsHost,
+    names: BTreeMap<String, Named>,
+}
+
+#[derive(Clone, Copy)]
+enum Named {
+    Body(RigidBodyHandle),
+    Joint,
+    Object(ObjectHandle),
+}
+
+impl Sim {
+    fn named(&self, name: &str) -> Result<Named> {
+        self.names.get(name).copied().ok_or_else(|| {
+            let known: Vec<_> = self.names.keys().take(20).collect();
+            Fault::new(format!("nothing is named {name:?}; the scene has {known:?}"))
+        })
+    }
+
+    /// The body that the key `field` names, which must still be in the world.
+    fn body(&self, field: &'static str, name: &str) -> Result<RigidBodyHandle> {
+        match self.named(name)? {
+            Named::Body(body) if self.host.world().bodies.contains(body) => Ok(body),
+            Named::Body(_) => Err(Fault::invalid(field, name, "a body that has not been removed")),
+            _ => Err(Fault::invalid(field, name, "the name of a body")),
+        }
+    }
+}
+
+impl Simulation for Sim {
+    fn step(&mut self, tick: usize, time: f64, events: &mut Vec<TimedEvent>) -> Result<()> {
+        self.host.try_step(&(), &())?;
+        events.extend(self.host.stretch_ref()?.events().iter().map(|event| TimedEvent {
+            time,
+            step: tick,
+            event: event.kind.name(),
+            name: event.name.as_deref().map(String::from),
+            position: event.position.to_array().into(),
+            strain: event.strain,
+            force: event.force,
+            torn: event.torn,
+        }));
+        Ok(())
+    }
+
+    fn apply(&mut self, action: &Action) -> Result<Option<Info>> {
+        match action {
+            Action::Stretch(command) => self.apply_to_stretch(command),
+            Action::World(command) => self.apply_to_world(command).map(|()| None),
+        }
+    }
+
+    fn probe(&self, path: &str) -> Result<f32> {
+        self.read(path)
+    }
+
+    fn check_emitter(&self, name: &str) -> Result<()> {
+        match self.named(name)? {
+            Named::Object(_) => Ok(()),
+            _ => Err(Fault::invalid("name", name, "a link, rope, cloth or soft body")),
+        }
+    }
+
+    fn info(&self) -> Result<Info> {
+        Ok(self.host.stretch_ref()?.info())
+    }
+
+    fn hash(&self) -> Result<u64> {
+        self.hash_state()
+    }
+
+    fn draw(&self) -> Vec<Figure> {
+        draw::figures(&self.host)
+    }
+}

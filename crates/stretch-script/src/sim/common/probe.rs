@@ -1,0 +1,136 @@
+//! Reading quantities out of a running world.
+
+use super::lib::*;
+use super::rapier::*;
+use super::{Named, Sim};
+use crate::error::{Fault, Result};
+
+enum Reading {
+    Number(f32),
+    Vector(Vector),
+}
+
+/// A quantity's name, and how to read it.
+type Gauge<T> = (&'static str, fn(&T) -> Reading);
+
+const BODY: &[Gauge<RigidBody>] = &[
+    ("position", |body| Reading::Vector(body.translation())),
+    ("velocity", |body| Reading::Vector(body.linvel())),
+    ("speed", |body| Reading::Number(body.linvel().length())),
+];
+
+macro_rules! tension_gauges {
+    () => {
+        &[
+            ("length", |it| Reading::Number(it.length())),
+            ("rest_length", |it| Reading::Number(it.rest_length())),
+            ("strain", |it| Reading::Number(it.strain())),
+            ("plastic_set", |it| Reading::Number(it.plastic_set())),
+            ("force", |it| Reading::Number(it.force())),
+        ]
+    };
+}
+
+macro_rules! particle_gauges {
+    () => {
+        &[
+            ("center", |it| Reading::Vector(it.center())),
+            ("min", |it| Reading::Vector(it.bounds().mins)),
+            ("max", |it| Reading::Vector(it.bounds().maxs)),
+            ("speed", |it| Reading::Number(it.speed())),
+        ]
+    };
+}
+
+const LINK: &[&[Gauge<Link>]] = &[tension_gauges!()];
+const ROPE: &[&[Gauge<Rope>]] = &[tension_gauges!(), particle_gauges!()];
+const CLOTH: &[&[Gauge<Cloth>]] = &[
+    particle_gauges!(),
+    &[
+        ("strain", |cloth| Reading::Number(cloth.strain())),
+        ("torn", |cloth| Reading::Number(cloth.torn() as f32)),
+        ("pieces", |cloth| Reading::Number(cloth.pieces() as f32)),
+    ],
+];
+const SOFT_BODY: &[&[Gauge<SoftShell>]] =
+    &[particle_gauges!(), &[("volume_ratio", |shell| Reading::Number(shell.volume_ratio()))]];
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+impl Sim {
+    pub(super) fn read(&self, path: &str) -> Result<f32> {
+        // A name may hold dots, so the path is taken apart from its end.
+        let (stem, axis) = match path.rsplit_once('.') {
+            Some((stem, last)) if AXES.contains(&last) => {
+                (stem, AXES.iter().position(|&a| a == last))
+            }
+            _ => (path, None),
+        };
+        let invalid = |allowed: &str| Fault::invalid("value", path, allowed);
+        let (name, quantity) =
+            stem.rsplit_once('.').ok_or_else(|| invalid("\"<name>.<quantity>\""))?;
+
+        let stretch = self.host.stretch_ref()?;
+        let reading = match self.named(name)? {
+            Named::Body(_) => {
+                gauge(&self.host.world().bodies[self.body("value", name)?], &[BODY], quantity)
+            }
+            Named::Object(ObjectHandle::Link(link)) => gauge(stretch.link(link)?, LINK, quantity),
+            Named::Object(ObjectHandle::Rope(rope)) => gauge(stretch.rope(rope)?, ROPE, quantity),
+            Named::Object(ObjectHandle::Cloth(cloth)) => {
+                gauge(stretch.cloth(cloth)?, CLOTH, quantity)
+            }
+            Named::Object(ObjectHandle::SoftShell(shell)) => {
+                gauge(stretch.soft_shell(shell)?, SOFT_BODY, quantity)
+            }
+            _ => Err("a quantity of a body, link, rope, cloth or soft body".into()),
+        };
+        match (reading.map_err(|allowed| invalid(&allowed))?, axis) {
+            (Reading::Number(number), None) => Ok(number),
+            (Reading::Vector(vector), Some(axis)) if axis < DIM => Ok(vector[axis]),
+            (Reading::Number(_), Some(_)) => Err(invalid("without an axis, since it is a number")),
+            (Reading::Vector(_), _) => {
+                Err(invalid(&format!("one component: .{}", AXES[..DIM].join(" or ."))))
+            }
+        }
+    }
+
+    /// FNV-1a, which unlike the standard library's hasher is the same in every release.
+    pub(super) fn hash_state(&self) -> Result<u64> {
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        let mut add = |vector: Vector| {
+            for byte in vector.to_array().into_iter().flat_map(f32::to_le_bytes) {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+            }
+        };
+        let stretch = self.host.stretch_ref()?;
+        for (_, body) in
+            self.host.world().bodies.iter().filter(|(_, body)| !stretch.owns_body(body))
+        {
+            let tips = Vector::AXES.map(|axis| body.position().transform_point(axis));
+            tips.into_iter().flat_map(|tip| [tip, body.velocity_at_point(tip)]).for_each(&mut add);
+        }
+        for (_, rope) in stretch.ropes() {
+            rope.positions().iter().copied().chain(rope.velocities()).for_each(&mut add);
+        }
+        for (_, cloth) in stretch.cloths() {
+            cloth.positions().iter().copied().chain(cloth.velocities()).for_each(&mut add);
+        }
+        for (_, shell) in stretch.soft_shells() {
+            shell.positions().iter().copied().chain(shell.velocities()).for_each(&mut add);
+        }
+        Ok(hash)
+    }
+}
+
+/// Reads `quantity`, or says which quantities there are.
+fn gauge<T>(object: &T, gauges: &[&[Gauge<T>]], quantity: &str) -> Result<Reading, String> {
+    let all = gauges.iter().copied().flatten();
+    match all.clone().find(|(name, _)| *name == quantity) {
+        Some((_, read)) => Ok(read(object)),
+        None => Err(format!(
+            "one of its quantities: {}",
+            all.map(|g| g.0).collect::<Vec<_>>().join(", ")
+        )),
+    }
+}

@@ -1,0 +1,30 @@
+//! A scene's lists, as vectors of this dimension.
+
+use super::rapier::{DIM, Vector};
+use crate::error::{Fault, Result, within};
+use crate::scene::Coords;
+
+pub fn vector(field: &'static str, coords: &Coords) -> Result<Vector> {
+    match <[f32; DIM]>::try_from(&coords[..]) {
+        Ok(parts) if parts.iter().all(|x| x.abs() <= 1e15) => Ok(parts.into()),
+        _ => Err(Fault::invalid(field, coords, format!("{DIM} finite numbers in {DIM}D"))),
+    }
+}
+
+pub fn optional(field: &'static str, coords: &Option<Coords>) -> Result<Option<Vector>> {
+    coords.as_ref().map(|coords| vector(field, coords)).transpose()
+}
+
+pub fn direction(field: &'static str, coords: &Coords) -> Result<Vector> {
+    let zero = || Fault::invalid(field, coords, "a direction, not zero");
+    vector(field, coords)?.try_normalize().ok_or_else(zero)
+}
+
+pub fn size(field: &'static str, value: f32) -> Result<f32> {
+    within(field, value, 1e-6, 1e6)
+}
+
+pub fn sizes<const N: usize>(field: &'static str, coords: &Coords) -> Result<[f32; N]> {
+    coords.iter().try_for_each(|&value| size(field, value).map(drop))?;
+    coords[..].try_into().map_err(|_| Fault::invalid(field, coords, format!("{N} lengths")))
+}

@@ -1,0 +1,59 @@
+//! What a scene means in 2D only.
+
+use rapier_stretch::dim2::prelude::Cloth;
+use rapier_stretch::dim2::rapier::prelude::*;
+
+use crate::error::{Fault, Result, within};
+use crate::replay::Mesh;
+use crate::scene::{Angular, Coords};
+
+pub fn angular(field: &'static str, value: &Angular) -> Result<AngVector> {
+    match value {
+        Angular::Angle(angle) => within(field, *angle, -1e9, 1e9),
+        Angular::Vector(coords) => Err(Fault::invalid(field, coords, "one angle in 2D")),
+    }
+}
+
+pub fn cuboid(half: Vector) -> SharedShape {
+    SharedShape::cuboid(half.x, half.y)
+}
+
+pub fn cylinder(_: &Coords) -> Result<SharedShape> {
+    Err(not_flat("cylinder"))
+}
+
+pub fn cone(_: &Coords) -> Result<SharedShape> {
+    Err(not_flat("cone"))
+}
+
+fn not_flat(shape: &str) -> Fault {
+    Fault::invalid("shape", shape, "a ball, cuboid, capsule or halfspace in 2D")
+}
+
+pub fn hinge_frame(axis: Option<&Coords>) -> Result<Rotation> {
+    match axis {
+        Some(axis) => Err(Fault::invalid("axis", axis, "left out in 2D")),
+        None => Ok(Rotation::IDENTITY),
+    }
+}
+
+/// The inside of a shape, in its own frame. A half-space is drawn `reach` wide.
+pub fn outline(shape: &dyn Shape, reach: f32) -> (Vec<Vector>, Mesh) {
+    let points = match shape.as_typed_shape() {
+        TypedShape::Ball(ball) => ball.to_polyline(32),
+        TypedShape::Cuboid(cuboid) => cuboid.to_polyline(),
+        TypedShape::Capsule(capsule) => capsule.to_polyline(16),
+        TypedShape::HalfSpace(plane) => {
+            let (out, along) = (plane.normal * reach, plane.normal.perp() * reach);
+            vec![along, along - out, -along - out, -along]
+        }
+        _ => Vec::new(),
+    };
+    let fan = (2..points.len() as u32).map(|i| [0, i - 1, i]);
+    let mesh = Mesh::of(fan);
+    (points, mesh)
+}
+
+pub fn cloth_mesh(cloth: &Cloth) -> Mesh {
+    Mesh::of(cloth.edges())
+}

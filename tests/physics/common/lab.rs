@@ -1,0 +1,237 @@
+//! A host with the tools that most tests need.
+
+pub use super::super::stretch::prelude::*;
+pub use super::super::stretch::rapier::prelude::*;
+pub use super::super::{at, cuboid, spin};
+
+pub const G: f32 = 9.81;
+pub const DT: f32 = 1.0 / 60.0;
+
+/// Asserts that `measured` is within the share `tolerance` of `expected`.
+#[track_caller]
+pub fn assert_near(measured: f32, expected: f32, tolerance: f32) {
+    let error = (measured - expected) / expected;
+    assert!(error.abs() <= tolerance, "{measured} is {:+.2} % from {expected}", 100.0 * error);
+}
+
+/// A repeatable stream of numbers in `0..1`.
+pub fn noise(mut seed: u32) -> impl FnMut() -> f32 {
+    move || {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (seed >> 8) as f32 / (1 << 24) as f32
+    }
+}
+
+/// The bits of every position and velocity in a world and a capability.
+pub fn bits(bodies: &RigidBodySet, stretch: &Stretch) -> Vec<u32> {
+    let mut all: Vec<Vector> = Vec::new();
+    for (_, body) in bodies.iter().filter(|(_, body)| !stretch.owns_body(body)) {
+        all.extend([body.translation(), *body.rotation() * Vector::X, body.linvel()]);
+    }
+    for (_, rope) in stretch.ropes() {
+        all.extend(rope.positions().iter().copied().chain(rope.velocities()));
+    }
+    for (_, cloth) in stretch.cloths() {
+        all.extend(cloth.positions().iter().copied().chain(cloth.velocities()));
+    }
+    for (_, shell) in stretch.soft_shells() {
+        all.extend(shell.positions().iter().copied().chain(shell.velocities()));
+    }
+    all.iter().flat_map(|v| v.to_array().map(f32::to_bits)).collect()
+}
+
+pub struct Lab {
+    pub host: PhysicsHost,
+    /// Every event so far.
+    pub events: Vec<StretchEvent>,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        Self::around(PhysicsWorld::new())
+    }
+
+    pub fn weightless() -> Self {
+        let mut lab = Self::new();
+        lab.world().gravity = Vector::ZERO;
+        lab
+    }
+
+    pub fn around(world: PhysicsWorld) -> Self {
+        let mut host = PhysicsHost::new(world);
+        host.register(Stretch::default()).unwrap();
+        host.enable("stretch").unwrap();
+        let events = Vec::new();
+        Self { host, events }
+    }
+
+    pub fn world(&mut self) -> &mut PhysicsWorld {
+        self.host.world_mut()
+    }
+
+    pub fn stretch(&mut self) -> StretchMut<'_> {
+        self.host.stretch().unwrap()
+    }
+
+    pub fn read(&self) -> &Stretch {
+        self.host.stretch_ref().unwrap()
+    }
+
+    pub fn bits(&self) -> Vec<u32> {
+        bits(&self.host.world().bodies, self.read())
+    }
+
+    pub fn body(&self, body: RigidBodyHandle) -> &RigidBody {
+        &self.host.world().bodies[body]
+    }
+
+    pub fn body_mut(&mut self, body: RigidBodyHandle) -> &mut RigidBody {
+        &mut self.world().bodies[body]
+    }
+
+    pub fn y(&self, body: RigidBodyHandle) -> f32 {
+        self.body(body).translation().y
+    }
+
+    pub fn link(&self, link: LinkHandle) -> &Link {
+        self.read().link(link).unwrap()
+    }
+
+    pub fn rope(&self, rope: RopeHandle) -> &Rope {
+        self.read().rope(rope).unwrap()
+    }
+
+    pub fn cloth(&self, cloth: ClothHandle) -> &Cloth {
+        self.read().cloth(cloth).unwrap()
+    }
+
+    pub fn shell(&self, shell: SoftShellHandle) -> &SoftShell {
+        self.read().soft_shell(shell).unwrap()
+    }
+
+    pub fn add_link(&mut self, link: LinkBuilder) -> LinkHandle {
+        self.stretch().add_link(link).unwrap()
+    }
+
+    pub fn add_rope(&mut self, rope: RopeBuilder) -> RopeHandle {
+        self.stretch().add_rope(rope).unwrap()
+    }
+
+    pub fn add_cloth(&mut self, cloth: ClothBuilder) -> ClothHandle {
+        self.stretch().add_cloth(cloth).unwrap()
+    }
+
+    pub fn add_shell(&mut self, shell: SoftShellBuilder) -> SoftShellHandle {
+        self.stretch().add_soft_shell(shell).unwrap()
+    }
+
+    /// A small dynamic ball.
+    pub fn ball(&mut self, position: Vector, mass: f32) -> RigidBodyHandle {
+        let body = RigidBodyBuilder::dynamic().translation(position);
+        self.world().insert(body, ColliderBuilder::ball(0.05).mass(mass)).0
+    }
+
+    /// A kinematic point that moves with `velocity`.
+    pub fn mover(&mut self, position: Vector, velocity: Vector) -> RigidBodyHandle {
+        let body = RigidBodyBuilder::kinematic_velocity_based();
+        self.world().insert_body(body.translation(position).linvel(velocity))
+    }
+
+    /// A floor whose top is at y = 0.
+    pub fn floor(&mut self) {
+        let floor = cuboid(20.0, 0.5).translation(at(0.0, -0.5)).friction(0.5);
+        self.world().insert_collider(floor, None);
+    }
+
+    /// A hand at `position` with a torso on a ball joint below it. Returns the hand.
+    pub fn climber(&mut self, position: Vector, hand: f32, torso: f32) -> RigidBodyHandle {
+        let (hand, torso) = (self.ball(position, hand), self.ball(position + at(0.0, -0.6), torso));
+        let shoulder =
+            GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor2(at(0.0, 0.6));
+        self.world().insert_impulse_joint(hand, torso, shoulder);
+        hand
+    }
+
+    /// A crate on the floor at the origin, which never sleeps. Its middle is 0.25 m up.
+    pub fn crate_on_floor(&mut self, mass: f32) -> RigidBodyHandle {
+        self.floor();
+        let body = RigidBodyBuilder::dynamic().translation(at(0.0, 0.25)).can_sleep(false);
+        self.world().insert(body, cuboid(0.5, 0.25).mass(mass).friction(0.5)).0
+    }
+
+    pub fn step(&mut self) {
+        self.host.step();
+        self.events.extend_from_slice(self.host.stretch_ref().unwrap().events());
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        self.record(seconds, |_| ());
+    }
+
+    /// Steps for `seconds`, and returns what `probe` gives after each step.
+    pub fn record<T>(&mut self, seconds: f32, mut probe: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let steps = (seconds / self.world().integration_parameters.dt).round() as usize;
+        let sample = |_| {
+            self.step();
+            probe(self)
+        };
+        (0..steps).map(sample).collect()
+    }
+
+    /// Ramps the weight of `body` up from nothing over 2 s.
+    pub fn lower_gently(&mut self, body: RigidBodyHandle) {
+        for step in 1..=120 {
+            self.body_mut(body).set_gravity_scale(step as f32 / 120.0, true);
+            self.step();
+        }
+    }
+
+    pub fn count(&self, kind: EventKind) -> usize {
+        self.events.iter().filter(|event| event.kind == kind).count()
+    }
+}
+
+pub fn largest(values: &[f32]) -> f32 {
+    values.iter().copied().fold(f32::MIN, f32::max)
+}
+
+pub fn least(values: &[f32]) -> f32 {
+    values.iter().copied().fold(f32::MAX, f32::min)
+}
+
+/// A rope of `mass` kg and `rigidity` (E·A) N, as the builder takes them.
+pub fn cable(rope: RopeBuilder, mass: f32, rigidity: f32) -> RopeBuilder {
+    rope.mass(mass).area(1e-4).youngs_modulus(rigidity / 1e-4)
+}
+
+/// A 20 × 20 curtain of 0.4 kg, 0.95 m square, hanging from y = 0.
+pub fn curtain() -> ClothBuilder {
+    ClothBuilder::grid(20, 20, 0.05).mass(0.4).pinned(Pins::Top)
+}
+
+/// A 1 × 0.6 m flag of 0.05 kg/m², on a pole from y = 0 down to −0.6.
+pub fn flag() -> ClothBuilder {
+    let pole: Pins = (0..13).map(|row| row * 21).collect();
+    ClothBuilder::grid(21, 13, 0.05).mass(0.03).pinned(pole)
+}
+
+/// One of everything, in motion and in contact, with a link that breaks and a cloth that tears.
+pub fn busy_scene(stretch: &mut StretchMut<'_>) {
+    let world = stretch.world();
+    world.colliders.insert(cuboid(20.0, 0.5).translation(at(0.0, -2.0)));
+    let [bob, load, weight] = [(3.5, 2.0), (6.0, 30.0), (8.0, 20.0)].map(|(x, mass)| {
+        let body = world.bodies.insert(RigidBodyBuilder::dynamic().translation(at(x, 0.0)));
+        world.colliders.insert_with_parent(cuboid(0.1, 0.1).mass(mass), body, world.bodies);
+        body
+    });
+    stretch.set_wind(at(6.0, 0.0)).unwrap();
+    stretch.add_link(LinkBuilder::new(at(3.0, 0.0), bob).anchor_b(at(0.1, 0.1))).unwrap();
+    let wire = LinkBuilder::new(at(8.0, 1.0), weight).yield_strain(0.05).break_strain(0.3);
+    stretch.add_link(wire.name("wire")).unwrap();
+    stretch.add_rope(RopeBuilder::between(at(4.5, 0.0), load)).unwrap();
+    stretch.add_cloth(flag().stretch_limit(1.02)).unwrap();
+    let sheet = ClothBuilder::grid(11, 7, 0.1).origin(at(-4.0, -1.0)).pinned(Pins::Corners);
+    let sheet = stretch.add_cloth(sheet.tear_strain(0.2)).unwrap();
+    stretch.cloth_mut(sheet).unwrap().move_pin(0, at(-4.5, -1.0)).unwrap();
+    stretch.add_soft_shell(SoftShellBuilder::ball(at(-1.0, -0.8), 0.3)).unwrap();
+}

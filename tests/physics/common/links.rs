@@ -1,0 +1,313 @@
+use std::f32::consts::TAU;
+
+use super::lab::*;
+
+/// A spring swings with the period 2π√(m/k), and with no damping keeps its amplitude.
+#[test]
+fn an_undamped_spring_keeps_its_period_and_amplitude() {
+    for (mass, stiffness, iterations, extra) in
+        [(2.0, 200.0, 4, 0), (0.3, 90.0, 4, 0), (50.0, 4e3, 1, 0), (2.0, 200.0, 4, 5)]
+    {
+        let mut lab = Lab::weightless();
+        lab.world().integration_parameters.num_solver_iterations = iterations;
+        let bob = lab.ball(at(1.1, 0.0), mass);
+        lab.body_mut(bob).set_additional_solver_iterations(extra);
+        let link =
+            lab.add_link(LinkBuilder::new(Vector::ZERO, bob).length(1.0).stiffness(stiffness));
+        let strain = lab.record(60.0, |lab| lab.link(link).strain());
+
+        let period = TAU * f32::sqrt(mass / stiffness);
+        let rises: Vec<_> =
+            (1..strain.len()).filter(|&i| strain[i - 1] < 0.0 && strain[i] >= 0.0).collect();
+        assert_near((rises[40] - rises[0]) as f32 * DT / 40.0, period, 0.01);
+        assert!(largest(&strain[rises[10]..]) >= 0.095);
+        assert!(largest(&strain) <= 0.102);
+    }
+}
+
+/// Hooke's law: a hanging mass extends a spring by m·g/k, and may sleep only there.
+#[test]
+fn a_hanging_mass_rests_at_its_weight_over_the_stiffness() {
+    for (mass, stiffness) in [(0.1, 200.0), (1.0, 200.0), (10.0, 200.0), (3.0, 3e5)] {
+        for damping_ratio in [0.2, 3.0] {
+            let mut lab = Lab::new();
+            let bob = lab.ball(at(0.0, -1.0), mass);
+            let damping = 2.0 * damping_ratio * f32::sqrt(stiffness * mass);
+            let link = lab.add_link(
+                LinkBuilder::new(Vector::ZERO, bob).stiffness(stiffness).damping(damping),
+            );
+            lab.run(15.0);
+            assert_near(-1.0 - lab.y(bob), mass * G / stiffness, 0.01);
+            assert_near(lab.link(link).force(), mass * G, 0.01);
+            assert!(lab.body(bob).is_sleeping());
+        }
+    }
+}
+
+/// Drawn to 1.3 m, a 1 m link of 1,000 N/m that yields at 10 % levels off at 100 N, and keeps all but
+/// its elastic 0.1 m. With hardening H it ends at 100 + H·200 N.
+#[test]
+fn a_link_yields_at_a_level_force_and_keeps_the_set() {
+    for hardening in [0.0, 0.25] {
+        let mut lab = Lab::weightless();
+        let bob = lab.ball(at(1.0, 0.0), 1.0);
+        let hand = lab.mover(at(1.0, 0.0), at(0.05, 0.0));
+        let grip = lab.world().insert_impulse_joint(hand, bob, FixedJointBuilder::new());
+        let link = LinkBuilder::new(Vector::ZERO, bob).stiffness(1000.0).damping(10.0);
+        let link = lab.add_link(link.yield_strain(0.1).hardening(hardening));
+        let force = lab.record(6.0, |lab| lab.link(link).force());
+        let peak = 100.0 + hardening * 200.0;
+        assert_near(largest(&force), peak, 0.01);
+        assert_near(force[239], 100.0 + hardening * 100.0, 0.01);
+
+        lab.world().impulse_joints.remove(grip, true);
+        lab.run(5.0);
+        let rest = 1.3 - peak / 1000.0;
+        assert_near(lab.link(link).rest_length(), rest, 0.01);
+        assert_near(lab.link(link).plastic_set(), rest - 1.0, 0.02);
+        assert_near(lab.link(link).length(), rest, 0.01);
+        assert_eq!((lab.count(EventKind::Yield), lab.events.len()), (1, 1));
+    }
+}
+
+/// A weight of twice the yield force falls with half of g: the link really pulls with that force.
+#[test]
+fn a_yielding_link_pulls_with_its_yield_force() {
+    let mut lab = Lab::new();
+    let bob = lab.ball(at(0.0, -1.0), 200.0 / G);
+    lab.add_link(LinkBuilder::new(Vector::ZERO, bob).stiffness(1e4).yield_strain(0.01));
+    let speed = lab.record(1.0, |lab| -lab.body(bob).linvel().y);
+    assert_near((speed[59] - speed[29]) / 0.5, 0.5 * G, 0.01);
+}
+
+/// 1 m at 10 kN/m that breaks at 10 % holds 1 kN: 90 kg but not 110 kg.
+#[test]
+fn a_link_breaks_just_past_its_strength() {
+    let limits: [fn(LinkBuilder) -> LinkBuilder; 2] =
+        [|l| l.break_strain(0.1), |l| l.break_force(1e3)];
+    for (iterations, limit) in [1, 4, 8].into_iter().flat_map(|n| limits.map(|limit| (n, limit))) {
+        for mass in [90.0, 110.0] {
+            let mut lab = Lab::new();
+            lab.world().integration_parameters.num_solver_iterations = iterations;
+            let load = lab.ball(at(0.0, -1.0), mass);
+            let link = LinkBuilder::new(Vector::ZERO, load).stiffness(1e4).damping(500.0);
+            let link = lab.add_link(limit(link).name("wire").user_data(7));
+            lab.lower_gently(load);
+            lab.run(3.0);
+            if mass * G < 1e3 {
+                assert_near(lab.link(link).force(), mass * G, 0.01);
+                assert!(lab.events.is_empty());
+                continue;
+            }
+            let [event] = &lab.events[..] else { panic!("{:?}", lab.events) };
+            assert_eq!((event.kind, event.object), (EventKind::Break, Some(link.into())));
+            assert_eq!((event.name.as_deref(), event.user_data), (Some("wire"), 7));
+            assert_near(event.force.unwrap(), 1e3, 0.04);
+            assert!(lab.y(load) < -10.0 && lab.read().link_named("wire").is_err());
+            assert_eq!((lab.world().impulse_joints.len(), lab.world().bodies.len()), (0, 1));
+        }
+    }
+}
+
+/// Drawn out slowly, each preset first gives way at the strain that it is documented to.
+#[test]
+fn presets_give_way_at_their_strains() {
+    for (preset, kind, strain) in [
+        (LinkPreset::Bungee, EventKind::Yield, 1.0),
+        (LinkPreset::CopperWire, EventKind::Yield, 0.002),
+        (LinkPreset::RubberBand, EventKind::Break, 4.0),
+    ] {
+        let mut lab = Lab::weightless();
+        let hand = lab.mover(at(2.0, 0.0), at(0.4 * strain, 0.0));
+        lab.add_link(LinkBuilder::new(Vector::ZERO, hand).preset(preset));
+        lab.run(6.0);
+        assert_eq!(lab.events[0].kind, kind);
+        assert!((strain..1.01 * strain).contains(&lab.events[0].strain.unwrap()));
+    }
+}
+
+/// A preset is the same cord in a world of pixels: 10 kg stretch 2,000 N of bungee by 4.9 %.
+#[test]
+fn presets_follow_the_length_unit() {
+    let mut lab = Lab::new();
+    (lab.world().gravity, lab.world().integration_parameters.length_unit) =
+        (at(0.0, 50.0 * G), 50.0);
+    let bob = lab.ball(at(0.0, 100.0), 10.0);
+    let link = lab.add_link(LinkBuilder::new(Vector::ZERO, bob).preset(LinkPreset::Bungee));
+    lab.run(10.0);
+    assert_near(lab.link(link).strain(), 10.0 * G / 2000.0, 0.01);
+}
+
+/// A slack cord does nothing at all.
+#[test]
+fn a_slack_cord_lets_a_body_fly_freely() {
+    let fly = |stiffness: Option<f32>| {
+        let mut lab = Lab::new();
+        let bob = lab.ball(at(1.0, 0.0), 1.0);
+        lab.body_mut(bob).set_linvel(at(-2.0, 4.0), true);
+        if let Some(stiffness) = stiffness {
+            let cord = LinkBuilder::new(Vector::ZERO, bob).length(2.0).tension_only(true);
+            lab.add_link(cord.stiffness(stiffness).damping(10.0));
+        }
+        lab.record(1.0, |lab| lab.body(bob).translation())
+    };
+    assert_eq!(fly(Some(200.0)), fly(None));
+    assert_eq!(fly(Some(1e7)), fly(None));
+}
+
+/// Dropped through the slack s, a mass stretches a cord by x where m·g·(s + x) = ½·k·x², and comes
+/// back to the height that it fell from.
+#[test]
+fn a_cord_catches_a_fall_and_gives_it_back() {
+    for (mass, stiffness, slack) in [(80.0, 2e3, 1.0), (1.0, 500.0, 0.37), (80.0, 5e4, 0.8)] {
+        let mut lab = Lab::new();
+        let bob = lab.ball(at(0.0, slack - 2.0), mass);
+        let cord = LinkBuilder::new(Vector::ZERO, bob).length(2.0).tension_only(true);
+        lab.add_link(cord.stiffness(stiffness));
+        let height = lab.record(2.0, |lab| lab.y(bob) + 2.0);
+        let sag = mass * G / stiffness;
+        assert_near(-least(&height), sag + f32::sqrt(sag * sag + 2.0 * sag * slack), 0.04);
+        assert_near(largest(&height[30..]), slack, 0.06);
+    }
+}
+
+/// The whole body's weight goes through a light hand, and extends the link by m·g/k.
+#[test]
+fn a_light_hand_carries_a_heavy_torso() {
+    for (hand, torso, stiffness, cord) in
+        [(1.0, 79.0, 1e5, false), (1.0, 79.0, 1e5, true), (0.4, 120.0, 3e5, false)]
+    {
+        let mut lab = Lab::new();
+        let body = lab.climber(at(0.0, -1.0), hand, torso);
+        let link = LinkBuilder::new(Vector::ZERO, body).stiffness(stiffness).damping(1000.0);
+        let link = lab.add_link(link.tension_only(cord));
+        lab.run(4.0);
+        let weight = (hand + torso) * G;
+        for (y, force) in lab.record(2.0, |lab| (lab.y(body), lab.link(link).force())) {
+            assert_near(-1.0 - y, weight / stiffness, 0.05);
+            assert_near(force, weight, 0.01);
+        }
+        assert_eq!(lab.body(body).additional_solver_iterations(), 0);
+    }
+}
+
+/// Static friction holds a crate that is pulled at 60 % of μ·m·g.
+#[test]
+fn a_crate_does_not_creep_under_a_steady_pull() {
+    let mut lab = Lab::new();
+    let body = lab.crate_on_floor(50.0);
+    lab.run(1.0);
+    let pull = 0.6 * 0.5 * 50.0 * G;
+    let link = LinkBuilder::new(body, at(2.0, 0.25)).stiffness(1e3).length(2.0 - pull / 1e3);
+    let link = lab.add_link(link);
+    lab.run(10.0);
+    assert_near(lab.link(link).force(), pull, 0.01);
+    assert!(lab.body(body).translation().x.abs() < 1e-3);
+}
+
+/// Each link of a chain extends by the weight below it over its stiffness.
+#[test]
+fn a_chain_of_light_beads_carries_a_heavy_load() {
+    for (bead, load, stiffness, damping) in [
+        (0.0625, 5.0, 4e3, 0.0),
+        (0.0625, 5.0, 4e3, 5.0),
+        (0.0625, 5.0, 4e3, 50.0),
+        (0.0625, 5.0, 4e3, 400.0),
+        (0.02, 12.0, 1e4, 30.0),
+        (1.0, 20.0, 1e4, 100.0),
+    ] {
+        let mut lab = Lab::new();
+        let (mut above, mut expected) = (Anchor::from(Vector::ZERO), 0.0);
+        for i in 1..=8 {
+            let body = lab.ball(at(0.0, -0.25 * i as f32), if i == 8 { load } else { bead });
+            lab.body_mut(body).set_linear_damping(2.0);
+            lab.add_link(LinkBuilder::new(above, body).stiffness(stiffness).damping(damping));
+            above = body.into();
+            expected += (load + (8 - i) as f32 * bead) * G / stiffness;
+        }
+        lab.run(10.0);
+        assert_near(-2.0 - lab.y(above.body().unwrap()), expected, 0.03);
+    }
+}
+
+#[test]
+fn a_removed_body_detaches_its_link_and_disturbs_no_other() {
+    let run = |remove: bool| {
+        let mut lab = Lab::new();
+        let (doomed, other) = (lab.ball(at(0.0, -1.0), 1.0), lab.ball(at(5.5, -1.0), 1.0));
+        let link = lab.add_link(LinkBuilder::new(Vector::ZERO, doomed));
+        lab.add_link(LinkBuilder::new(at(5.0, 0.0), other));
+        lab.run(0.5);
+        if remove {
+            lab.world().remove_body(doomed);
+            let heir = lab.ball(at(0.0, -3.0), 1.0);
+            assert_eq!(heir.into_raw_parts().0, doomed.into_raw_parts().0);
+            lab.run(0.5);
+            assert_near(lab.body(heir).linvel().y, -0.5 * G, 1e-3);
+            let kinds: Vec<_> = lab.events.iter().map(|event| (event.kind, event.object)).collect();
+            assert_eq!(kinds, [(EventKind::Detach, Some(link.into()))]);
+            for _ in 0..2 {
+                assert!(matches!(
+                    lab.stretch().remove(link),
+                    Err(StretchError::StaleHandle { .. })
+                ));
+            }
+        } else {
+            lab.run(0.5);
+        }
+        lab.record(1.0, |lab| lab.body(other).translation())
+    };
+    assert_eq!(run(true), run(false));
+}
+
+#[test]
+fn removing_our_joint_is_a_detach() {
+    let mut lab = Lab::new();
+    let bob = lab.ball(at(0.0, -1.0), 1.0);
+    lab.add_link(LinkBuilder::new(Vector::ZERO, bob).user_data(42));
+    lab.step();
+    let (handle, joint) = lab.host.world().impulse_joints.iter().next().unwrap();
+    assert!(lab.read().owns_joint(&joint.data) && joint.data.user_data as u64 == 42);
+    assert!(lab.read().owns_body(lab.body(joint.body1())) && !lab.read().owns_body(lab.body(bob)));
+    lab.world().impulse_joints.remove(handle, false);
+    lab.run(0.1);
+    assert_eq!((lab.count(EventKind::Detach), lab.read().links().len()), (1, 0));
+}
+
+/// A changed setting, or a moved anchor, wakes a sleeping load and takes it to its new rest.
+#[test]
+fn a_sleeping_load_follows_changes() {
+    let mut lab = Lab::new();
+    let (hook, bob) =
+        (lab.world().insert_body(RigidBodyBuilder::fixed()), lab.ball(at(0.0, -1.0), 2.0));
+    let link =
+        lab.add_link(LinkBuilder::new(hook, bob).stiffness(200.0).damping(20.0).name("spring"));
+    let settle_at = |lab: &mut Lab, y: f32| {
+        lab.run(5.0);
+        assert!(lab.body(bob).is_sleeping());
+        assert_near(lab.y(bob), y, 1e-3);
+    };
+    settle_at(&mut lab, -1.0 - 2.0 * G / 200.0);
+    lab.stretch().link_mut(link).unwrap().set_stiffness(400.0).unwrap();
+    settle_at(&mut lab, -1.0 - 2.0 * G / 400.0);
+    let (link, setting) = ("spring".into(), LinkSetting::Length);
+    lab.stretch().execute(&StretchCommand::LinkSet { link, setting, value: 1.5 }).unwrap();
+    settle_at(&mut lab, -1.5 - 2.0 * G / 400.0);
+    lab.body_mut(hook).set_translation(at(0.0, 0.2), false);
+    settle_at(&mut lab, -1.3 - 2.0 * G / 400.0);
+}
+
+/// A box hung by a corner turns until its centre is below that corner.
+#[test]
+fn an_off_centre_anchor_turns_its_body() {
+    let mut lab = Lab::new();
+    let body = RigidBodyBuilder::dynamic()
+        .translation(at(-0.2, -1.2))
+        .angular_damping(3.0)
+        .linear_damping(3.0);
+    let (body, _) = lab.world().insert(body, cuboid(0.2, 0.2).mass(5.0));
+    lab.add_link(LinkBuilder::new(Vector::ZERO, body).anchor_b(at(0.2, 0.2)).stiffness(1e3));
+    lab.run(10.0);
+    let expected = at(0.0, -1.0 - 5.0 * G / 1e3 - f32::hypot(0.2, 0.2));
+    assert!(lab.body(body).translation().distance(expected) < 2e-3);
+}

@@ -1,0 +1,87 @@
+use super::lab::*;
+
+fn jelly(height: f32) -> SoftShellBuilder {
+    SoftShellBuilder::ball(at(0.0, height), 0.3).mass(2.0).stiffness(0.3)
+}
+
+/// The width and height of `shell` once it has settled on a floor.
+fn settled(shell: SoftShellBuilder) -> Vector {
+    let mut lab = Lab::new();
+    lab.floor();
+    let shell = lab.add_shell(shell);
+    lab.run(5.0);
+    lab.shell(shell).bounds().extents()
+}
+
+#[test]
+fn a_dropped_jelly_squashes_bulges_and_keeps_its_volume() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let shell = lab.add_shell(jelly(0.6));
+    let volume = lab.record(6.0, |lab| lab.shell(shell).volume_ratio());
+    assert!(least(&volume) > 0.95 && largest(&volume) < 1.05, "{}", least(&volume));
+
+    let shell = lab.shell(shell);
+    let size = shell.bounds().extents() / 0.6;
+    assert_near(shell.volume_ratio(), 1.0, 0.02);
+    assert!((0.6..0.95).contains(&size.y) && size.x > 1.02, "{size}");
+    assert!(shell.speed() < 0.01 && shell.bounds().mins.y > 0.0, "{}", shell.speed());
+}
+
+/// The skin encloses nearly the ball's volume, and `pressure` multiplies it.
+#[test]
+fn pressure_sets_the_volume() {
+    let ball = if DIM == 3 { 4.0 / 3.0 * 0.3 } else { 1.0 } * std::f32::consts::PI * 0.3 * 0.3;
+    for stiffness in [0.0, 0.3, 1.0] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let shell = lab.add_shell(jelly(0.4).stiffness(stiffness).pressure(1.5));
+        let start = lab.shell(shell).volume();
+        assert_near(start, ball, 0.04);
+        lab.run(3.0);
+        assert_near(lab.shell(shell).volume(), 1.5 * start, 0.05);
+        lab.stretch().soft_shell_mut(shell).unwrap().set_pressure(0.8).unwrap();
+        lab.run(3.0);
+        assert_near(lab.shell(shell).volume_ratio(), 0.8, 0.05);
+    }
+}
+
+#[test]
+fn stiffness_alone_decides_the_sag() {
+    let heights = [0.0, 0.3, 0.6, 1.0].map(|stiffness| settled(jelly(0.31).stiffness(stiffness)).y);
+    assert!(heights.is_sorted() && heights[3] > 0.85 * 0.6, "{heights:?}");
+    for alike in [
+        jelly(0.31).substeps(4),
+        jelly(0.31).substeps(64),
+        jelly(0.31).mass(200.0),
+        jelly(0.31).subdivisions(3),
+    ] {
+        assert_near(settled(alike).y, heights[1], 0.04);
+    }
+    assert_near(
+        settled(SoftShellBuilder::ball(at(0.0, 3.1), 3.0).stiffness(0.3)).y,
+        10.0 * heights[1],
+        0.04,
+    );
+}
+
+#[test]
+fn a_jelly_in_flight_keeps_its_momentum() {
+    let mut shell =
+        jelly(0.0).velocity(at(3.0, 1.0)).pressure(1.3).standalone(Vector::ZERO).unwrap();
+    (0..600).for_each(|_| shell.step(DT).unwrap());
+    assert!(shell.center().distance(at(30.0, 10.0)) < 0.03, "{}", shell.center());
+}
+
+#[test]
+fn a_standalone_jelly_moves_as_one_in_a_world() {
+    let mut alone = jelly(0.6).standalone(at(0.0, -G)).unwrap();
+    alone
+        .add_obstacle(cuboid(20.0, 0.5).shape, Pose::from_translation(at(0.0, -0.5)), 0.5)
+        .unwrap();
+    let mut lab = Lab::new();
+    lab.floor();
+    let shell = lab.add_shell(jelly(0.6));
+    lab.record(1.0, |_| alone.step(DT).unwrap());
+    assert_eq!(alone.positions(), lab.shell(shell).positions());
+}

@@ -1,0 +1,20 @@
+#[path = "../common/mod.rs"]
+mod common;
+
+use rapier_stretch::dim2 as stretch;
+use rapier2d::prelude::*;
+
+/// A point in the plane that both dimensions share.
+pub fn at(x: f32, y: f32) -> Vector {
+    Vector::new(x, y)
+}
+
+/// A box that is as deep as it is wide.
+pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
+    ColliderBuilder::cuboid(half_width, half_height)
+}
+
+/// A spin about the axis out of the shared plane.
+pub fn spin(rate: f32) -> AngVector {
+    rate
+}

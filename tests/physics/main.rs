@@ -1,0 +1,6 @@
+//! The library against closed-form physics. `common/` runs in both dimensions.
+
+mod dim2;
+mod dim3;
+mod scenes;
+mod spy;
