@@ -27,6 +27,9 @@ pub struct Measured {
     pub worst_strain: f32,
 }
 
+/// One step's time, and the mean and worst strain after it.
+type Sample = (f64, [f32; 2]);
+
 pub fn race(curtain: &Curtain, engines: &mut [Box<dyn Engine>]) -> Vec<Measured> {
     let mut samples = vec![Vec::new(); engines.len()];
     for _ in 0..STEPS / TURN {
@@ -38,7 +41,7 @@ pub fn race(curtain: &Curtain, engines: &mut [Box<dyn Engine>]) -> Vec<Measured>
             }
         }
     }
-    let summarise = |(engine, mut samples): (&mut Box<dyn Engine>, Vec<(f64, [f32; 2])>)| {
+    let summarise = |(engine, mut samples): (&mut Box<dyn Engine>, Vec<Sample>)| {
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let worst = |i: usize| samples.iter().map(|s| s.1[i]).max_by(f32::total_cmp).unwrap_or(0.0);
         Measured {

@@ -168,7 +168,8 @@ fn a_flag_flies_in_wind_and_hangs_without() {
     }
     lab.stretch().execute(&StretchCommand::WindSet { velocity: Vector::ZERO }).unwrap();
     lab.run(5.0);
-    assert!(lab.cloth(cloth).center().y < -0.45);
+    // In 2D it cannot fold, and only shears.
+    assert!(lab.cloth(cloth).center().y < if DIM == 3 { -0.45 } else { -0.35 });
 }
 
 /// With friction μ a cloth stays on a slope up to tan θ = μ, and slides with g·(sin θ − μ·cos θ) past it.

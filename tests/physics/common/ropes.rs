@@ -352,3 +352,16 @@ fn a_teleport_carries_a_rope_along() {
         lab.rope(rope).center().distance(at(100.0, -1.0)) < 1e-3 && lab.rope(rope).speed() < 1e-3
     );
 }
+
+/// A rope that lands on its end coils up on the floor, and keeps most of its length.
+#[test]
+fn a_rope_dropped_on_its_end_coils() {
+    for lean in [0.0, 0.3] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let rope = lab.add_rope(RopeBuilder::new(at(0.0, 0.5), at(lean, 2.5)));
+        lab.run(4.0);
+        let rope = lab.rope(rope);
+        assert!(rope.strain() > -0.2 && rope.bounds().maxs.y < 0.1, "{:?}", rope.bounds());
+    }
+}

@@ -23,6 +23,8 @@ pub(super) struct Swarm {
     pub surface: Surface,
     pub thickness: f32,
     pub contacts: Vec<ContactBlock<DIM>>,
+    /// How many particles started the step on a solid.
+    pub resting: usize,
     nearby: Nearby,
     pub faulted: bool,
 }
@@ -52,6 +54,7 @@ impl Swarm {
             surface,
             thickness,
             contacts: Vec::new(),
+            resting: 0,
             nearby: Nearby::default(),
             faulted: false,
         };
@@ -112,6 +115,7 @@ impl Swarm {
             dt: around.dt,
         };
         self.contacts.clear();
+        self.resting = 0;
         let mut nearby = std::mem::take(&mut self.nearby);
         around.scenery.visit(&query, &mut nearby, |solid| {
             self.touch(&solid.relative_to(self.origin), &sweep);
@@ -147,6 +151,7 @@ impl Swarm {
         }
         let x = self.local(slot);
         let touch = solid.touch(bounds, sweep, x, self.particles.velocity(slot).into())?;
+        self.resting += usize::from(touch.gap < 0.5 * sweep.radius);
         let x = x + touch.normal * touch.lift(sweep);
         self.particles.set_position(slot, x.into());
         Some(Plane {

@@ -35,6 +35,9 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// The furthest that a stencil may reach, in rows or columns.
+    pub const MAX_REACH: usize = 2 * PHASES;
+
     pub fn new(nu: usize, nv: usize) -> Self {
         let pitch = nu.div_ceil(PHASES);
         Self {
@@ -42,7 +45,7 @@ impl Grid {
             nv,
             pitch,
             cells: pitch * nv.div_ceil(PHASES),
-            guard: (pitch + 1).next_multiple_of(BLOCK),
+            guard: (Self::MAX_REACH / PHASES * (pitch + 1)).next_multiple_of(BLOCK),
         }
     }
 

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column};
 pub(crate) use grid::{DEAD, Family, Grid};
-pub(crate) use kernels::{Air, ContactBlock, Edges, Plane, Tethers};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Plane, Slopes, Tethers};
 pub use lanes::LaneWidth;
 
 /// The state of a set of particles in `D` dimensions.

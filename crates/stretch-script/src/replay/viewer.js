@@ -1,4 +1,4 @@
-// Plays a recorded run on a 2D canvas, drawing from back to front.
+// Plays a recorded run on a plain canvas with its own depth buffer, so it needs no GPU.
 // The address may end in `#t=2.5&yaw=0.3&pitch=0.2&zoom=2` to open paused at a moment.
 "use strict";
 
@@ -6,12 +6,11 @@ const { title, flat, y_down, log, frames, clouds, meshes } =
   JSON.parse(document.getElementById("data").textContent);
 const [canvas, button, slider, clock, logView] =
   ["canvas", "button", "input", "output", "pre"].map((tag) => document.querySelector(tag));
-const pen = canvas.getContext("2d");
 
-// Hue, saturation, and the width of lines.
+// The colour, and the width of lines in pixels.
 const STYLES = {
-  fixed: [40, 12, 1], body: [212, 45, 1], link: [22, 85, 2],
-  rope: [35, 55, 3], cloth: [355, 62, 1], soft_body: [140, 48, 3],
+  fixed: [[222, 216, 202], 1], body: [[98, 152, 220], 1], link: [[240, 130, 50], 2],
+  rope: [[190, 140, 70], 3], cloth: [[245, 84, 92], 1], soft_body: [[90, 215, 130], 3],
 };
 const LIGHT = [-0.45, 0.7, 0.55];
 
@@ -69,50 +68,69 @@ function normalOf([a, b, c]) {
   return n.map((x) => x / length);
 }
 
-function facesOf([style, cloud, mesh]) {
-  const [hue, saturation, width] = STYLES[style];
+// Fills a triangle whose corners are in pixels, where it is nearer than what is there.
+function fill({ pixels, depths, width, height }, [a, b, c], colour) {
+  const area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  if (!area) return;
+  const range = (axis, size) => [
+    Math.max(0, Math.ceil(Math.min(a[axis], b[axis], c[axis]))),
+    Math.min(size - 1, Math.max(a[axis], b[axis], c[axis])),
+  ];
+  const [[left, right], [top, bottom]] = [range(0, width), range(1, height)];
+  for (let y = top; y <= bottom; y++) {
+    for (let x = left; x <= right; x++) {
+      const u = ((x - a[0]) * (c[1] - a[1]) - (y - a[1]) * (c[0] - a[0])) / area;
+      const v = ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])) / area;
+      const depth = a[2] + u * (b[2] - a[2]) + v * (c[2] - a[2]);
+      if (u < -1e-9 || v < -1e-9 || u + v > 1 + 1e-9 || depth < depths[y * width + x]) continue;
+      depths[y * width + x] = depth;
+      pixels[y * width + x] = colour;
+    }
+  }
+}
+
+function stroke(target, [a, b], thickness, colour) {
+  const length = Math.hypot(b[0] - a[0], b[1] - a[1]) || 1;
+  const [dx, dy] = [a[1] - b[1], b[0] - a[0]].map((d) => (d * thickness) / (2 * length));
+  const beside = (p, side) => [p[0] + side * dx, p[1] + side * dy, p[2] + thickness];
+  fill(target, [beside(a, 1), beside(a, -1), beside(b, 1)], colour);
+  fill(target, [beside(b, 1), beside(a, -1), beside(b, -1)], colour);
+}
+
+const shade = (rgb, light) => rgb.reduce((word, x, i) => word | ((x * light) << (8 * i)), 255 << 24);
+
+function paint(target, [style, cloud, mesh], toPixels) {
+  const [rgb, thickness] = STYLES[style];
   const { corners, indices } = meshes[mesh];
   const points = project(clouds[cloud]);
-  // A floor's few large faces cannot be sorted among small ones, so it goes behind them all.
-  const backdrop = style === "fixed" && boundsOf([[style, cloud]]).size > 0.7 * stage.size;
-  const faces = [];
   for (let i = 0; i < indices.length; i += corners) {
     const face = indices.slice(i, i + corners).map((index) => points[index]);
-    let lightness = 42;
-    if (corners === 3) {
+    if (corners === 2) {
+      stroke(target, face.map(toPixels), thickness * devicePixelRatio, shade(rgb, 0.8));
+    } else {
       const normal = normalOf(face);
-      if (!flat && style !== "cloth" && normal[2] * (y_down ? -1 : 1) < 0) continue;
       const lit = Math.sign(normal[2]) * normal.reduce((sum, x, axis) => sum + x * LIGHT[axis], 0);
-      lightness = (style === "fixed" ? 62 : 42) + 24 * lit;
+      fill(target, face.map(toPixels), shade(rgb, 0.62 + 0.37 * lit));
     }
-    const depth = face.reduce((sum, p) => sum + p[2], 0) / corners - (backdrop ? 1e12 : 0);
-    const colour = `hsl(${hue} ${saturation}% ${lightness}%)`;
-    faces.push({ face, depth, colour, width: corners === 3 ? 0.7 : width });
   }
-  return faces;
 }
 
 function draw() {
   const index = Math.max(0, frames.findLastIndex(([start]) => start <= time + 1e-6));
-  const ratio = devicePixelRatio;
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  [canvas.width, canvas.height] = [width * ratio, height * ratio];
-  pen.scale(ratio, ratio);
-  pen.translate(width / 2 + view.pan[0], height / 2 + view.pan[1]);
-  pen.lineJoin = pen.lineCap = "round";
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight]
+    .map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
+  const image = new ImageData(width, height);
+  const depths = new Float32Array(width * height).fill(-Infinity);
+  const target = { pixels: new Uint32Array(image.data.buffer), depths, width, height };
 
-  const across = Math.hypot(stage.span[0], stage.span[2]);
-  const scale = 0.9 * view.zoom * Math.min(width / across, height / (stage.span[1] + 0.3 * stage.span[2]));
-  const faces = frames[index][1].flatMap(facesOf).sort((a, b) => a.depth - b.depth);
-  for (const { face, colour, width } of faces) {
-    pen.beginPath();
-    for (const [x, y] of face) pen.lineTo(x * scale, -y * scale);
-    pen.closePath();
-    pen.fillStyle = pen.strokeStyle = colour;
-    pen.lineWidth = width;
-    pen.fill();
-    pen.stroke();
-  }
+  const [across, tall] = [Math.hypot(stage.span[0], stage.span[2]), stage.span[1] + 0.3 * stage.span[2]];
+  const scale = 0.9 * view.zoom * Math.min(width / across, height / tall);
+  const [cx, cy] = [width, height].map((size, axis) => size / 2 + view.pan[axis] * devicePixelRatio);
+  const toPixels = ([x, y, z]) => [cx + x * scale, cy - y * scale, z * scale];
+  for (const figure of frames[index][1]) paint(target, figure, toPixels);
+
+  [canvas.width, canvas.height] = [width, height];
+  canvas.getContext("2d").putImageData(image, 0, 0);
   slider.value = index;
   clock.textContent = `${frames[index][0].toFixed(2)} s`;
   button.textContent = playing ? "Pause" : "Play";

@@ -135,7 +135,7 @@ impl ClothBuilder {
     }
 
     /// The force per width per radian of shear, in N/m. Default: the weight of a strip of the cloth
-    /// 2 m long, per width.
+    /// 5 m long, per width.
     pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
         self.shear_stiffness = Some(stiffness);
         self
@@ -210,7 +210,7 @@ impl ClothBuilder {
             stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?,
             shear: match self.shear_stiffness {
                 Some(given) => check::non_negative("shear_stiffness", given)?,
-                None => weight * 2.0 * length_unit,
+                None => weight * 5.0 * length_unit,
             },
             bend: match self.bend_stiffness {
                 Some(given) => check::non_negative("bend_stiffness", given)?,

@@ -1,6 +1,6 @@
 //! The constraints of a cloth grid, and what tearing does to them.
 
-use crate::particles::{DEAD, Family, Grid};
+use crate::particles::{DEAD, Family, Grid, Slopes};
 
 /// The step from a particle to the next along a weft thread (a row) and a warp thread (a column).
 pub(super) const THREADS: [(isize, isize); 2] = [(0, 1), (1, 0)];
@@ -25,6 +25,7 @@ pub(super) struct Fabric {
     pub threads: [Family<2>; 2],
     pub diagonals: [Family<2>; 2],
     pub bends: [Family<3>; 2],
+    pub slopes: Slopes,
     pub torn: usize,
 }
 
@@ -47,6 +48,7 @@ impl Fabric {
             diagonals: DIAGONALS.map(|s| Family::new(&grid, s, |_, _| 1.0 / stiffness.shear.abs())),
             bends: THREADS
                 .map(|s| Family::new(&grid, s, |r, c| 1.0 / (bend.abs() * width(s, r, c)))),
+            slopes: Slopes::new(&grid),
             grid,
             spacing,
             density,
@@ -62,7 +64,7 @@ impl Fabric {
         self.density * area
     }
 
-    /// Tears the edge of `threads[direction]` at `slot`, with the bends and diagonals that bridge it.
+    /// Tears the edge of `threads[direction]` at `slot`, with all that bridges it.
     pub fn tear(&mut self, direction: usize, slot: usize) {
         let grid = &self.grid;
         let (row, column) = grid.place(slot);
@@ -70,8 +72,12 @@ impl Fabric {
         let (along, across) = (THREADS[direction], THREADS[1 - direction]);
 
         self.threads[direction].compliance[slot] = DEAD;
-        for first in [Some(slot), slot_at((-along.0, -along.1))].into_iter().flatten() {
+        let behind = |edges| (0..edges).filter_map(|k| slot_at((-k * along.0, -k * along.1)));
+        for first in behind(2) {
             self.bends[direction].compliance[first] = DEAD;
+        }
+        for first in behind(self.slopes.reach) {
+            self.slopes.chords[direction].compliance[first] = DEAD;
         }
         for cell in [(0, 0), (-across.0, -across.1)] {
             if let (Some(left), Some(right)) = (slot_at(cell), slot_at((cell.0, cell.1 + 1))) {

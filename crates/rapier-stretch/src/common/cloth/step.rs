@@ -21,7 +21,7 @@ const SKIN_DRAG: f32 = 0.06;
 /// hanging cloth, before the tethers take up most of it.
 const SAG_STRAIN: f32 = 0.02;
 /// The default substeps stay between these lengths, in s.
-const SUBSTEP_RANGE: (f32, f32) = (1.0 / 3840.0, 1.0 / 240.0);
+const SUBSTEP_RANGE: (f32, f32) = (1.0 / 3840.0, 1.0 / 600.0);
 /// The share of its error that a rigid thread corrects in a pass, if it can tear. Corrected in full, an
 /// overdrawn thread has all its stretch in the edges that are solved first, and tears far too soon.
 const TEARABLE_FIRMNESS: f32 = 0.25;
@@ -51,7 +51,7 @@ impl Cloth {
             let (elapsed, remaining) = (substep as f32 * h, (substeps - substep) as f32 * h);
             let particles = &mut self.swarm.particles;
             if let Some(air) = &air {
-                particles.apply_air(air, &self.fabric.grid, &self.fabric.threads, h);
+                particles.apply_air(air, &self.fabric.grid, &self.fabric.slopes, h);
             }
             particles.predict(gravity.into(), self.settings.damping, h);
             self.solve_shear_and_bending(h);
@@ -111,8 +111,10 @@ impl Cloth {
     fn air(&self, around: &Surroundings<'_>) -> Option<Air<DIM>> {
         let unit = around.length_unit;
         let per_drag = 0.5 * around.atmosphere.density / (unit * unit * unit) / self.fabric.density;
+        // In a wind exactly in its plane, a flat cloth would have no side to flutter to.
+        let wind = around.atmosphere.wind + Vector::splat(1e-4 * around.atmosphere.wind.length());
         (per_drag > 0.0).then_some(Air {
-            wind: around.atmosphere.wind.into(),
+            wind: wind.into(),
             pressure: per_drag * DRAG,
             skin: per_drag * SKIN_DRAG,
         })

@@ -7,6 +7,7 @@ mod end;
 mod flight;
 mod solver;
 mod step;
+mod terms;
 
 pub use builder::RopeBuilder;
 

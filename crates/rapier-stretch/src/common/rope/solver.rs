@@ -15,6 +15,7 @@
 use super::super::rapier::DIM;
 use super::chain::{Block, Chain, Point};
 use super::contact::Contact;
+use super::terms::{Crush, LEAST_STRAIN, NodeTerm, SegmentTerm, tighten};
 use crate::bdf::Bdf;
 use crate::tridiagonal::{self, Row};
 
@@ -27,8 +28,6 @@ const FRICTION_ITERATIONS: usize = 5;
 const LEAST_TURN: f64 = 2e-4;
 /// An iteration is scaled down so that no taut segment turns further than this.
 const LARGEST_TURN: f64 = 0.5;
-/// A strain too small to make a segment taut or slack.
-const LEAST_STRAIN: f64 = 1e-7;
 /// Ties and contacts are springs this much stiffer than what they hold.
 const RIGID: f64 = 1e6;
 /// The most that a segment's stiffness may exceed a node's inertia before `f64` loses the inertia.
@@ -48,24 +47,6 @@ pub(super) struct Solver {
     nodes: Vec<NodeTerm>,
     segments: Vec<SegmentTerm>,
     rows: Vec<Row<DIM>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct NodeTerm {
-    x: Point,
-    coast: Point,
-    /// `m/β²`, with the drag.
-    inertia: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct SegmentTerm {
-    stiffness: f64,
-    onset: f64,
-    direction: Point,
-    length: f64,
-    tension: f64,
-    taut: bool,
 }
 
 pub(super) struct Solution {
@@ -131,6 +112,7 @@ impl Solver {
                 length: 0.0,
                 tension: segment.tension,
                 taut: false,
+                crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]]),
             };
             term.measure(self.nodes[i + 1].x - self.nodes[i].x);
             term.taut =
@@ -162,12 +144,8 @@ impl Solver {
             coupling: Block::zeros(),
             value: (node.coast - node.x) * node.inertia,
         }));
-        for (i, segment) in self.segments.iter().enumerate().filter(|(_, s)| s.taut) {
-            let n = segment.direction;
-            let across = segment.tension.max(0.0) / segment.length.max(0.5 * segment.onset);
-            let stiffness = n * (n * (segment.stiffness - across)).transpose()
-                + Block::from_diagonal_element(across);
-            let force = n * (segment.stiffness * (segment.length - segment.onset));
+        for (i, segment) in self.segments.iter().enumerate() {
+            let (force, stiffness) = segment.linearise(self.nodes[i + 1].x - self.nodes[i].x);
             self.rows[i].coupling = stiffness;
             self.rows[i].diagonal += stiffness;
             self.rows[i].value += force;
@@ -269,38 +247,12 @@ impl Solver {
     fn pull(&self, chain: &Chain, end: usize) -> Point {
         let node = self.nodes[chain.end_node(end)];
         let segment = self.segment_at(chain.end_node(end));
-        let inwards = if end == 0 { segment.direction } else { -segment.direction };
-        inwards * segment.tension + (node.coast - node.x) * node.inertia
+        let crush = segment.crush.map(|crush| crush.force(segment.direction * segment.length));
+        let force = segment.direction * segment.tension + crush.unwrap_or_default();
+        (if end == 0 { force } else { -force }) + (node.coast - node.x) * node.inertia
     }
 
     fn segment_at(&self, node: usize) -> &SegmentTerm {
         &self.segments[node.min(self.segments.len() - 1)]
     }
-}
-
-impl SegmentTerm {
-    fn measure(&mut self, span: Point) {
-        self.length = span.norm();
-        if self.length > 0.0 {
-            self.direction = span * (1.0 / self.length);
-        }
-    }
-
-    fn is_overdrawn(&self) -> bool {
-        self.length > self.onset * (1.0 + LEAST_STRAIN)
-    }
-}
-
-/// Tightens each overdrawn segment, and on both sides of it the slack ones that its excess would use
-/// up. Left to Newton's method, a snatch would travel one segment per iteration.
-fn tighten(segments: &mut [SegmentTerm]) {
-    fn sweep<'a>(segments: impl Iterator<Item = &'a mut SegmentTerm>) {
-        let mut excess = 0.0_f64;
-        for segment in segments.filter(|segment| segment.tension <= 0.0) {
-            excess = (excess + segment.length - segment.onset).max(0.0);
-            segment.taut |= excess > LEAST_STRAIN * segment.onset;
-        }
-    }
-    sweep(segments.iter_mut());
-    sweep(segments.iter_mut().rev());
 }

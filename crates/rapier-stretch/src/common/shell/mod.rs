@@ -21,6 +21,9 @@ const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
 /// skin would burst outwards and the body would jump.
 const INFLATION_RATE: f32 = 3.0;
 
+/// How much faster than its wobble a body that lay wholly on the ground would lose its spin.
+const ROLLING_RESISTANCE: f32 = 4.0;
+
 /// A soft body: an elastic skin that keeps its volume (its area in 2D).
 #[derive(Clone, Debug)]
 #[doc(alias = "SoftBody")]
@@ -147,7 +150,8 @@ impl SoftShell {
         terms.sum::<f32>() / DIM as f32
     }
 
-    /// Draws each velocity towards the body's rigid motion, which keeps both momenta.
+    /// Draws each velocity towards the body's rigid motion, which keeps both momenta. On a solid the
+    /// spin dies away too, by the share of the skin that lies there: that is its rolling resistance.
     fn calm(&mut self, dt: f32) {
         let (swarm, count) = (&mut self.swarm, self.gradient.len());
         let center = (0..count).map(|i| swarm.local(i)).sum::<Vector>() / count as f32;
@@ -155,10 +159,14 @@ impl SoftShell {
         let arms = (0..count).map(|i| swarm.local(i) - center);
         let spin = space::mean_spin(arms.zip(swarm.velocities().map(|v| v - drift)));
         let kept = 1.0 / (1.0 + self.calming * dt);
+        let rolling = ROLLING_RESISTANCE * self.calming * swarm.resting as f32 / count as f32;
+        let braking = spin * (rolling * dt / (1.0 + rolling * dt));
         for slot in 0..count {
-            let rigid = drift + space::swing(spin, swarm.local(slot) - center);
+            let arm = swarm.local(slot) - center;
+            let rigid = drift + space::swing(spin, arm);
             let wobble = Vector::from(swarm.particles.velocity(slot)) - rigid;
-            swarm.particles.set_velocity(slot, (rigid + wobble * kept).into());
+            let velocity = rigid + wobble * kept - space::swing(braking, arm);
+            swarm.particles.set_velocity(slot, velocity.into());
         }
     }
 }

@@ -11,7 +11,7 @@ mod gathered;
 mod integrate;
 mod tether;
 
-pub(crate) use air::Air;
+pub(crate) use air::{Air, Slopes};
 pub(crate) use contact::{ContactBlock, Plane};
 pub(crate) use gathered::Edges;
 pub(crate) use tether::Tethers;

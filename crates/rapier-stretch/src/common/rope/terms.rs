@@ -1,0 +1,104 @@
+//! What nodes and segments contribute to one substep's system.
+
+use super::chain::{Block, Chain, Point};
+
+/// A strain too small to make a segment taut or slack.
+pub(super) const LEAST_STRAIN: f64 = 1e-7;
+/// A slack segment resists shortening once it is down to this share of its rest length.
+const CRUSHED: f64 = 0.98;
+/// It does so with a damper of this many times the inertia of its nodes.
+const CRUSH_RESISTANCE: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NodeTerm {
+    pub x: Point,
+    pub coast: Point,
+    /// `m/β²`, with the drag.
+    pub inertia: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SegmentTerm {
+    pub stiffness: f64,
+    pub onset: f64,
+    pub direction: Point,
+    pub length: f64,
+    pub tension: f64,
+    pub taut: bool,
+    pub crush: Option<Crush>,
+}
+
+/// A damper in a slack segment that is being shortened. It makes a rope that lands on its end buckle
+/// and coil, where it would otherwise fold up into a point. It stores no energy and holds no load.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crush {
+    pub direction: Point,
+    /// Along `direction`, at the start of the substep.
+    pub length: f64,
+    pub stiffness: f64,
+}
+
+impl Crush {
+    pub fn of(chain: &Chain, segment: usize, [a, b]: [&NodeTerm; 2]) -> Option<Self> {
+        let (span, most) = (chain.span(segment), CRUSHED * chain.rest(segment));
+        let squared = span.norm_squared();
+        let shortening = squared < most * most && span.dot(&(b.coast - a.coast)) < squared;
+        if !shortening || chain.material.rod || chain.segments[segment].broken {
+            return None;
+        }
+        // A perfectly straight rope would have no side to buckle to.
+        let lean = Point::repeat(if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 });
+        let direction = (span.normalize() + lean).normalize();
+        let stiffness = CRUSH_RESISTANCE * (a.inertia + b.inertia);
+        Some(Self { direction, length: direction.dot(&span), stiffness })
+    }
+
+    /// The force on the segment's first node.
+    pub fn force(&self, span: Point) -> Point {
+        self.direction * (self.stiffness * (self.direction.dot(&span) - self.length))
+    }
+}
+
+impl SegmentTerm {
+    pub fn measure(&mut self, span: Point) {
+        self.length = span.norm();
+        if self.length > 0.0 {
+            self.direction = span * (1.0 / self.length);
+        }
+    }
+
+    /// The force on the segment's first node, and its stiffness.
+    pub fn linearise(&self, span: Point) -> (Point, Block) {
+        let (mut force, mut stiffness) = (Point::zeros(), Block::zeros());
+        if self.taut {
+            let n = self.direction;
+            let across = self.tension.max(0.0) / self.length.max(0.5 * self.onset);
+            force = n * (self.stiffness * (self.length - self.onset));
+            stiffness = n * (n * (self.stiffness - across)).transpose()
+                + Block::from_diagonal_element(across);
+        }
+        if let Some(crush) = &self.crush {
+            force += crush.force(span);
+            stiffness += crush.direction * (crush.direction * crush.stiffness).transpose();
+        }
+        (force, stiffness)
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.length > self.onset * (1.0 + LEAST_STRAIN)
+    }
+}
+
+/// Tightens each overdrawn segment, and on both sides of it the slack ones that its excess would use
+/// up. Left to Newton's method, a snatch would travel one segment per iteration.
+pub(super) fn tighten(segments: &mut [SegmentTerm]) {
+    fn sweep<'a>(segments: impl Iterator<Item = &'a mut SegmentTerm>) {
+        let mut excess = 0.0_f64;
+        for segment in segments.filter(|segment| segment.tension <= 0.0) {
+            excess = (excess + segment.length - segment.onset).max(0.0);
+            segment.taut |= excess > LEAST_STRAIN * segment.onset;
+        }
+    }
+    sweep(segments.iter_mut());
+    sweep(segments.iter_mut().rev());
+}
