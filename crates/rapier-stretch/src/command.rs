@@ -27,12 +27,12 @@ pub enum Command<V> {
         /// Whether to pin or to release.
         pinned: bool,
     },
-    /// `cloth.move`: moves a pin during the next step.
+    /// `cloth.move`: moves a pin during the next step, pinning the particle if need be.
     #[cfg_attr(feature = "serde", serde(rename = "cloth.move"))]
     ClothMove {
         /// The cloth's name.
         cloth: String,
-        /// The pinned particle.
+        /// The particle.
         index: usize,
         /// Where it goes, in world space, in m.
         position: V,

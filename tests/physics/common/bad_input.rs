@@ -77,12 +77,12 @@ fn bad_values_are_named_and_change_nothing() {
         ),
         ("`index` is 400", command(ClothPin { cloth: "sheet".into(), index: 400, pinned: true })),
         (
-            "a pinned particle",
-            command(ClothMove { cloth: "sheet".into(), index: 50, position: Vector::X }),
+            "`index` is 500",
+            command(ClothMove { cloth: "sheet".into(), index: 500, position: Vector::X }),
         ),
         (
             "`position` is [NaN",
-            command(ClothMove { cloth: "sheet".into(), index: 0, position: Vector::NAN }),
+            command(ClothMove { cloth: "sheet".into(), index: 50, position: Vector::NAN }),
         ),
         ("`distance` is 1.5", command(RopeCut { rope: "line".into(), distance: 1.5 })),
         ("`distance` is NaN", command(RopeCut { rope: "line".into(), distance: nan })),

@@ -311,3 +311,57 @@ fn an_off_centre_anchor_turns_its_body() {
     let expected = at(0.0, -1.0 - 5.0 * G / 1e3 - f32::hypot(0.2, 0.2));
     assert!(lab.body(body).translation().distance(expected) < 2e-3);
 }
+
+/// 1 kg at 10 m/s brings 50 J, which stretches 1 MN/m by 10 mm within a tenth of a step. A cord that
+/// breaks at 5 mm takes 12.5 J, and leaves √(100 − 25) = 8.66 m/s.
+#[test]
+fn a_jolt_between_two_steps_snaps_a_cord() {
+    for (start, break_strain) in
+        [(0.5, 0.02), (0.5, 0.005), (0.57, 0.005), (0.63, 0.005), (1.0, 0.005)]
+    {
+        let mut lab = Lab::weightless();
+        let bob = lab.ball(at(start, 0.0), 1.0);
+        lab.body_mut(bob).set_linvel(at(10.0, 0.0), true);
+        let cord =
+            LinkBuilder::new(Vector::ZERO, bob).length(1.0).stiffness(1e6).tension_only(true);
+        lab.add_link(cord.break_strain(break_strain));
+        lab.run(0.15);
+        if break_strain < 0.01 {
+            assert_eq!(lab.count(EventKind::Break), 1);
+            assert_near(lab.body(bob).linvel().x, 75_f32.sqrt(), 0.01);
+        } else {
+            assert!(lab.events.is_empty() && lab.body(bob).translation().x < 1.01);
+        }
+    }
+}
+
+/// A link that is too stiff to move visibly still feels a growing load, and is not left asleep under it.
+#[test]
+fn a_very_stiff_link_reads_its_load_and_breaks_by_force() {
+    for (mass, tension_only) in [(90.0, false), (90.0, true), (110.0, false), (110.0, true)] {
+        let mut lab = Lab::new();
+        let load = lab.ball(at(0.0, -1.0), mass);
+        let link = LinkBuilder::new(Vector::ZERO, load).stiffness(1e8).tension_only(tension_only);
+        let link = lab.add_link(link.break_force(1e3));
+        lab.lower_gently(load);
+        lab.run(1.0);
+        match lab.read().link(link) {
+            Ok(link) => assert_near(link.force(), 90.0 * G, 0.02),
+            Err(_) => assert!(mass * G > 1e3),
+        }
+    }
+}
+
+/// A link does nothing while one of its bodies is disabled, and holds again afterwards.
+#[test]
+fn a_link_waits_for_a_disabled_body() {
+    let mut lab = Lab::new();
+    let bob = lab.ball(at(0.0, -1.0), 2.0);
+    let link = lab.add_link(LinkBuilder::new(Vector::ZERO, bob).stiffness(200.0).damping(20.0));
+    for enabled in [false, true, false, true] {
+        lab.body_mut(bob).set_enabled(enabled);
+        lab.run(2.0);
+        assert!((lab.link(link).force() - f32::from(enabled) * 2.0 * G).abs() < 0.1);
+    }
+    assert!(lab.events.is_empty());
+}

@@ -365,3 +365,75 @@ fn a_rope_dropped_on_its_end_coils() {
         assert!(rope.strain() > -0.2 && rope.bounds().maxs.y < 0.1, "{:?}", rope.bounds());
     }
 }
+
+/// Eight 5 kg planks on short ties hang from two posts, each of which carries half the weight. Even on
+/// steel, which no substep resolves, the bridge only ever loses energy.
+#[test]
+fn a_bridge_of_stiff_ropes_settles() {
+    for rigidity in [1e5, 1e7, 1e9] {
+        let mut lab = Lab::new();
+        let plank = |i| {
+            RigidBodyBuilder::dynamic()
+                .translation(at(i as f32, 0.0))
+                .linear_damping(1.0)
+                .angular_damping(1.0)
+        };
+        let planks: Vec<_> =
+            (1..=8).map(|i| lab.world().insert(plank(i), cuboid(0.3, 0.05).mass(5.0)).0).collect();
+        let mut anchors = vec![Anchor::from(at(0.3, 0.0))];
+        anchors.extend(
+            planks.iter().flat_map(|&plank| [-0.3, 0.3].map(|x| Anchor::on(plank, at(x, 0.0)))),
+        );
+        anchors.push(at(8.7, 0.0).into());
+        let tie = |ends: &[Anchor]| {
+            cable(RopeBuilder::between(ends[0], ends[1]), 0.1, rigidity).segments(4).length(0.45)
+        };
+        let ropes: Vec<_> = anchors.chunks(2).map(|ends| lab.add_rope(tie(ends))).collect();
+
+        let energy = |lab: &Lab, plank| lab.body(plank).kinetic_energy() + 5.0 * G * lab.y(plank);
+        let total =
+            lab.record(10.0, |lab| planks.iter().map(|&plank| energy(lab, plank)).sum::<f32>());
+        assert!(largest(&total) < 0.0 && total[599] < 0.95 * least(&total));
+        let lift = lab.record(2.0, |lab| -lab.rope(ropes[0]).end_forces()[0].y);
+        if rigidity < 1e6 {
+            assert_near(lift.iter().sum::<f32>() / 120.0, 0.5 * 40.9 * G, 0.01);
+        }
+    }
+}
+
+/// Whatever the masses, stiffness, detail and time step, a dropped load never gains energy.
+#[test]
+fn no_drop_gains_energy() {
+    let mut random = noise(3);
+    for _ in 0..40 {
+        let mut between = |least: f32, most: f32| least * (most / least).powf(random());
+        let mass = between(0.5, 5e4);
+        let (rigidity, segments) = (between(10.0 * mass * G, 1e9), between(2.0, 128.0) as usize);
+        let mut lab = Lab::new();
+        lab.world().integration_parameters.dt = between(1.0 / 240.0, 1.0 / 30.0);
+        let (load, rope) =
+            hang(&mut lab, at(0.3, -1.0), mass, rigidity, |r| r.segments(segments).damping(0.0));
+        let start = energy(&lab, load, rope, 0.0);
+        let most = largest(&lab.record(3.0, |lab| energy(lab, load, rope, 0.0)));
+        assert!(
+            most - start < 0.01 * mass * G * 2.0,
+            "{mass} kg, {rigidity} N, {segments} segments"
+        );
+    }
+}
+
+/// However violently it is overloaded, a rope parts once: the pieces are not loaded any more.
+#[test]
+fn a_snatched_rope_parts_once() {
+    for (mass, yield_strain, damping) in
+        [(500.0, None, 50.0), (500.0, Some(0.01), 50.0), (5e3, Some(0.01), 500.0)]
+    {
+        let mut lab = Lab::new();
+        let rope =
+            |rope: RopeBuilder| rope.yield_strain(yield_strain).break_strain(0.05).damping(damping);
+        let (load, _) = hang(&mut lab, at(0.0, -1.0), mass, 1e5, rope);
+        lab.run(3.0);
+        assert_eq!((lab.count(EventKind::Break), lab.read().ropes().len()), (1, 2));
+        assert!(lab.y(load) < -20.0);
+    }
+}

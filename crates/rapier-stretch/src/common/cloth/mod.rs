@@ -12,7 +12,7 @@ pub use builder::{ClothBuilder, Pins};
 use super::rapier::*;
 use super::swarm::{Swarm, swarm_getters};
 use crate::check;
-use crate::error::{Result, StretchError};
+use crate::error::Result;
 use crate::label::{Label, label_getters};
 use crate::particles::Tethers;
 use fabric::{Fabric, THREADS};
@@ -174,12 +174,12 @@ impl Cloth {
         Ok(())
     }
 
-    /// Moves a pinned particle to `position`, in m, in a straight line during the next step.
+    /// Moves a pin to `position`, in m, in a straight line during the next step. A particle that is
+    /// not pinned yet becomes so.
     pub fn move_pin(&mut self, index: usize, position: impl Into<Vector>) -> Result<()> {
-        self.slot(index)?;
         let position = check::vector("position", position.into())?;
-        let unpinned = || StretchError::invalid("index", index, "a pinned particle");
-        *self.pins.get_mut(&index).ok_or_else(unpinned)? = position;
+        self.pin(index)?;
+        self.pins.insert(index, position);
         Ok(())
     }
 

@@ -65,9 +65,9 @@ impl RapierSets<'_> {
         Ok(())
     }
 
-    /// Wakes a body, if it exists and is dynamic.
+    /// Wakes a body, if it exists and is simulated.
     pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
-        if self.bodies.get(body).is_some_and(RigidBody::is_dynamic) {
+        if self.bodies.get(body).is_some_and(|body| body.is_dynamic() && body.is_enabled()) {
             self.islands.wake_up(self.bodies, body, true);
         }
     }

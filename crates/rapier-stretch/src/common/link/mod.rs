@@ -1,6 +1,7 @@
 //! Links: massless springs, cords and bands that track their strain.
 
 mod builder;
+mod jolt;
 
 pub use builder::LinkBuilder;
 
@@ -206,6 +207,7 @@ impl Link {
         world: &mut RapierSets<'_>,
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
+        let before = self.spring.span;
         if let Err(Detached) = self.spring.measure(world) {
             return self.end(self.event(EventKind::Detach), world, emit);
         }
@@ -229,8 +231,11 @@ impl Link {
             let event = self.event(EventKind::Break).under_load(self.strain(), self.force);
             return self.end(event, world, emit);
         }
+        if let Some((strain, force)) = self.snap_between_steps(&before, world) {
+            return self.end(self.event(EventKind::Break).under_load(strain, force), world, emit);
+        }
         if self.force != 0.0 {
-            self.spring.keep_awake(&law, world);
+            self.spring.keep_awake(&law, self.force, world);
         }
         true
     }

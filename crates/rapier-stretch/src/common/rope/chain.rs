@@ -64,13 +64,17 @@ pub(super) struct Chain {
     /// The permanent strain from yielding. It is the same all along: left to each segment, it would
     /// all go to the most loaded one, and the number of segments would decide when the rope breaks.
     pub plastic: f64,
+    /// A strain that carries no force: the error of a joint that is too stiff for Rapier to solve in
+    /// full. Taken for real stretch, a tenth of a millimetre would put tonnes on a steel cable.
+    pub give: f64,
     /// The length of the latest substep, unless the motion is to start afresh.
     pub previous_substep: Option<f64>,
 }
 
 impl Chain {
     pub fn new(material: Material, nodes: Vec<Node>, segments: Vec<Segment>, plastic: f64) -> Self {
-        let mut chain = Self { material, nodes, segments, plastic, previous_substep: None };
+        let mut chain =
+            Self { material, nodes, segments, plastic, give: 0.0, previous_substep: None };
         chain.nodes.iter_mut().for_each(|node| node.mass = 0.0);
         for (i, segment) in chain.segments.iter().enumerate() {
             let half = 0.5 * material.density * segment.built;
@@ -99,7 +103,7 @@ impl Chain {
     }
 
     pub fn rest(&self, segment: usize) -> f64 {
-        self.segments[segment].built * (1.0 + self.plastic)
+        self.segments[segment].built * (1.0 + self.plastic + self.give)
     }
 
     /// The elastic extension of something with this `rest` length, at `length`.

@@ -31,14 +31,21 @@ pub(super) struct End {
     point: Point,
     /// The rope's force on the anchor in the latest substep.
     pub pull: Point,
-    /// The means, over the body's latest waking step, of the pull and of the chord's part in it.
-    mean_pull: Point,
-    mean_chord_pull: Point,
+    /// Over the body's latest two waking steps, the latest first.
+    means: [Pulls; 2],
     /// The body before Rapier's step, and the force and torque that it was given.
     start: Option<BodyState>,
     applied: (Vector, AngVector),
     mode: Mode,
-    sums: [Point; 2],
+    /// Of the step so far.
+    running_mean: Pulls,
+}
+
+/// The rope's force on an anchor, and the part of it that a straight rope would give.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pulls {
+    whole: Point,
+    chord: Point,
 }
 
 #[derive(Clone, Debug)]
@@ -76,12 +83,11 @@ impl End {
             site,
             point: wide(site.position),
             pull: Point::zeros(),
-            mean_pull: Point::zeros(),
-            mean_chord_pull: Point::zeros(),
+            means: Default::default(),
             start: None,
             applied: Default::default(),
             mode: Mode::Track(Track::default()),
-            sums: Default::default(),
+            running_mean: Pulls::default(),
         }
     }
 
@@ -115,13 +121,11 @@ impl End {
         self.start = self.site.mover.map(|mover| BodyState::of(&world.bodies[mover.body]));
         self.applied = Default::default();
         let Some(mover) = self.site.awake() else { return };
-        let (force, arm) = if chord_acts || held {
-            (self.mean_pull - self.mean_chord_pull * f64::from(chord_acts), mover.arm)
-        } else {
-            // The step will be redone, so the force need only be near. A jolt is not worth repeating.
-            let smaller = self.pull.norm_squared() < self.mean_pull.norm_squared();
-            (if smaller { self.pull } else { self.mean_pull }, Vector::ZERO)
-        };
+        // A jolt is not worth repeating, so the smaller of two steps' forces is taken.
+        let [a, b] = self.means.map(|mean| mean.whole - mean.chord * f64::from(chord_acts));
+        let force = if a.norm_squared() < b.norm_squared() { a } else { b };
+        // A step that will be redone needs no torque.
+        let arm = if chord_acts || held { mover.arm } else { Vector::ZERO };
         let (force, torque) = (narrow(force), space::moment(arm, narrow(force)));
         if forces.add_force(mover.body, force).is_ok() {
             self.applied.0 = force;
@@ -143,7 +147,7 @@ impl End {
     ) {
         let (dt, turned) = (world.dt(), site.velocity - self.site.velocity);
         self.move_to(site);
-        self.sums = Default::default();
+        self.running_mean = Pulls::default();
 
         if let (Some(mover), Some(start)) = (site.awake(), self.start) {
             let body = &world.bodies[mover.body];
@@ -169,6 +173,9 @@ impl End {
             }
         }
 
+        // Other ropes on the body make their corrections blind to ours, so each gets a share of its mass.
+        let shared_mobility =
+            |mover: Mover| mobility(&mover) * world.jointed(mover.body).count().max(1) as f64;
         // A swing bends the path sideways. A change of speed along it may have been a sudden stop,
         // which a parabola would overshoot.
         let line = self.point - node;
@@ -178,7 +185,7 @@ impl End {
             from: node,
             to: self.point,
             bulge: (bulge - along * along.dot(&bulge)).cap_magnitude(0.25 * line.norm()),
-            mobility: site.awake().as_ref().map(mobility).unwrap_or_default(),
+            mobility: site.awake().map(shared_mobility).unwrap_or_default(),
             ..Track::default()
         });
     }
@@ -208,11 +215,11 @@ impl End {
         }
     }
 
-    /// Ends a substep in which the rope pulled with `pull`, and a straight one would have with `chord_pull`.
-    pub fn commit(&mut self, bdf: &Bdf, pull: Point, chord_pull: Point) {
+    /// Ends a substep, the `share` of the step, in which the rope pulled with `pull`, and a straight one would have with `chord_pull`.
+    pub fn commit(&mut self, bdf: &Bdf, share: f64, pull: Point, chord_pull: Point) {
         self.pull = pull;
-        self.sums[0] += pull * bdf.h;
-        self.sums[1] += chord_pull * bdf.h;
+        self.running_mean.whole += pull * share;
+        self.running_mean.chord += chord_pull * share;
         match &mut self.mode {
             Mode::Flight(flight) => flight.commit(bdf, pull),
             Mode::Track(track) => {
@@ -222,19 +229,36 @@ impl End {
         }
     }
 
+    /// The mean force, over the step so far, that Rapier did not apply; and that a straight rope would not.
+    pub fn surplus(&self, dt: f64) -> Option<[Point; 2]> {
+        match &self.mode {
+            Mode::Track(track) => {
+                Some([track.impulse / dt, self.running_mean.whole - self.running_mean.chord])
+            }
+            Mode::Flight(_) => None,
+        }
+    }
+
+    /// Takes these amounts off the two forces of [`surplus`](Self::surplus).
+    pub fn forgo(&mut self, [unapplied, beyond_chord]: [Point; 2], dt: f64) {
+        if let Mode::Track(track) = &mut self.mode {
+            track.impulse -= unapplied * dt;
+            self.running_mean.chord += beyond_chord;
+        }
+    }
+
     /// Ends the step: corrects the body, or wakes it if the pull is no longer what it fell asleep under.
     pub fn finish(&mut self, world: &mut RapierSets<'_>) {
-        let means = self.sums.map(|sum| sum / f64::from(world.dt()));
         let Some(mover) = self.site.mover else { return };
         if mover.asleep {
             let weight = world.bodies[mover.body].mass() * STANDARD_GRAVITY * world.length_unit();
-            let allowed = WAKING_CHANGE * (self.mean_pull.norm() + f64::from(weight));
-            if (means[0] - self.mean_pull).norm() > allowed {
+            let allowed = WAKING_CHANGE * (self.means[0].whole.norm() + f64::from(weight));
+            if (self.running_mean.whole - self.means[0].whole).norm() > allowed {
                 world.wake(mover.body);
             }
             return;
         }
-        [self.mean_pull, self.mean_chord_pull] = means;
+        self.means = [self.running_mean, self.means[0]];
 
         let body = &mut world.bodies[mover.body];
         match &mut self.mode {
@@ -252,7 +276,7 @@ impl End {
 
     /// Forgets the pull, when the rope stops acting or changes all at once.
     pub fn let_go(&mut self, world: &mut RapierSets<'_>) {
-        (self.mean_pull, self.mean_chord_pull) = Default::default();
+        self.means = Default::default();
         self.anchor.body().into_iter().for_each(|body| world.wake(body));
     }
 }

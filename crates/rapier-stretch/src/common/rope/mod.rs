@@ -2,9 +2,11 @@
 
 mod builder;
 mod chain;
+mod chord;
 mod contact;
 mod end;
 mod flight;
+mod overload;
 mod solver;
 mod step;
 mod terms;
@@ -36,7 +38,12 @@ pub struct Rope {
     sheath: Sheath,
     strength: Strength,
     points: Vec<Vector>,
+    /// What to take off the solved tensions to get the true ones, in N.
+    tension_error: f64,
     yielded: bool,
+    /// It has just parted, and is still overloaded where the relief has yet to reach. It must not
+    /// break again for that.
+    recoiling: bool,
     faulted: bool,
     warned: bool,
     solver: Solver,
@@ -64,6 +71,8 @@ impl Rope {
             sheath,
             strength,
             points: Vec::new(),
+            tension_error: 0.0,
+            recoiling: false,
             faulted: false,
             warned: false,
             solver: Solver::default(),
@@ -97,7 +106,7 @@ impl Rope {
 
     /// The tension in each segment, damping included, in N. It is negative where a rod pushes.
     pub fn tensions(&self) -> impl ExactSizeIterator<Item = f32> {
-        self.chain.segments.iter().map(|segment| segment.tension as f32)
+        self.chain.segments.iter().map(|segment| (segment.tension - self.tension_error) as f32)
     }
 
     /// The mean of the nodes' positions, in m.
@@ -149,12 +158,21 @@ impl Rope {
     /// The tension at its `from` end, in N: zero if that is free, and negative where a rod pushes.
     pub fn force(&self) -> f32 {
         let pull = self.end_forces()[0].length();
-        if self.chain.segments[0].tension < 0.0 { -pull } else { pull }
+        if self.chain.material.rod && self.chain.segments[0].tension < self.tension_error {
+            -pull
+        } else {
+            pull
+        }
     }
 
     /// The force of the rope on what holds its `from` and `to` ends, in N.
     pub fn end_forces(&self) -> [Vector; 2] {
-        self.ends.each_ref().map(|end| end.as_ref().map_or(Vector::ZERO, |end| narrow(end.pull)))
+        let error = chord::chord_of(&self.chain).try_normalize(0.0).unwrap_or_default()
+            * self.tension_error;
+        let force = |end: &Option<End>, error| {
+            end.as_ref().map_or(Vector::ZERO, |end| narrow(end.pull - error))
+        };
+        [force(&self.ends[0], error), force(&self.ends[1], -error)]
     }
 
     /// Whether it has been set aside after a fault.
@@ -184,7 +202,7 @@ impl Rope {
     /// Parts the rope, and returns the piece at `to`.
     fn split(&mut self, segment: usize, before: f64, world: &mut RapierSets<'_>) -> Self {
         self.withdraw(world);
-        self.chord = None;
+        (self.chord, self.tension_error) = (None, 0.0);
         let label = Label { name: None, ..self.label };
         let (chain, ends) = (self.chain.split(segment, before), [None, self.ends[1].take()]);
         self.publish();

@@ -80,8 +80,11 @@ impl Solver {
             turn <= LEAST_TURN && !segments_changed && !contacts_changed && !friction_off
         });
 
+        // BDF2 would carry a snatch on into the next substep, and rebound faster than it came.
+        let mut tensions = chain.segments.iter().zip(&self.segments);
+        let snatched = tensions.any(|(before, now)| before.tension == 0.0 && now.tension > 0.0);
         self.commit(chain, contacts, bdf);
-        chain.previous_substep = converged.then_some(bdf.h);
+        chain.previous_substep = (converged && !snatched).then_some(bdf.h);
         Solution { pulls: [0, 1].map(|end| self.pull(chain, end)), converged }
     }
 
@@ -112,7 +115,7 @@ impl Solver {
                 length: 0.0,
                 tension: segment.tension,
                 taut: false,
-                crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]]),
+                crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]], bdf),
             };
             term.measure(self.nodes[i + 1].x - self.nodes[i].x);
             term.taut =

@@ -6,7 +6,8 @@ use super::super::host::{Forces, RapierSets, StepContext};
 use super::super::rapier::Vector;
 use super::super::spring::{Detached, Ground, Law, Spring};
 use super::Rope;
-use super::chain::{Chain, Point, narrow, wide};
+use super::chain::{Point, narrow, wide};
+use super::chord::{chord_of, chord_pulls};
 use crate::bdf::Bdf;
 use crate::check::MAX_SUBSTEPS;
 use crate::{EventKind, clock};
@@ -102,22 +103,6 @@ impl Rope {
     fn own_joints(&self) -> usize {
         usize::from(self.chord.as_ref().is_some_and(Spring::has_joint))
     }
-
-    /// The rope as a link between its ends. A rope is never shorter than its chord, so it pulls at least
-    /// this hard. A rod pushes through its chord too, while it is straight.
-    fn chord_law(&self) -> Law {
-        let chain = &self.chain;
-        let (built, material) = (chain.built_length(), chain.material);
-        let straight = || chain.length() - chord_of(chain).norm() < 1e-5 * built;
-        let elastic_limit = self.strength.elastic_limit(chain.plastic);
-        Law {
-            rest: (built * (1.0 + chain.plastic)) as f32,
-            stiffness: (material.rigidity / built) as f32,
-            damping: (material.lag * material.rigidity / built) as f32,
-            tension_only: !(material.rod && straight()),
-            yield_force: elastic_limit.map(|strain| (material.rigidity * strain) as f32),
-        }
-    }
 }
 
 /// After Rapier's step.
@@ -136,6 +121,7 @@ impl Rope {
             step.gravity_at(self.points[self.points.len() / 2]) * self.sheath.surface.gravity_scale;
         let world = &mut step.world;
         self.detach_lost_ends(world, &mut emit);
+        self.chord.iter_mut().for_each(|chord| chord.read_joint(world));
         let law = self.chord_law();
         self.begin_ends(world);
         self.find_contacts(world, gravity);
@@ -156,9 +142,18 @@ impl Rope {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
             return None;
         }
+        self.leave_tension_to_joint(world.dt().into());
         self.finish_ends(&law, world);
         self.publish();
-        parting.map(|(segment, event)| (self.split(segment, 0.5, world), event))
+        let (segment, event) = parting?;
+        // Parting at a node adds no segment, so no load can grind a rope into ever more pieces.
+        let before = match self.chain.segments.len() {
+            1 => 0.5,
+            count => f64::from(segment + 1 < count),
+        };
+        let mut piece = self.split(segment, before, world);
+        (self.recoiling, piece.recoiling) = (true, true);
+        Some((piece, event))
     }
 
     fn begin_ends(&mut self, world: &RapierSets<'_>) {
@@ -194,17 +189,7 @@ impl Rope {
     /// Advances from the share `progress[0]` of the step to `progress[1]`.
     fn substep(&mut self, law: &Law, gravity: Point, h: f64, progress: [f64; 2]) {
         let bdf = Bdf::new(h, self.chain.previous_substep);
-        let tracked = |progress| {
-            let [a, b] = self.ends.each_ref().map(|end| end.as_ref()?.on_track(progress));
-            Some(b? - a?)
-        };
-        let in_rapier =
-            match (self.chord.as_ref().filter(|c| c.is_engaged()), progress.map(tracked)) {
-                (Some(_), [Some(before), Some(after)]) => {
-                    chord_pulls(law, &self.chain, before, after, h)
-                }
-                _ => [Point::zeros(); 2],
-            };
+        let (in_rapier, rests) = self.follow_chord(law, h, progress);
         let ties =
             [0, 1].map(|i| Some(self.ends[i].as_mut()?.tie(&bdf, progress[1], in_rapier[i])));
 
@@ -218,52 +203,13 @@ impl Rope {
             );
         }
 
-        let if_straight = chord_pulls(law, &self.chain, before, chord_of(&self.chain), h);
+        self.tension_error = self.measure_tension_error();
+        let if_straight = chord_pulls(law, [before, chord_of(&self.chain)], rests, h);
         for (i, end) in self.ends.iter_mut().enumerate() {
             if let Some(end) = end {
-                end.commit(&bdf, solution.pulls[i], if_straight[i]);
+                end.commit(&bdf, progress[1] - progress[0], solution.pulls[i], if_straight[i]);
             }
         }
-    }
-
-    fn flow(&mut self, emit: &mut impl FnMut(StretchEvent)) {
-        if self.strength.yield_strain.is_none() {
-            return;
-        }
-        let (segment, strain) = self.most_strained();
-        let flow = self.strength.flow(strain, self.chain.plastic);
-        self.chain.flow(flow);
-        if flow > 0.0 && !std::mem::replace(&mut self.yielded, true) {
-            emit(self.event_at(EventKind::Yield, segment, strain));
-        }
-    }
-
-    /// Stops the most strained segment from pulling, if it is past the rope's strength.
-    fn overloaded_segment(&mut self) -> Option<(usize, StretchEvent)> {
-        self.strength.break_strain.or(self.strength.break_force)?;
-        let (segment, strain) = self.most_strained();
-        let tension = self.chain.segments[segment].tension;
-        self.strength.breaks(strain as f32, tension as f32).then(|| {
-            let event = self.event_at(EventKind::Break, segment, strain);
-            let broken = &mut self.chain.segments[segment];
-            (broken.broken, broken.tension) = (true, 0.0);
-            (segment, event)
-        })
-    }
-
-    /// The most strained segment, and its strain against its length as built.
-    fn most_strained(&self) -> (usize, f64) {
-        let segments = self.chain.segments.iter().enumerate().filter(|(_, s)| !s.broken);
-        let elastic = segments.map(|(i, segment)| (i, segment.extension / segment.built));
-        let (segment, elastic) = elastic.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0));
-        (segment, elastic + self.chain.plastic)
-    }
-
-    fn event_at(&self, kind: EventKind, segment: usize, strain: f64) -> StretchEvent {
-        let middle = self.chain.nodes[segment].position + self.chain.span(segment) * 0.5;
-        let tension = self.chain.segments[segment].tension;
-        StretchEvent::new(kind, &self.label, narrow(middle))
-            .under_load(strain as f32, tension as f32)
     }
 
     fn is_finite(&self) -> bool {
@@ -274,27 +220,11 @@ impl Rope {
 
     fn finish_ends(&mut self, law: &Law, world: &mut RapierSets<'_>) {
         self.ends.iter_mut().flatten().for_each(|end| end.finish(world));
+        let force = self.force();
         if let Some(chord) = &mut self.chord
             && chord.measure(world).is_ok()
         {
-            chord.read_joint(world);
-            chord.keep_awake(law, world);
+            chord.keep_awake(law, force, world);
         }
     }
-}
-
-/// From the first node to the last.
-fn chord_of(chain: &Chain) -> Point {
-    chain.nodes[chain.end_node(1)].position - chain.nodes[0].position
-}
-
-/// The forces on both ends from `law`, as the chord goes from `before` to `after` in `h` seconds.
-fn chord_pulls(law: &Law, chain: &Chain, before: Point, after: Point, h: f64) -> [Point; 2] {
-    let least = if law.tension_only { 0.0 } else { f64::NEG_INFINITY };
-    let rest = chain.built_length() * (1.0 + chain.plastic);
-    let [before, now] = [before, after].map(|chord| (chord.norm() - rest).max(least));
-    let tension = f64::from(law.stiffness) * now + f64::from(law.damping) * (now - before) / h;
-    let tension = tension.max(least).min(law.yield_force.map_or(f64::INFINITY, f64::from));
-    let pull = after.try_normalize(0.0).unwrap_or_default() * tension;
-    [pull, -pull]
 }

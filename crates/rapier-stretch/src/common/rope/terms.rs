@@ -1,6 +1,7 @@
 //! What nodes and segments contribute to one substep's system.
 
 use super::chain::{Block, Chain, Point};
+use crate::bdf::Bdf;
 
 /// A strain too small to make a segment taut or slack.
 pub(super) const LEAST_STRAIN: f64 = 1e-7;
@@ -33,13 +34,13 @@ pub(super) struct SegmentTerm {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crush {
     pub direction: Point,
-    /// Along `direction`, at the start of the substep.
+    /// Along `direction`, if the substep were to end with the nodes at rest against each other.
     pub length: f64,
     pub stiffness: f64,
 }
 
 impl Crush {
-    pub fn of(chain: &Chain, segment: usize, [a, b]: [&NodeTerm; 2]) -> Option<Self> {
+    pub fn of(chain: &Chain, segment: usize, [a, b]: [&NodeTerm; 2], bdf: &Bdf) -> Option<Self> {
         let (span, most) = (chain.span(segment), CRUSHED * chain.rest(segment));
         let squared = span.norm_squared();
         let shortening = squared < most * most && span.dot(&(b.coast - a.coast)) < squared;
@@ -50,7 +51,9 @@ impl Crush {
         let lean = Point::repeat(if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 });
         let direction = (span.normalize() + lean).normalize();
         let stiffness = CRUSH_RESISTANCE * (a.inertia + b.inertia);
-        Some(Self { direction, length: direction.dot(&span), stiffness })
+        let [first, second] = [segment, segment + 1].map(|i| chain.nodes[i].motion.mean_velocity);
+        let length = direction.dot(&(span + (second - first) * bdf.carry));
+        Some(Self { direction, length, stiffness })
     }
 
     /// The force on the segment's first node.

@@ -62,6 +62,13 @@ impl Span {
         self.velocity().dot(self.chord().normalize_or_zero())
     }
 
+    /// The inverse mass that a force along the chord feels, in 1/kg.
+    pub fn mobility(&self) -> f32 {
+        let along = self.chord().normalize_or_zero();
+        let movers = self.0.iter().filter_map(|site| site.mover);
+        movers.map(|mover| mover.response(along).dot(along)).sum()
+    }
+
     fn is_asleep(&self) -> bool {
         self.0.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
     }
@@ -84,6 +91,8 @@ pub(crate) struct Spring {
     /// The length of Rapier's substeps for this joint in the latest step, in s.
     substep: f32,
     solved_force: Option<f32>,
+    /// The force that `keep_awake` last saw.
+    previous_force: f32,
 }
 
 /// A spring's body or joint is no longer in the world.
@@ -105,6 +114,7 @@ impl Spring {
             row: Row::Idle,
             substep: 0.0,
             solved_force: None,
+            previous_force: 0.0,
         }
     }
 
@@ -143,18 +153,16 @@ impl Spring {
         let Some(joint) = self.joint.and_then(|joint| world.impulse_joints.get(joint)) else {
             return;
         };
-        if !joint.data.is_enabled() {
-            self.solved_force = Some(0.0);
-        } else if !self.span.is_asleep() {
+        if !self.span.is_asleep() {
             self.solved_force = self.row.solved_impulse(&joint.data).map(|p| p / self.substep);
         }
     }
 
-    /// Holds off Rapier's sleep until the ends have settled under `law`.
+    /// Holds off Rapier's sleep until the ends have settled under `law`, and its `force` is steady.
     ///
     /// Rapier calls a body still at 0.1 m/s, which on a spring can be far from rest. A damped spring
     /// that creeps at speed `v` is `v·damping/stiffness` from rest.
-    pub fn keep_awake(&self, law: &Law, world: &mut RapierSets<'_>) {
+    pub fn keep_awake(&mut self, law: &Law, force: f32, world: &mut RapierSets<'_>) {
         let creep_time = (law.damping / law.stiffness).max(0.1);
         let extension = (self.span.length() - law.rest).abs();
         // Below this speed a substep no longer changes an `f32` position.
@@ -164,7 +172,8 @@ impl Spring {
             <= (Self::STILL * world.length_unit()).max(resolution)
             && self.span.rate().abs()
                 <= (Self::SLEEP_ERROR * extension / creep_time).max(resolution);
-        if settled {
+        let change = (force - std::mem::replace(&mut self.previous_force, force)).abs();
+        if settled && change <= Self::SLEEP_ERROR * force.abs() {
             return;
         }
         for mover in self.span.0.iter().filter_map(Site::awake) {

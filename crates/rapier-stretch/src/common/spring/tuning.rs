@@ -4,7 +4,7 @@ use super::super::anchor::{Anchor, Site};
 use super::super::host::{RapierSets, StepContext};
 use super::super::rapier::*;
 use super::super::space;
-use super::{Law, Span, Spring};
+use super::{Law, Spring};
 
 /// A spring is *resolved* by substeps of length `h` if `(ω·h)²` is at most this.
 pub(super) const RESOLVED: f32 = 1.0;
@@ -133,7 +133,7 @@ impl Spring {
             return Ok(law);
         }
         let (slack, taut) = (now.min(next), now.max(next));
-        if law.stiffness * mobility_along(&self.span) * step.dt() * step.dt() > RESOLVED {
+        if law.stiffness * self.span.mobility() * step.dt() * step.dt() > RESOLVED {
             // The stop needs no forecast, but a far-off one would only cost time.
             let near = now + 2.0 * (next - now).abs() > -0.01 * law.rest;
             let stop = Row::Stop(law.rest + now.max(0.0));
@@ -189,11 +189,4 @@ fn coast(anchor: &Anchor, site: &Site, step: &StepContext<'_>) -> Vector {
     });
     // Rapier's substeps carry a falling body a little further than ½·a·dt².
     site.position + site.velocity * dt + acceleration * (0.625 * dt * dt)
-}
-
-/// The inverse mass that the spring feels along itself, in 1/kg.
-fn mobility_along(span: &Span) -> f32 {
-    let along = span.chord().normalize_or_zero();
-    let movers = span.0.iter().filter_map(|site| site.mover);
-    movers.map(|mover| mover.response(along).dot(along)).sum()
 }
