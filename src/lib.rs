@@ -1,7 +1,11 @@
-//! This package only owns the workspace's `tests/` and `examples/`, and compiles the manual's Rust.
+//! This package owns the workspace's `tests/` and `examples/`, and compiles the manual's Rust.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
-#[doc = include_str!("../docs/objects.md")]
+#[doc = include_str!("../docs/links.md")]
+#[doc = include_str!("../docs/ropes.md")]
+#[doc = include_str!("../docs/cloth.md")]
+#[doc = include_str!("../docs/soft-bodies.md")]
+#[doc = include_str!("../docs/events.md")]
 struct Manual;
