@@ -38,6 +38,7 @@ pub struct Rope {
     sheath: Sheath,
     strength: Strength,
     points: Vec<Vector>,
+    previous: Vec<Vector>,
     /// What to take off the solved tensions to get the true ones, in N.
     tension_error: f64,
     yielded: bool,
@@ -71,6 +72,7 @@ impl Rope {
             sheath,
             strength,
             points: Vec::new(),
+            previous: Vec::new(),
             tension_error: 0.0,
             recoiling: false,
             faulted: false,
@@ -92,6 +94,20 @@ impl Rope {
     /// Where its nodes are, from `from` to `to`, in world space, in m.
     pub fn positions(&self) -> &[Vector] {
         &self.points
+    }
+
+    /// Its nodes, the share `alpha` of the way from the previous step to the latest, in m.
+    pub fn interpolated(&self, alpha: f32) -> impl ExactSizeIterator<Item = Vector> {
+        self.previous.iter().zip(&self.points).map(move |(a, b)| a.lerp(*b, alpha))
+    }
+
+    /// How much unstretched rope lies between its `from` end and each node, in m.
+    pub fn distances(&self) -> impl Iterator<Item = f32> {
+        let lengths = (0..self.chain.segments.len()).map(|i| self.chain.rest(i));
+        [0.0].into_iter().chain(lengths).scan(0.0, |sum, length| {
+            *sum += length;
+            Some(*sum as f32)
+        })
     }
 
     /// The velocity of each node, in m/s.
@@ -211,12 +227,16 @@ impl Rope {
 
     /// Copies the positions out, with each tied end exactly on its anchor.
     fn publish(&mut self) {
+        self.previous.clone_from(&self.points);
         self.points.clear();
         self.points.extend(self.chain.nodes.iter().map(|node| narrow(node.position)));
         for (index, end) in self.ends.iter().enumerate() {
             if let Some(end) = end {
                 self.points[self.chain.end_node(index)] = end.site.position;
             }
+        }
+        if self.previous.len() != self.points.len() {
+            self.previous.clone_from(&self.points);
         }
     }
 }
