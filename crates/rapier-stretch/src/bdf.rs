@@ -59,6 +59,15 @@ impl<const N: usize> Motion<N> {
         self.velocity = velocity;
     }
 
+    /// The motion the share `t` of the way to `other`.
+    pub fn lerp(&self, other: &Self, t: f64) -> Self {
+        Self {
+            velocity: self.velocity.lerp(&other.velocity, t),
+            mean_velocity: self.mean_velocity.lerp(&other.mean_velocity, t),
+            mean_acceleration: self.mean_acceleration.lerp(&other.mean_acceleration, t),
+        }
+    }
+
     /// Changes the velocity as if it had always been so.
     pub fn kick(&mut self, change: SVector<f64, N>) {
         self.velocity += change;

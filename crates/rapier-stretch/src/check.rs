@@ -24,6 +24,11 @@ pub(crate) fn non_negative(field: &'static str, value: f32) -> Result<f32> {
     require((0.0..=LARGEST).contains(&value), field, value, allowed)
 }
 
+/// A speed along a rope.
+pub(crate) fn speed(field: &'static str, value: f32) -> Result<f32> {
+    require(value.abs() <= 1e6, field, value, "a finite number, within ±1e6")
+}
+
 /// A setting that may be left out, and is positive otherwise.
 pub(crate) fn positive_if_set(field: &'static str, value: Option<f32>) -> Result<Option<f32>> {
     value.map(|value| positive(field, value)).transpose()

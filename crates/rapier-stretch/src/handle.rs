@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
 
 use slotmap::{DefaultKey, Key, SlotMap};
 
@@ -15,6 +16,8 @@ pub enum ObjectKind {
     Link,
     /// A rope or rod.
     Rope,
+    /// A grip or a guide on a rope.
+    Grip,
     /// A cloth.
     Cloth,
     /// A soft body.
@@ -26,6 +29,7 @@ impl fmt::Display for ObjectKind {
         f.write_str(match self {
             Self::Link => "link",
             Self::Rope => "rope",
+            Self::Grip => "grip",
             Self::Cloth => "cloth",
             Self::SoftShell => "soft body",
         })
@@ -105,6 +109,8 @@ handles! {
     Link: LinkHandle,
     /// The handle of a rope.
     Rope: RopeHandle,
+    /// The handle of a grip or a guide.
+    Grip: GripHandle,
     /// The handle of a cloth.
     Cloth: ClothHandle,
     /// The handle of a soft body.
@@ -151,6 +157,21 @@ impl<H: Handle, T> Set<H, T> {
     }
 }
 
-fn stale<H: Handle>(handle: H) -> StretchError {
+/// For handles that are known to be live.
+impl<H: Handle, T> Index<H> for Set<H, T> {
+    type Output = T;
+
+    fn index(&self, handle: H) -> &T {
+        &self.0[handle.key()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Set<H, T> {
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.0[handle.key()]
+    }
+}
+
+pub(crate) fn stale<H: Handle>(handle: H) -> StretchError {
     StretchError::StaleHandle { kind: H::KIND, handle: format!("{:?}", handle.key().data()) }
 }

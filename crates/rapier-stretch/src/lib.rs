@@ -37,19 +37,23 @@ mod info;
 mod label;
 mod particles;
 mod preset;
+mod skyline;
 mod snapshot;
 mod strength;
-mod tridiagonal;
+mod tackle;
 
 pub use clock::Advance;
 pub use command::{Command, LinkSetting, Reply};
 pub use error::StretchError;
 pub use event::{Event, EventKind};
-pub use handle::{ClothHandle, LinkHandle, ObjectHandle, ObjectKind, RopeHandle, SoftShellHandle};
+pub use handle::{
+    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, RopeHandle, SoftShellHandle,
+};
 pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
 pub use particles::LaneWidth;
 pub use preset::LinkPreset;
 pub use snapshot::Snapshot;
+pub use tackle::{GripMode, RopeEnd, Winch};
 
 /// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
 const STANDARD_GRAVITY: f32 = 9.81;

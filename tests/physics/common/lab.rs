@@ -2,7 +2,7 @@
 
 pub use super::super::stretch::prelude::*;
 pub use super::super::stretch::rapier::prelude::*;
-pub use super::super::{at, cuboid, spin};
+pub use super::super::{at, cuboid, level_field, peg, sheet, spin, yaw};
 
 pub const G: f32 = 9.81;
 pub const DT: f32 = 1.0 / 60.0;
@@ -117,6 +117,23 @@ impl Lab {
         self.stretch().add_rope(rope).unwrap()
     }
 
+    pub fn add_grip(&mut self, rope: RopeHandle, grip: GripBuilder) -> GripHandle {
+        self.stretch().add_grip(rope, grip).unwrap()
+    }
+
+    pub fn grip(&self, grip: GripHandle) -> Grip<'_> {
+        self.read().grip(grip).unwrap()
+    }
+
+    pub fn set_mode(&mut self, grip: GripHandle, mode: GripMode) {
+        self.stretch().grip_mut(grip).unwrap().set_mode(mode).unwrap();
+    }
+
+    /// Sets the winch at a rope's `from` end.
+    pub fn reel(&mut self, rope: RopeHandle, winch: Winch) {
+        self.stretch().rope_mut(rope).unwrap().set_winch(RopeEnd::From, winch).unwrap();
+    }
+
     pub fn add_cloth(&mut self, cloth: ClothBuilder) -> ClothHandle {
         self.stretch().add_cloth(cloth).unwrap()
     }
@@ -125,10 +142,19 @@ impl Lab {
         self.stretch().add_soft_shell(shell).unwrap()
     }
 
+    /// A world with `unit` units in a metre. A negative `unit` has y pointing down.
+    pub fn in_units(unit: f32) -> Self {
+        let mut lab = Self::new();
+        lab.world().gravity *= unit;
+        lab.world().integration_parameters.length_unit = unit.abs();
+        lab
+    }
+
     /// A small dynamic ball.
     pub fn ball(&mut self, position: Vector, mass: f32) -> RigidBodyHandle {
         let body = RigidBodyBuilder::dynamic().translation(position);
-        self.world().insert(body, ColliderBuilder::ball(0.05).mass(mass)).0
+        let radius = 0.05 * self.world().integration_parameters.length_unit;
+        self.world().insert(body, ColliderBuilder::ball(radius).mass(mass)).0
     }
 
     /// A kinematic point that moves with `velocity`.
@@ -197,6 +223,22 @@ pub fn largest(values: &[f32]) -> f32 {
 
 pub fn least(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::MAX, f32::min)
+}
+
+pub fn mean(values: &[f32]) -> f32 {
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+/// The largest change from one value to the next.
+pub fn largest_jump(values: &[f32]) -> f32 {
+    values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max)
+}
+
+/// The mean time between upward crossings of zero, for values that are a step apart.
+pub fn period_of(values: &[f32]) -> f32 {
+    let pairs = values.windows(2).enumerate().filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
+    let times: Vec<_> = pairs.map(|(i, v)| (i as f32 + v[0] / (v[0] - v[1])) * DT).collect();
+    (times[times.len() - 1] - times[0]) / (times.len() - 1) as f32
 }
 
 /// A rope of `mass` kg and `rigidity` (E·A) N, as the builder takes them.

@@ -1,8 +1,12 @@
 mod bad_input;
 mod cloth;
+mod grips;
 mod host;
 mod hostless;
 pub mod lab;
 mod links;
+mod rigs;
+mod rope_contact;
 mod ropes;
 mod soft_bodies;
+mod winches;

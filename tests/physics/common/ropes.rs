@@ -18,9 +18,12 @@ fn energy(lab: &Lab, load: RigidBodyHandle, rope: RopeHandle, rigidity: f32) -> 
     let (body, rope) = (lab.body(load), lab.rope(rope));
     let nodes = rope.positions().iter().zip(rope.velocities()).zip(rope.masses());
     let moving: f32 = nodes.map(|((x, v), m)| m * (0.5 * v.length_squared() + G * x.y)).sum();
-    let rest = rope.rest_length() / (rope.positions().len() - 1) as f32;
-    let extensions = rope.positions().windows(2).map(|x| (x[0].distance(x[1]) - rest).max(0.0));
-    let stretched: f32 = extensions.map(|e| 0.5 * rigidity / rest * e * e).sum();
+    let distances: Vec<_> = rope.distances().collect();
+    let segments = rope.positions().windows(2).zip(distances.windows(2));
+    let lengths = segments.map(|(x, along)| (x[0].distance(x[1]), along[1] - along[0]));
+    let stretched: f32 = lengths
+        .map(|(length, rest)| 0.5 * rigidity / rest * (length - rest).max(0.0).powi(2))
+        .sum();
     body.kinetic_energy() + body.mass() * G * body.translation().y + moving + stretched
 }
 
@@ -317,23 +320,6 @@ fn a_rope_on_a_slope_obeys_coulomb() {
             lab.rope(rope).center()
         );
     }
-}
-
-/// Equal masses over a peg hang there, on a tension of their weight.
-#[test]
-fn a_rope_hangs_over_a_peg() {
-    let mut lab = Lab::new();
-    lab.world().insert_collider(ColliderBuilder::ball(0.2), None);
-    let [left, right] = [(-0.21, 10.0), (0.21, 10.0)].map(|(x, mass)| lab.ball(at(x, -1.67), mass));
-    let arc = (0..=16)
-        .map(|i| (i as f32 * std::f32::consts::PI / 16.0).sin_cos())
-        .map(|(s, c)| at(-c, s) * 0.21);
-    let rope = cable(RopeBuilder::between(left, right), 0.1, 1e6).via(arc).segments(64);
-    let rope = lab.add_rope(rope.damping(1e3));
-    lab.run(3.0);
-    assert_near(lab.y(right), -1.67, 0.01);
-    assert_near(lab.rope(rope).force(), 10.0 * G, 0.02);
-    assert!(lab.rope(rope).positions().iter().all(|x| x.length() > 0.209));
 }
 
 /// A rope is carried along by a body that is teleported, or that moves while the capability is off.

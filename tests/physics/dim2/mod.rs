@@ -18,3 +18,23 @@ pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
 pub fn spin(rate: f32) -> AngVector {
     rate
 }
+
+/// A round bar that stands out of the shared plane.
+pub fn peg(radius: f32) -> ColliderBuilder {
+    ColliderBuilder::ball(radius)
+}
+
+/// A polyline with this outline.
+pub fn sheet(outline: &[Vector]) -> ColliderBuilder {
+    ColliderBuilder::polyline(outline.to_vec(), None)
+}
+
+/// A level heightfield, 4 m wide.
+pub fn level_field() -> ColliderBuilder {
+    ColliderBuilder::heightfield(vec![0.0; 9], Vector::new(4.0, 1.0))
+}
+
+/// A spin about the vertical, which a plane does not have.
+pub fn yaw(_rate: f32) -> AngVector {
+    0.0
+}

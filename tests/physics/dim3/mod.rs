@@ -1,6 +1,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod sheets;
+mod towing;
 
 use rapier_stretch::dim3 as stretch;
 use rapier3d::prelude::*;
@@ -18,4 +19,28 @@ pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
 /// A spin about the axis out of the shared plane.
 pub fn spin(rate: f32) -> AngVector {
     Vector::Z * rate
+}
+
+/// A round bar that stands out of the shared plane.
+pub fn peg(radius: f32) -> ColliderBuilder {
+    ColliderBuilder::cylinder(5.0 * radius, radius)
+        .rotation(Vector::X * std::f32::consts::FRAC_PI_2)
+}
+
+/// A sheet of triangles, with this outline in the shared plane.
+pub fn sheet(outline: &[Vector]) -> ColliderBuilder {
+    let points = outline.iter().flat_map(|&p| [p - Vector::Z * 2.0, p + Vector::Z * 3.0]).collect();
+    let corners = (0..outline.len() as u32 - 1).map(|i| 2 * i);
+    let triangles = corners.flat_map(|i| [[i, i + 1, i + 2], [i + 1, i + 3, i + 2]]).collect();
+    ColliderBuilder::trimesh(points, triangles).unwrap()
+}
+
+/// A level heightfield, 4 m wide.
+pub fn level_field() -> ColliderBuilder {
+    ColliderBuilder::heightfield(Array2::zeros(9, 9), Vector::new(4.0, 1.0, 4.0))
+}
+
+/// A spin about the vertical.
+pub fn yaw(rate: f32) -> AngVector {
+    Vector::Y * rate
 }

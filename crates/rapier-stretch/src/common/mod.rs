@@ -21,7 +21,7 @@ pub use anchor::Anchor;
 pub use cloth::{Cloth, ClothBuilder, Pins};
 pub use host::{Capability, Forces, PhysicsHost, RapierSets, StepContext};
 pub use link::{Link, LinkBuilder};
-pub use rope::{Rope, RopeBuilder};
+pub use rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
 pub use shell::{SoftShell, SoftShellBuilder};
 pub use standalone::Standalone;
 pub use stretch::{Stretch, StretchHost, StretchMut};
@@ -35,12 +35,14 @@ pub type StretchCommand = crate::Command<rapier::Vector>;
 /// What most programs need. No name here clashes with Rapier's prelude.
 pub mod prelude {
     pub use super::{
-        Anchor, Capability, Cloth, ClothBuilder, Forces, Link, LinkBuilder, PhysicsHost, Pins,
-        RapierSets, Rope, RopeBuilder, SoftShell, SoftShellBuilder, Standalone, StepContext,
-        Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut,
+        Anchor, Capability, Cloth, ClothBuilder, Forces, Grip, GripBuilder, GripMut, Link,
+        LinkBuilder, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeContact, RopePoint,
+        SoftShell, SoftShellBuilder, Standalone, StepContext, Stretch, StretchCommand,
+        StretchEvent, StretchHost, StretchMut,
     };
     pub use crate::{
-        ClothHandle, EventKind, LaneWidth, LinkHandle, LinkPreset, LinkSetting, ObjectHandle,
-        Reply, RopeHandle, Snapshot, SoftShellHandle, StretchError,
+        ClothHandle, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle, LinkPreset,
+        LinkSetting, ObjectHandle, Reply, RopeEnd, RopeHandle, Snapshot, SoftShellHandle,
+        StretchError, Winch,
     };
 }

@@ -111,7 +111,7 @@ impl Swarm {
         let query = Query {
             bounds: self.bounds().add_half_extents(Vector::splat(sweep.reach(self.speed))),
             groups: self.surface.groups,
-            ignored: &[],
+
             dt: around.dt,
         };
         self.contacts.clear();

@@ -54,6 +54,11 @@ pub fn rotation_from_x(direction: Vector) -> Rotation {
     Rotation::from_rotation_arc(Vector::X, direction)
 }
 
+/// One of the axes that a frame with this `rotation` can turn about.
+pub fn turn_axis(_rotation: Rotation, _axis: usize) -> AngVector {
+    1.0
+}
+
 /// The inverse of [`angular_parts`].
 pub fn angular_from([angle]: [f32; 1]) -> AngVector {
     angle

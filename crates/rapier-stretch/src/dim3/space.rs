@@ -58,6 +58,11 @@ pub fn rotation_from_x(direction: Vector) -> Rotation {
     Rotation::from_rotation_arc(Vector::X, direction)
 }
 
+/// One of the axes that a frame with this `rotation` can turn about.
+pub fn turn_axis(rotation: Rotation, axis: usize) -> AngVector {
+    rotation * Vector::AXES[axis]
+}
+
 /// The inverse of [`angular_parts`].
 pub fn angular_from(parts: [f32; 3]) -> AngVector {
     parts.into()

@@ -7,8 +7,8 @@
 mod scenery;
 mod solid;
 
-pub(super) use scenery::{Nearby, Obstacle, Query, Scenery};
-pub(super) use solid::{Solid, Sweep};
+pub(super) use scenery::{Nearby, Obstacle, Query, Scenery, solid_of};
+pub(super) use solid::{Solid, Sweep, nearest};
 
 use super::rapier::{InteractionGroups, Vector};
 use crate::check;

@@ -29,16 +29,15 @@ pub struct Obstacle {
 pub struct Nearby(Vec<ColliderHandle>);
 
 /// The region that an object can reach in one step, and what it may meet there.
-pub struct Query<'a> {
+pub struct Query {
     pub bounds: Aabb,
     pub groups: InteractionGroups,
-    pub ignored: &'a [Option<RigidBodyHandle>],
     pub dt: f32,
 }
 
 impl Scenery<'_> {
     /// Visits the solids that meet the query, in an order that depends only on their handles.
-    pub fn visit(&self, query: &Query<'_>, nearby: &mut Nearby, mut visit: impl FnMut(&Solid<'_>)) {
+    pub fn visit(&self, query: &Query, nearby: &mut Nearby, mut visit: impl FnMut(&Solid<'_>)) {
         match *self {
             Self::Own(obstacles) => {
                 for obstacle in obstacles {
@@ -57,7 +56,11 @@ impl Scenery<'_> {
 }
 
 impl Nearby {
-    fn find(&mut self, world: &RapierSets<'_>, query: &Query<'_>) {
+    pub fn found(&self) -> &[ColliderHandle] {
+        &self.0
+    }
+
+    pub fn find(&mut self, world: &RapierSets<'_>, query: &Query) {
         let filter = QueryFilter::new().exclude_sensors().groups(query.groups);
         let dispatcher = world.narrow_phase.query_dispatcher();
         let pipeline = (world.broad_phase).as_query_pipeline(
@@ -67,8 +70,7 @@ impl Nearby {
             filter,
         );
         let found = pipeline.intersect_aabb_conservative(query.bounds).filter(|(_, collider)| {
-            let ignored = collider.parent().is_some() && query.ignored.contains(&collider.parent());
-            collider.is_enabled() && collider.solver_groups().test(query.groups) && !ignored
+            collider.is_enabled() && collider.solver_groups().test(query.groups)
         });
         self.0.clear();
         self.0.extend(found.map(|(handle, _)| handle));
@@ -92,7 +94,7 @@ impl Obstacle {
     }
 }
 
-fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
     let body = collider.parent().and_then(|body| world.bodies.get(body));
     Solid {
         shape: collider.shape(),

@@ -103,28 +103,29 @@ impl Solid<'_> {
     /// The outward normal and the signed distance at `point`, unless it is outside by over `range`.
     fn nearest(&self, point: Vector, range: f32) -> Option<(Vector, f32)> {
         let local = self.pose.inverse_transform_point(point);
-        // A point on the surface, or at a ball's centre, has no direction: ask just beside it.
-        let nudge = 1e-3 * range;
-        for offset in [Vector::ZERO, Vector::splat(nudge), Vector::X * -nudge] {
-            let projection = self.project(local + offset, range)?;
-            let outward = if projection.is_inside { -1.0 } else { 1.0 };
-            let (normal, length) =
-                ((local + offset - projection.point) * outward).normalize_and_length();
-            let noise = 8.0 * f32::EPSILON * projection.point.abs().max_element();
-            if length > noise && length.is_finite() {
-                let distance = (local - projection.point).dot(normal);
-                return (distance <= range).then_some((self.pose.rotation * normal, distance));
-            }
-        }
-        None
+        let (normal, distance) = nearest(self.shape, local, 1e-3 * range, range)?;
+        (distance <= range).then_some((self.pose.rotation * normal, distance))
     }
+}
 
-    fn project(&self, local: Vector, range: f32) -> Option<PointProjection> {
-        if self.shape.is_convex() {
+/// The outward normal and the signed distance at the point `local` of a shape's frame. A shape that is
+/// not convex is searched only within `range`.
+pub fn nearest(shape: &dyn Shape, local: Vector, nudge: f32, range: f32) -> Option<(Vector, f32)> {
+    // A point on the surface, or at a ball's centre, has no direction: ask just beside it.
+    for offset in [Vector::ZERO, Vector::splat(nudge), Vector::X * -nudge] {
+        let projection = if shape.is_convex() {
             // No range here: it would hide a particle that is deep inside.
-            Some(self.shape.project_local_point(local, false))
+            shape.project_local_point(local + offset, false)
         } else {
-            self.shape.project_local_point_with_max_dist(local, false, range)
+            shape.project_local_point_with_max_dist(local + offset, false, range)?
+        };
+        let outward = if projection.is_inside { -1.0 } else { 1.0 };
+        let (normal, length) =
+            ((local + offset - projection.point) * outward).normalize_and_length();
+        let noise = 8.0 * f32::EPSILON * projection.point.abs().max_element();
+        if length > noise && length.is_finite() {
+            return Some((normal, (local - projection.point).dot(normal)));
         }
     }
+    None
 }

@@ -7,10 +7,11 @@ use super::super::contact::{Surface, surface_setters};
 use super::super::host::RapierSets;
 use super::super::rapier::*;
 use super::Rope;
-use super::chain::{Chain, Material, Node, Point, Segment, wide};
+use super::chain::{Chain, Detail, Material, Node, Role, Segment};
 use super::contact::Sheath;
-use super::end::End;
-use crate::bdf::Motion;
+use super::hold::{Hold, Passage};
+use super::math::{Point, wide};
+use super::route::Route;
 use crate::check;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
@@ -32,6 +33,7 @@ pub struct RopeBuilder {
     area: Option<f32>,
     radius: Option<f32>,
     damping: Option<f32>,
+    bending_stiffness: f32,
     drag: f32,
     restitution: f32,
     rod: bool,
@@ -45,11 +47,11 @@ pub struct RopeBuilder {
 struct EndPlan {
     /// Where the end starts.
     at: Anchor,
-    hold: Hold,
+    tie: Tie,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Hold {
+enum Tie {
     Free,
     /// Tied to `at`.
     There,
@@ -63,17 +65,17 @@ impl RopeBuilder {
 
     /// A rope laid from one point in world space to another, in m, with both ends free.
     pub fn new(from: impl Into<Vector>, to: impl Into<Vector>) -> Self {
-        Self::with_ends([from.into().into(), to.into().into()], Hold::Free)
+        Self::with_ends([from.into().into(), to.into().into()], Tie::Free)
     }
 
     /// A rope tied at both ends, each to a body, a world point or an [`Anchor`].
     pub fn between(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
-        Self::with_ends([from.into(), to.into()], Hold::There)
+        Self::with_ends([from.into(), to.into()], Tie::There)
     }
 
-    fn with_ends(anchors: [Anchor; 2], hold: Hold) -> Self {
+    fn with_ends(anchors: [Anchor; 2], tie: Tie) -> Self {
         Self {
-            ends: anchors.map(|at| EndPlan { at, hold }),
+            ends: anchors.map(|at| EndPlan { at, tie }),
             via: Vec::new(),
             length: None,
             segments: 32,
@@ -82,6 +84,7 @@ impl RopeBuilder {
             area: None,
             radius: None,
             damping: None,
+            bending_stiffness: 0.0,
             drag: 0.1,
             restitution: 0.0,
             rod: false,
@@ -94,25 +97,25 @@ impl RopeBuilder {
 
     /// Ties the `from` end, where it lies, to `body`.
     pub fn a(mut self, body: RigidBodyHandle) -> Self {
-        self.ends[0].hold = Hold::By(body);
+        self.ends[0].tie = Tie::By(body);
         self
     }
 
     /// Ties the `to` end, where it lies, to `body`.
     pub fn b(mut self, body: RigidBodyHandle) -> Self {
-        self.ends[1].hold = Hold::By(body);
+        self.ends[1].tie = Tie::By(body);
         self
     }
 
     /// Ties the `from` end to the point that it was given as.
     pub fn fix_from(mut self) -> Self {
-        self.ends[0].hold = Hold::There;
+        self.ends[0].tie = Tie::There;
         self
     }
 
     /// Ties the `to` end to the point that it was given as.
     pub fn fix_to(mut self) -> Self {
-        self.ends[1].hold = Hold::There;
+        self.ends[1].tie = Tie::There;
         self
     }
 
@@ -122,7 +125,7 @@ impl RopeBuilder {
         self
     }
 
-    /// The length at rest, in m. The nodes start evenly spaced along the path, so a longer rope starts
+    /// The length at rest, in m. It is laid evenly along the path, so a longer rope starts
     /// slack and a shorter one stretched. Default: the path's length.
     pub fn length(mut self, length: f32) -> Self {
         self.length = Some(length);
@@ -153,7 +156,7 @@ impl RopeBuilder {
         self
     }
 
-    /// How far from a collider the nodes rest, in m. Default: 0.01.
+    /// How far from a collider its centre line rests, in m. Default: 0.01.
     pub fn radius(mut self, radius: f32) -> Self {
         self.radius = Some(radius);
         self
@@ -162,6 +165,13 @@ impl RopeBuilder {
     /// The force per speed at which the whole rope lengthens, in N·s/m. Default: its stiffness × 0.01 s.
     pub fn damping(mut self, damping: f32) -> Self {
         self.damping = Some(damping);
+        self
+    }
+
+    /// How it resists bending, as a hose or a wire does: Young's modulus × the second moment of area, in
+    /// N·m². Default: 0.
+    pub fn bending_stiffness(mut self, stiffness: f32) -> Self {
+        self.bending_stiffness = stiffness;
         self
     }
 
@@ -178,13 +188,13 @@ impl RopeBuilder {
         self
     }
 
-    /// Whether its segments push as well as pull. They still hinge freely. Default: false.
+    /// Whether its segments push as well as pull. Default: false.
     pub fn rod(mut self, rod: bool) -> Self {
         self.rod = rod;
         self
     }
 
-    /// Whether it meets the colliders of the bodies that it is tied to. Default: false.
+    /// Whether it meets the colliders of the bodies that it is tied to or gripped by. Default: false.
     pub fn collide_attached(mut self, collide: bool) -> Self {
         self.collide_attached = collide;
         self
@@ -200,8 +210,8 @@ impl RopeBuilder {
         let (to, last) = self.ends[1].resolve(["to", "b"], world)?;
         let via = self.via.iter().map(|&point| check::vector("via", point));
         let path = [Ok(from)].into_iter().chain(via).chain([Ok(to)]);
-        let path = path.map(|point| point.map(wide)).collect::<Result<Vec<_>>>()?;
-        let path_length: f64 = path.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum();
+        let path = Route::through(path.map(|point| point.map(wide)).collect::<Result<_>>()?);
+        let path_length = path.length();
 
         check::positive("length", self.length.unwrap_or(path_length as f32))?;
         let length = self.length.map_or(path_length, f64::from);
@@ -215,6 +225,8 @@ impl RopeBuilder {
         let damping = self.damping.map(|c| check::non_negative("damping", c)).transpose()?;
         let material = Material {
             rigidity,
+            bending: check::non_negative("bending_stiffness", self.bending_stiffness)?.into(),
+            keeps_damping: damping.is_some(),
             lag: damping.map_or(0.01, |damping| f64::from(damping) * length / rigidity),
             density: mass
                 .map_or(1e3 * area / f64::from(unit * unit * unit), |m| f64::from(m) / length),
@@ -230,47 +242,54 @@ impl RopeBuilder {
         let strength = self.strength.checked()?;
 
         // A rope starts out moving with what it is tied to.
-        let [a, b] = [&first, &last].map(|end| end.as_ref().map(|end| wide(end.site.velocity)));
+        let [a, b] = [&first, &last].map(|end| end.as_ref().map(|(_, velocity)| *velocity));
         let (a, b) = (a.or(b).unwrap_or_default(), b.or(a).unwrap_or_default());
-        let nodes = (0..=segments).map(|i| i as f64 / segments as f64).map(|share| Node {
-            position: point_along(&path, share * path_length),
-            motion: Motion::steady(a.lerp(&b, share)),
-            mass: 0.0,
-        });
-        let pieces = vec![Segment::new(length / segments as f64); segments];
-        let chain = Chain::new(material, nodes.collect(), pieces, 0.0);
-        Ok(Rope::new(self.label, chain, [first, last], sheath, strength))
+        let shares = path.node_shares(segments, 0.1 * f64::from(radius));
+        let node = |&share: &f64| Node::new(path.point_at(share), a.lerp(&b, share));
+        let segment =
+            |ends: &[f64]| Segment { built: (ends[1] - ends[0]) * length, ..Segment::default() };
+        let spacing = length / segments as f64;
+        let mut chain = Chain {
+            material,
+            detail: Detail {
+                spacing,
+                segments,
+                closest: (0.1 * spacing).min(2.0 * f64::from(radius)),
+            },
+            nodes: shares.iter().map(node).collect(),
+            segments: shares.windows(2).map(segment).collect(),
+            plastic: 0.0,
+            previous_substep: None,
+        };
+        for (node, end) in [(0, first), (chain.last_node(), last)] {
+            if let Some((anchor, _)) = end {
+                chain.nodes[node].role =
+                    Role::Held(Box::new(Hold::new(anchor.into(), Passage::Knot)));
+            }
+        }
+        chain.weigh();
+        chain.measure_strains();
+        Ok(Rope::new(self.label, chain, sheath, strength))
     }
 }
 
 impl EndPlan {
-    /// Where the end starts, and what holds it. The fields name the point and the body in errors.
+    /// Where the end starts, and what holds it, with its velocity. The fields name the point and the body in errors.
     fn resolve(
         &self,
         fields: [&'static str; 2],
         world: &RapierSets<'_>,
-    ) -> Result<(Vector, Option<End>)> {
+    ) -> Result<(Vector, Option<(Anchor, Point)>)> {
         let position = self.at.check(fields[0], world)?.position;
-        let anchor = match self.hold {
-            Hold::Free => return Ok((position, None)),
-            Hold::There => self.at,
-            Hold::By(body) => {
+        let anchor = match self.tie {
+            Tie::Free => return Ok((position, None)),
+            Tie::There => self.at,
+            Tie::By(body) => {
                 Anchor::from(body).check(fields[1], world)?;
                 Anchor::on(body, world.bodies[body].position().inverse_transform_point(position))
             }
         };
         let site = anchor.check(fields[0], world)?;
-        Ok((site.position, Some(End::new(anchor, site))))
+        Ok((site.position, Some((anchor, wide(site.velocity)))))
     }
-}
-
-fn point_along(path: &[Point], mut distance: f64) -> Point {
-    for leg in path.windows(2) {
-        let length = (leg[1] - leg[0]).norm();
-        if distance < length {
-            return leg[0].lerp(&leg[1], distance / length);
-        }
-        distance -= length;
-    }
-    path[path.len() - 1]
 }

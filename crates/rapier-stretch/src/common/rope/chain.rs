@@ -1,29 +1,24 @@
 //! A rope's nodes and segments.
+//!
+//! Most nodes are points of the rope. Those at a winch, a guide or a corner are points in space that
+//! the rope *flows* through, which takes length from the segment on one side and gives it to the other.
 
-use nalgebra::{SMatrix, SVector};
-
-use super::super::rapier::{DIM, Vector};
+use super::super::rapier::{ColliderHandle, DIM};
+use super::hold::Hold;
+use super::math::{Point, direction};
 use crate::bdf::Motion;
 
-/// Ropes are solved in `f64`: a stiff one stretches by less than `f32` resolves.
-pub(super) type Point = SVector<f64, DIM>;
-pub(super) type Block = SMatrix<f64, DIM, DIM>;
-
-pub(super) fn wide(vector: Vector) -> Point {
-    vector.to_array().map(f64::from).into()
-}
-
-pub(super) fn narrow(point: Point) -> Vector {
-    Vector::from_array(std::array::from_fn(|axis| point[axis] as f32))
-}
-
-/// What a rope is made of. None of it depends on the length, so pieces keep it.
+/// What a rope is made of. Pieces keep it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Material {
     /// Young's modulus × area, in N.
     pub rigidity: f64,
+    /// Young's modulus × the second moment of area, in N·m².
+    pub bending: f64,
     /// Damping ÷ stiffness, in s.
     pub lag: f64,
+    /// Reeling keeps the whole rope's damping, and so changes the lag.
+    pub keeps_damping: bool,
     /// In kg/m.
     pub density: f64,
     /// In 1/s.
@@ -31,63 +26,135 @@ pub(super) struct Material {
     pub rod: bool,
 }
 
+/// How finely a rope is divided.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub position: Point,
-    pub motion: Motion<DIM>,
-    pub mass: f64,
+pub(super) struct Detail {
+    /// The length and the number of the segments that it was built with.
+    pub spacing: f64,
+    pub segments: usize,
+    /// The least rope between two holds, or a hold and an end.
+    pub closest: f64,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub position: Point,
+    /// The position at the end of the previous step.
+    pub previous: Point,
+    pub motion: Motion<DIM>,
+    /// The move that contacts must be ready for in this substep.
+    pub expected: Point,
+    /// Of the rope through the node, towards `to`.
+    pub flow: Motion<1>,
+    pub mass: f64,
+    pub gravity: Point,
+    pub role: Role,
+    pub touch: Option<Touch>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Role {
+    Loose,
+    /// It stays where the taut rope bends round a solid, and the rope flows through it.
+    Seat,
+    Held(Box<Hold>),
+}
+
+/// The solid that presses hardest on a node, or else the nearest.
 #[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub collider: ColliderHandle,
+    pub normal: Point,
+    /// From the rope's surface to the solid's.
+    pub gap: f64,
+    /// The force along the normal.
+    pub load: f64,
+    pub friction: f64,
+    /// Of the solid's surface.
+    pub velocity: Point,
+}
+
+impl Node {
+    pub fn new(position: Point, velocity: Point) -> Self {
+        Self {
+            position,
+            previous: position,
+            motion: Motion::steady(velocity),
+            expected: Point::zeros(),
+            flow: Motion::steady([0.0].into()),
+            mass: 0.0,
+            gravity: Point::zeros(),
+            role: Role::Loose,
+            touch: None,
+        }
+    }
+
+    pub fn hold(&self) -> Option<&Hold> {
+        if let Role::Held(hold) = &self.role { Some(hold) } else { None }
+    }
+
+    pub fn hold_mut(&mut self) -> Option<&mut Hold> {
+        if let Role::Held(hold) = &mut self.role { Some(hold) } else { None }
+    }
+
+    pub fn stop_flow_if_shut(&mut self) {
+        if !self.flows() {
+            self.flow = Motion::steady([0.0].into());
+        }
+    }
+
+    pub fn flows(&self) -> bool {
+        match &self.role {
+            Role::Loose => false,
+            Role::Seat => true,
+            Role::Held(hold) => hold.passage.is_open(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Segment {
     /// The length as built.
     pub built: f64,
+    /// In the latest substep, and the mean over the step.
     pub tension: f64,
-    /// The elastic extension, which is zero when slack, and its mean rate over the last substep.
-    pub extension: f64,
-    pub extension_rate: f64,
+    pub mean_tension: f64,
+    /// The elastic strain, which is zero when slack, and its mean rate over the last substep.
+    pub strain: f64,
+    pub strain_rate: f64,
     pub broken: bool,
-}
-
-impl Segment {
-    pub fn new(built: f64) -> Self {
-        Self { built, tension: 0.0, extension: 0.0, extension_rate: 0.0, broken: false }
-    }
 }
 
 /// Segment `i` joins the nodes `i` and `i + 1`. There is at least one.
 #[derive(Clone, Debug)]
 pub(super) struct Chain {
     pub material: Material,
+    pub detail: Detail,
     pub nodes: Vec<Node>,
     pub segments: Vec<Segment>,
     /// The permanent strain from yielding. It is the same all along: left to each segment, it would
     /// all go to the most loaded one, and the number of segments would decide when the rope breaks.
     pub plastic: f64,
-    /// A strain that carries no force: the error of a joint that is too stiff for Rapier to solve in
-    /// full. Taken for real stretch, a tenth of a millimetre would put tonnes on a steel cable.
-    pub give: f64,
     /// The length of the latest substep, unless the motion is to start afresh.
     pub previous_substep: Option<f64>,
 }
 
 impl Chain {
-    pub fn new(material: Material, nodes: Vec<Node>, segments: Vec<Segment>, plastic: f64) -> Self {
-        let mut chain =
-            Self { material, nodes, segments, plastic, give: 0.0, previous_substep: None };
-        chain.nodes.iter_mut().for_each(|node| node.mass = 0.0);
-        for (i, segment) in chain.segments.iter().enumerate() {
-            let half = 0.5 * material.density * segment.built;
-            chain.nodes[i].mass += half;
-            chain.nodes[i + 1].mass += half;
-        }
-        chain.measure_extensions();
-        chain
+    pub fn last_node(&self) -> usize {
+        self.segments.len()
     }
 
-    /// The node at end 0 (`from`) or end 1 (`to`).
-    pub fn end_node(&self, end: usize) -> usize {
-        end * self.segments.len()
+    pub fn is_end(&self, node: usize) -> bool {
+        node == 0 || node == self.last_node()
+    }
+
+    pub fn holds(&self) -> impl Iterator<Item = (usize, &Hold)> + Clone {
+        self.nodes.iter().enumerate().filter_map(|(i, node)| Some((i, node.hold()?)))
+    }
+
+    /// The one or two segments at a node.
+    pub fn beside(&self, node: usize) -> &[Segment] {
+        &self.segments[node.saturating_sub(1)..self.last_node().min(node + 1)]
     }
 
     pub fn built_length(&self) -> f64 {
@@ -103,12 +170,30 @@ impl Chain {
     }
 
     pub fn rest(&self, segment: usize) -> f64 {
-        self.segments[segment].built * (1.0 + self.plastic + self.give)
+        self.segments[segment].built * (1.0 + self.plastic)
     }
 
-    /// The elastic extension of something with this `rest` length, at `length`.
-    pub fn extension(&self, length: f64, rest: f64) -> f64 {
-        if self.material.rod { length - rest } else { (length - rest).max(0.0) }
+    /// The unstretched rope between the start and `node`.
+    pub fn distance(&self, node: usize) -> f64 {
+        (0..node).map(|i| self.rest(i)).sum()
+    }
+
+    /// The rope's direction at a node, towards `to`.
+    pub fn tangent(&self, node: usize) -> Point {
+        let segments = node.saturating_sub(1)..self.last_node().min(node + 1);
+        direction(segments.map(|i| direction(self.span(i))).sum())
+    }
+
+    /// The velocity of the rope itself at a node.
+    pub fn velocity(&self, index: usize) -> Point {
+        let node = &self.nodes[index];
+        let flowing = node.flows().then(|| self.tangent(index) * node.flow.velocity.x);
+        node.motion.velocity + flowing.unwrap_or_default()
+    }
+
+    /// The elastic part of `stretch`, which is a length or a strain beyond that at rest.
+    pub fn elastic(&self, stretch: f64) -> f64 {
+        if self.material.rod { stretch } else { stretch.max(0.0) }
     }
 
     /// The segment at `distance` of unstretched rope from the start, and the share of it before there.
@@ -122,61 +207,53 @@ impl Chain {
         (i, (left / self.segments[i].built).clamp(0.0, 1.0))
     }
 
-    /// Moves the nodes, without changing their velocities, by a blend of the two ends' moves.
-    pub fn carry(&mut self, [first, last]: [Point; 2]) {
-        let (total, mut along) = (self.built_length(), 0.0);
-        for (i, node) in self.nodes.iter_mut().enumerate() {
-            node.position += first.lerp(&last, along / total);
-            along += self.segments.get(i).map_or(0.0, |segment| segment.built);
+    /// The segment that is nearest to `point`, and the share of it before the nearest point.
+    pub fn nearest(&self, point: Point) -> (usize, f64) {
+        let places = (0..self.segments.len()).map(|i| {
+            let (span, offset) = (self.span(i), point - self.nodes[i].position);
+            let share = offset.dot(&span) / span.norm_squared().max(f64::MIN_POSITIVE);
+            let share = share.clamp(0.0, 1.0);
+            ((offset - span * share).norm_squared(), (i, share))
+        });
+        places.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    }
+
+    /// Moves each held node by its `shift`, and the others by a blend of those beside them. No velocity
+    /// changes.
+    pub fn carry(&mut self, shift: impl Fn(&Node, &Hold) -> Point) {
+        let moves: Vec<_> =
+            self.holds().map(|(i, hold)| (self.distance(i), shift(&self.nodes[i], hold))).collect();
+        let mut along = 0.0;
+        for i in 0..self.nodes.len() {
+            let next = moves.partition_point(|&(at, _)| at < along);
+            let (a, b) = (moves[next.saturating_sub(1)], moves[next.min(moves.len() - 1)]);
+            let shift = if a.0 < b.0 { a.1.lerp(&b.1, (along - a.0) / (b.0 - a.0)) } else { a.1 };
+            self.nodes[i].position += shift;
+            along += if i < self.last_node() { self.rest(i) } else { 0.0 };
         }
-        self.measure_extensions();
+        self.measure_strains();
     }
 
     /// Turns this much more of the strain permanent.
     pub fn flow(&mut self, strain: f64) {
-        if strain > 0.0 {
-            self.plastic += strain;
-            self.measure_extensions();
-        }
-    }
-
-    /// Parts the chain in `segment`, with the share `before` of it staying here. Returns the rest.
-    pub fn split(&mut self, segment: usize, before: f64) -> Self {
-        let built = self.segments[segment].built;
-        let span = self.span(segment).cap_magnitude(self.rest(segment));
-        let mut nodes = self.nodes.split_off(segment + 1);
-        let mut segments = self.segments.split_off(segment + 1);
-        self.segments.pop();
-
-        add_stub(&mut self.nodes, &mut self.segments, built * before, span * before);
-        nodes.reverse();
-        segments.reverse();
-        add_stub(&mut nodes, &mut segments, built * (1.0 - before), span * (before - 1.0));
-        nodes.reverse();
-        segments.reverse();
-
-        let (own_nodes, own_segments) =
-            (std::mem::take(&mut self.nodes), std::mem::take(&mut self.segments));
-        *self = Self::new(self.material, own_nodes, own_segments, self.plastic);
-        Self::new(self.material, nodes, segments, self.plastic)
-    }
-
-    fn measure_extensions(&mut self) {
+        self.plastic += strain;
         for i in 0..self.segments.len() {
-            self.segments[i].extension = self.extension(self.span(i).norm(), self.rest(i));
+            self.segments[i].strain = self.elastic(self.segments[i].strain - strain);
         }
     }
-}
 
-/// Adds `built` of rope along `span` after the last node. A sliver lengthens the last segment instead.
-fn add_stub(nodes: &mut Vec<Node>, segments: &mut Vec<Segment>, built: f64, span: Point) {
-    match segments.last_mut() {
-        Some(last) if built < 0.25 * last.built => last.built += built,
-        _ => {
-            segments.push(Segment::new(built));
-            nodes.extend_from_within(nodes.len() - 1..);
+    /// Gives each node half the mass of the segments beside it.
+    pub fn weigh(&mut self) {
+        for i in 0..self.nodes.len() {
+            let built: f64 = self.beside(i).iter().map(|segment| segment.built).sum();
+            self.nodes[i].mass = 0.5 * self.material.density * built;
         }
     }
-    let last = nodes.len() - 1;
-    nodes[last].position += span;
+
+    pub fn measure_strains(&mut self) {
+        for i in 0..self.segments.len() {
+            let stretch = self.span(i).norm() - self.rest(i);
+            self.segments[i].strain = self.elastic(stretch) / self.segments[i].built;
+        }
+    }
 }

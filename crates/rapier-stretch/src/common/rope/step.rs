@@ -1,230 +1,191 @@
-//! One step of a rope.
+//! One rope's part in a step, around the solve that it shares with its group.
 
 use super::super::StretchEvent;
-use super::super::contact::{Scenery, Sweep};
-use super::super::host::{Forces, RapierSets, StepContext};
-use super::super::rapier::Vector;
-use super::super::spring::{Detached, Ground, Law, Spring};
-use super::Rope;
-use super::chain::{Point, narrow, wide};
-use super::chord::{chord_of, chord_pulls};
-use crate::bdf::Bdf;
-use crate::check::MAX_SUBSTEPS;
-use crate::{EventKind, clock};
+use super::super::host::{RapierSets, StepContext};
+use super::super::rapier::{RigidBodyHandle, Vector};
+use super::chain::Role;
+use super::contact::Scope;
+use super::hold::Support;
+use super::math::{Point, narrow, wide};
+use super::rigging::{Carrier, Carriers, Emit};
+use super::{ContactFilter, Rope};
+use crate::{EventKind, RopeHandle};
 
-/// In s.
-const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
+/// The error, as a share of the extension, that a rope's load may fall asleep with.
+const SLEEP_ERROR: f64 = 1e-3;
 
 /// Before Rapier's step.
 impl Rope {
-    pub(crate) fn prepare(
+    /// Lets go of bodies that are gone.
+    pub(super) fn drop_lost_holds(
         &mut self,
-        ground: &mut Ground,
-        world: &mut RapierSets<'_>,
-        forces: &mut Forces,
-        mut emit: impl FnMut(StretchEvent),
+        handle: RopeHandle,
+        world: &RapierSets<'_>,
+        emit: &mut impl Emit,
     ) {
-        if self.faulted {
-            return;
-        }
-        if let Some(chord) = &mut self.chord {
-            chord.attach(self.label.user_data, ground, world);
-        }
-        self.follow_teleports(world, &mut emit);
-
-        let own_joints = self.own_joints();
-        let held = self
-            .ends
-            .each_ref()
-            .map(|end| end.as_ref().is_some_and(|e| e.is_held(world, own_joints)));
-        let law = self.chord_law();
-        let chord_acts = own_joints > 0 && held.contains(&true);
-        if let Some(chord) = &mut self.chord {
-            chord.law = chord_acts.then_some(law);
-        }
-        for (end, held) in self.ends.iter_mut().zip(held) {
-            if let Some(end) = end {
-                end.predict(chord_acts, held, world, forces);
+        for node in 0..self.chain.nodes.len() {
+            let anchor = self.chain.nodes[node].hold().and_then(|hold| hold.anchor());
+            if anchor.is_some_and(|anchor| !Carriers::can_carry(anchor, world))
+                && let Role::Held(hold) = self.chain.loosen(node)
+            {
+                let position = narrow(self.chain.nodes[node].position);
+                let (object, label) = match &hold.grip {
+                    Some(grip) => (grip.handle.into(), &grip.label),
+                    None => (handle.into(), &self.label),
+                };
+                emit(object, StretchEvent::new(EventKind::Detach, label, position));
             }
         }
     }
 
-    pub(crate) fn chord_mut(&mut self) -> Option<&mut Spring> {
-        self.chord.as_mut()
+    /// The bodies that it is held by, and those that it touched in the latest step.
+    pub(crate) fn bodies(&self, world: &RapierSets<'_>) -> impl Iterator<Item = RigidBodyHandle> {
+        let touched =
+            self.contacts().filter_map(|contact| world.colliders.get(contact.collider)?.parent());
+        self.chain.holds().filter_map(|(_, hold)| hold.anchor()?.body()).chain(touched)
     }
 
-    /// Lets go of anchors that are gone, and carries the rope along with those that the game has moved.
-    fn follow_teleports(
-        &mut self,
-        world: &mut RapierSets<'_>,
-        emit: &mut impl FnMut(StretchEvent),
-    ) {
-        self.detach_lost_ends(world, emit);
-        let moves = self.ends.each_mut().map(|end| {
-            let end = end.as_mut()?;
-            Some(end.move_to(end.anchor.locate(world)?))
-        });
-        let moves = [moves[0].or(moves[1]), moves[1].or(moves[0])].map(Option::unwrap_or_default);
-        if moves != [Point::zeros(); 2] {
-            self.chain.carry(moves);
+    /// Carries the rope along with holds whose bodies the game has moved.
+    pub(super) fn follow_teleports(&mut self, carriers: &Carriers) {
+        let moved = |support| {
+            let Support::Body { body, local, .. } = support else { return None };
+            let carrier = &carriers.all[carriers.find(body)?];
+            carrier.was_teleported().then(|| carrier.anchor(local))
+        };
+        if self.chain.holds().any(|(_, hold)| moved(hold.support).is_some()) {
+            self.chain.carry(|node, hold| {
+                moved(hold.support)
+                    .map_or(Point::zeros(), |anchor| anchor + hold.gap - node.position)
+            });
         }
-    }
-
-    fn detach_lost_ends(
-        &mut self,
-        world: &mut RapierSets<'_>,
-        emit: &mut impl FnMut(StretchEvent),
-    ) {
-        for end in 0..2 {
-            if self.ends[end].as_ref().is_some_and(|end| end.anchor.locate(world).is_none()) {
-                self.detach(end, world, emit);
-            }
-        }
-        if let Some(Err(Detached)) = self.chord.as_mut().map(|chord| chord.measure(world)) {
-            self.detach(1, world, emit);
-        }
-    }
-
-    fn detach(
-        &mut self,
-        end: usize,
-        world: &mut RapierSets<'_>,
-        emit: &mut impl FnMut(StretchEvent),
-    ) {
-        self.withdraw(world);
-        (self.ends[end], self.chord) = (None, None);
-        emit(StretchEvent::new(
-            EventKind::Detach,
-            &self.label,
-            self.points[self.chain.end_node(end)],
-        ));
-    }
-
-    fn own_joints(&self) -> usize {
-        usize::from(self.chord.as_ref().is_some_and(Spring::has_joint))
     }
 }
 
 /// After Rapier's step.
 impl Rope {
-    /// If the rope breaks, returns the piece at `to` and the event that is to name it.
-    pub(crate) fn step(
+    pub(super) fn begin_step(&mut self, step: &StepContext<'_>, carriers: &mut Carriers) {
+        let (world, dt) = (&step.world, f64::from(step.dt()));
+        let scale = f64::from(self.sheath.surface.gravity_scale);
+        let mut fastest = 0.0_f64;
+        for node in &mut self.chain.nodes {
+            let gravity = wide(step.gravity_at(narrow(node.position)));
+            (node.previous, node.gravity) = (node.position, gravity * scale);
+            fastest = fastest.max((node.motion.velocity + node.gravity * dt).norm_squared());
+            let Some(hold) = node.hold_mut() else { continue };
+            hold.gravity = gravity;
+            // A jerk on a hold can set any node moving as fast as that.
+            let velocity = match &mut hold.support {
+                Support::Point { from, to } => (*to - *from) / dt,
+                Support::Body { body, local, carrier } => {
+                    *carrier = carriers.meet(*body, world).unwrap_or_default();
+                    let body = &world.bodies[*body];
+                    wide(body.velocity_at_point(body.position().transform_point(*local)))
+                }
+                Support::Mass { .. } => Point::zeros(),
+            };
+            fastest = fastest.max(velocity.norm_squared());
+        }
+
+        let _span = tracing::debug_span!("stretch.contacts").entered();
+        let reach = 2.0 * self.sheath.radius
+            + (0.5 * self.chain.detail.spacing + 3.0 * fastest.sqrt() * dt) as f32;
+        let contacts = &mut self.contacts;
+        contacts.tally.clear();
+        contacts.parts.gather(
+            &self.chain,
+            (&self.sheath, reach),
+            &mut contacts.released,
+            world,
+            carriers,
+        );
+    }
+
+    /// The carriers that it is held by or may touch in this step, with repeats.
+    pub(super) fn carriers(&self) -> impl Iterator<Item = usize> {
+        let holding = self.chain.holds().filter_map(|(_, hold)| match hold.support {
+            Support::Body { carrier, .. } => Some(carrier),
+            _ => None,
+        });
+        holding.chain(self.contacts.parts.all.iter().filter_map(|part| part.carrier))
+    }
+
+    /// Finds the contacts for a solve. If it `reviews` one, it returns whether they have changed.
+    pub(super) fn find_contacts(
         &mut self,
-        step: &mut StepContext<'_>,
-        mut emit: impl FnMut(StretchEvent),
-    ) -> Option<(Self, StretchEvent)> {
-        if self.faulted {
-            return None;
+        handle: RopeHandle,
+        (carriers, filter): (&[Carrier], &ContactFilter),
+        h: f64,
+        reviews: bool,
+    ) -> bool {
+        let radius = f64::from(self.sheath.radius);
+        let wanted = |collider, at, probe| filter.accepts(handle, radius, (collider, at, probe));
+        let scope = Scope { h, radius, carriers, wanted: &wanted };
+        if reviews {
+            return self.contacts.review(&mut self.chain, &self.strand, &scope);
         }
-        let _span = tracing::debug_span!("stretch.rope", name = self.name()).entered();
-        let gravity =
-            step.gravity_at(self.points[self.points.len() / 2]) * self.sheath.surface.gravity_scale;
-        let world = &mut step.world;
-        self.detach_lost_ends(world, &mut emit);
-        self.chord.iter_mut().for_each(|chord| chord.read_joint(world));
-        let law = self.chord_law();
-        self.begin_ends(world);
-        self.find_contacts(world, gravity);
-
-        let substeps = clock::substeps(world.dt(), LONGEST_SUBSTEP, MAX_SUBSTEPS);
-        let h = f64::from(world.dt()) / substeps as f64;
-        let mut parting = None;
-        for substep in 0..substeps {
-            let progress = [substep, substep + 1].map(|done| done as f64 / substeps as f64);
-            self.substep(&law, wide(gravity), h, progress);
-            self.flow(&mut emit);
-            parting = parting.or_else(|| self.overloaded_segment());
-        }
-
-        if !self.is_finite() {
-            self.withdraw(world);
-            self.faulted = true;
-            emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
-            return None;
-        }
-        self.leave_tension_to_joint(world.dt().into());
-        self.finish_ends(&law, world);
-        self.publish();
-        let (segment, event) = parting?;
-        // Parting at a node adds no segment, so no load can grind a rope into ever more pieces.
-        let before = match self.chain.segments.len() {
-            1 => 0.5,
-            count => f64::from(segment + 1 < count),
-        };
-        let mut piece = self.split(segment, before, world);
-        (self.recoiling, piece.recoiling) = (true, true);
-        Some((piece, event))
+        self.contacts.find(&mut self.chain, &scope);
+        true
     }
 
-    fn begin_ends(&mut self, world: &RapierSets<'_>) {
-        let may_fly = match (&self.chord, &self.ends) {
-            (_, [Some(a), Some(b)]) if a.anchor.body() == b.anchor.body() => false,
-            (chord, _) => !chord.as_ref().is_some_and(Spring::is_engaged),
-        };
-        let own_joints = self.own_joints();
-        for (index, end) in self.ends.iter_mut().enumerate() {
-            if let Some(end) = end {
-                let node = self.chain.nodes[self.chain.end_node(index)].position;
-                let site = end.anchor.locate(world).unwrap_or(end.site);
-                end.begin(node, site, may_fly, own_joints, world);
-            }
-        }
-    }
-
-    fn find_contacts(&mut self, world: &RapierSets<'_>, gravity: Vector) {
-        // A jerk on an end can set any node moving as fast as that end.
-        let end_speed =
-            self.ends.iter().flatten().map(|end| end.site.velocity.length()).fold(0.0, f32::max);
-        let sweep = Sweep {
-            dt: world.dt(),
-            radius: self.sheath.radius,
-            slack: 0.5 * self.chain.segments[0].built as f32 + end_speed * world.dt(),
-            gravity,
-        };
-        let tied = self.ends.each_ref().map(|end| end.as_ref().map(|end| end.anchor.body()));
-        let (scenery, unit) = (Scenery::World(world), world.length_unit());
-        self.contacts.find(&mut self.chain, &self.sheath, tied, &sweep, scenery, unit);
-    }
-
-    /// Advances from the share `progress[0]` of the step to `progress[1]`.
-    fn substep(&mut self, law: &Law, gravity: Point, h: f64, progress: [f64; 2]) {
-        let bdf = Bdf::new(h, self.chain.previous_substep);
-        let (in_rapier, rests) = self.follow_chord(law, h, progress);
-        let ties =
-            [0, 1].map(|i| Some(self.ends[i].as_mut()?.tie(&bdf, progress[1], in_rapier[i])));
-
-        let before = chord_of(&self.chain);
-        let solution =
-            self.solver.substep(&mut self.chain, ties, &mut self.contacts.all, gravity, &bdf);
-        if !solution.converged && !std::mem::replace(&mut self.warned, true) {
+    pub(super) fn end_substep(
+        &mut self,
+        handle: RopeHandle,
+        converged: bool,
+        emit: &mut impl Emit,
+    ) {
+        if !converged && !std::mem::replace(&mut self.warned, true) {
             tracing::warn!(
                 name = self.name(),
                 "a rope's solve did not converge; its motion is approximate"
             );
         }
+        if let Some(event) = self.flow() {
+            emit(handle.into(), event);
+        }
+        if self.parting.is_none() {
+            self.parting = self.break_if_overloaded();
+        }
+    }
 
-        self.tension_error = self.measure_tension_error();
-        let if_straight = chord_pulls(law, [before, chord_of(&self.chain)], rests, h);
-        for (i, end) in self.ends.iter_mut().enumerate() {
-            if let Some(end) = end {
-                end.commit(&bdf, progress[1] - progress[0], solution.pulls[i], if_straight[i]);
+    /// Returns whether the rope is still finite. If not, it is set aside.
+    pub(super) fn end_step(&mut self, handle: RopeHandle, emit: &mut impl Emit) -> bool {
+        let finite = |point| narrow(point).length_squared().is_finite();
+        self.faulted = !self.chain.nodes.iter().all(|node| {
+            finite(node.position)
+                && finite(node.motion.velocity)
+                && node.hold().is_none_or(|hold| finite(hold.pull))
+        });
+        if self.faulted {
+            self.parting = None;
+            self.contacts.tally.clear();
+            emit(handle.into(), StretchEvent::new(EventKind::Fault, &self.label, self.center()));
+            return false;
+        }
+        for hold in self.chain.nodes.iter_mut().filter_map(|node| node.hold_mut()) {
+            if let Support::Point { from, to } = &mut hold.support {
+                *from = *to;
             }
         }
+        self.chain.weigh();
+        self.publish();
+        true
     }
 
-    fn is_finite(&self) -> bool {
-        let finite = |point| narrow(point).length_squared().is_finite();
-        self.chain.nodes.iter().all(|node| finite(node.position) && finite(node.motion.velocity))
-            && self.ends.iter().flatten().all(|end| finite(end.pull))
-    }
-
-    fn finish_ends(&mut self, law: &Law, world: &mut RapierSets<'_>) {
-        self.ends.iter_mut().flatten().for_each(|end| end.finish(world));
-        let force = self.force();
-        if let Some(chord) = &mut self.chord
-            && chord.measure(world).is_ok()
-        {
-            chord.keep_awake(law, force, world);
-        }
+    /// Whether it is still creeping towards its length at rest. At the speed `v`, that is `v·lag` away.
+    pub(super) fn is_restless(&self, dt: f32) -> bool {
+        let segments = self.chain.segments.iter();
+        let (extension, rate) = segments
+            .fold((0.0, 0.0), |(x, v), s| (x + s.strain * s.built, v + s.strain_rate * s.built));
+        // Below this speed a substep no longer changes an `f32` position.
+        let size = self
+            .points
+            .iter()
+            .map(|point| point.abs())
+            .fold(Vector::ZERO, Vector::max)
+            .max_element();
+        let resolution = f64::from(16.0 * f32::EPSILON * size / dt);
+        let creeping = SLEEP_ERROR * extension.abs() / self.chain.material.lag.max(0.1);
+        let running = |node: &super::chain::Node| node.flow.mean_velocity.x.abs() > resolution;
+        rate.abs() > creeping.max(resolution) || self.chain.nodes.iter().any(running)
     }
 }

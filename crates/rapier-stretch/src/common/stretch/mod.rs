@@ -2,6 +2,7 @@
 
 mod budget;
 mod commands;
+mod ropes;
 mod step;
 mod view;
 
@@ -14,6 +15,7 @@ pub use view::{StretchHost, StretchMut};
 
 use super::host::Forces;
 use super::rapier::{GenericJoint, RigidBody, Vector};
+use super::rope::{ContactFilter, Rigging};
 use super::spring::{Ground, Planner, is_ours};
 use super::surroundings::Atmosphere;
 use super::{Cloth, Link, Rope, SoftShell, StretchEvent};
@@ -21,8 +23,8 @@ use crate::error::{Result, StretchError};
 use crate::event::{Events, Subscribers};
 use crate::handle::{Handle, Set};
 use crate::{
-    ClothHandle, LaneWidth, LinkHandle, ObjectHandle, ParticleCount, RopeHandle, SoftShellHandle,
-    check,
+    ClothHandle, GripHandle, LaneWidth, LinkHandle, ObjectHandle, ParticleCount, RopeHandle,
+    SoftShellHandle, check,
 };
 use budget::Budget;
 
@@ -36,6 +38,7 @@ pub struct Stretch {
     state: State,
     subscribers: Subscribers<Vector>,
     planner: Planner,
+    rope_filter: ContactFilter,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,
     mid_step: bool,
@@ -46,6 +49,9 @@ pub struct Stretch {
 struct State {
     links: Set<LinkHandle, Link>,
     ropes: Set<RopeHandle, Rope>,
+    /// The rope that each grip is on.
+    grips: Set<GripHandle, RopeHandle>,
+    rigging: Rigging,
     cloths: Set<ClothHandle, Cloth>,
     shells: Set<SoftShellHandle, SoftShell>,
     names: BTreeMap<Arc<str>, ObjectHandle>,
@@ -62,6 +68,8 @@ impl Default for State {
         Self {
             links: Set::default(),
             ropes: Set::default(),
+            grips: Set::default(),
+            rigging: Rigging::default(),
             cloths: Set::default(),
             shells: Set::default(),
             names: BTreeMap::new(),
@@ -125,7 +133,7 @@ impl Stretch {
         self.state.shells.get_mut(handle)
     }
 
-    /// Whether a joint in the game's set stands for a link or a rope. Removing one is a detach.
+    /// Whether a joint in the game's set stands for a link. Removing one is a detach.
     pub fn owns_joint(&self, joint: &GenericJoint) -> bool {
         is_ours(joint.user_data)
     }
@@ -201,7 +209,7 @@ impl Stretch {
     }
 
     /// Sets how many substeps, up to 1,024, an island of Rapier's may be raised to so that stiff links
-    /// and ropes on light, jointed bodies come out right. With the world's own number or less, no
+    /// on light, jointed bodies come out right. With the world's own number or less, no
     /// island is given extra work. Default: 32.
     pub fn set_max_rapier_substeps(&mut self, substeps: usize) -> Result<()> {
         let range = 0..=check::MAX_SUBSTEPS;

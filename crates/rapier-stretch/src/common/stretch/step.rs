@@ -3,12 +3,13 @@
 use tracing::info_span;
 
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
+use super::super::rope::ContactFilter;
 use super::super::spring::{Planner, Spring};
 use super::super::surroundings::Surroundings;
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
-use crate::Snapshot;
 use crate::error::Result;
+use crate::{ObjectHandle, Snapshot};
 
 impl Capability for Stretch {
     fn name(&self) -> &'static str {
@@ -31,7 +32,7 @@ impl Capability for Stretch {
     fn finish(&mut self, step: &mut StepContext<'_>) {
         let _span = info_span!("stretch.finish").entered();
         let state = &mut self.state;
-        state.step_ropes(step);
+        state.step_ropes(step, &self.rope_filter);
         state.finish_links(&mut step.world);
         state.step_cloths(step);
         state.step_shells(step);
@@ -42,7 +43,7 @@ impl Capability for Stretch {
     fn on_disable(&mut self, world: &mut RapierSets<'_>) {
         let state = &mut self.state;
         state.links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
-        state.ropes.iter_mut().for_each(|(_, rope)| rope.withdraw(world));
+        state.rigging.withdraw(world);
         state.ground.remove_if_unused(world);
         state.events.clear();
     }
@@ -136,10 +137,8 @@ impl State {
 
     fn prepare_ropes(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
         let _span = info_span!("stretch.ropes").entered();
-        for (handle, rope) in self.ropes.iter_mut() {
-            let emit = |event| self.events.push(Some(handle.into()), event);
-            rope.prepare(&mut self.ground, world, forces, emit);
-        }
+        let emit = &mut |object, event| self.events.push(Some(object), event);
+        self.rigging.prepare(&mut self.ropes, world, forces, emit);
     }
 
     fn tune_springs(
@@ -162,19 +161,25 @@ impl State {
     }
 
     fn springs(&mut self) -> impl Iterator<Item = &mut Spring> {
-        let links = self.links.iter_mut().map(|(_, link)| &mut link.spring);
-        links.chain(self.ropes.iter_mut().filter_map(|(_, rope)| rope.chord_mut()))
+        self.links.iter_mut().map(|(_, link)| &mut link.spring)
     }
 
-    fn step_ropes(&mut self, step: &mut StepContext<'_>) {
+    fn step_ropes(&mut self, step: &mut StepContext<'_>, filter: &ContactFilter) {
         let _span = info_span!("stretch.ropes").entered();
-        let mut broken = Vec::new();
-        for (handle, rope) in self.ropes.iter_mut() {
-            let emit = |event| self.events.push(Some(handle.into()), event);
-            broken.extend(rope.step(step, emit).map(|parting| (handle, parting)));
+        let emit = &mut |object, event| self.events.push(Some(object), event);
+        self.rigging.step(&mut self.ropes, step, filter, emit);
+
+        for event in self.events.latest() {
+            if let Some(ObjectHandle::Grip(detached)) = event.object {
+                self.grips.retain(|grip, _| grip != detached);
+                self.names.retain(|_, &mut object| object != detached.into());
+            }
         }
+        let ropes = self.ropes.iter_mut();
+        let broken: Vec<_> =
+            ropes.filter_map(|(handle, rope)| Some((handle, rope.take_broken_piece()?))).collect();
         for (handle, (piece, mut event)) in broken {
-            event.piece = Some(self.ropes.insert(piece));
+            event.piece = Some(self.add_piece(handle, piece));
             self.events.push(Some(handle.into()), event);
         }
     }

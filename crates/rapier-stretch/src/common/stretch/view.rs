@@ -1,4 +1,4 @@
-//! The capability together with its world: adding, cutting and removing.
+//! The capability together with its world: adding and removing.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use crate::{ClothHandle, LinkHandle, ObjectHandle, RopeHandle, SoftShellHandle};
 
 /// The [`Stretch`] capability and the Rapier world that it acts in. It dereferences to the capability.
 pub struct StretchMut<'a> {
-    stretch: &'a mut Stretch,
-    world: RapierSets<'a>,
+    pub(super) stretch: &'a mut Stretch,
+    pub(super) world: RapierSets<'a>,
 }
 
 /// Reaches the `stretch` capability of a host. Both methods fail if none is registered.
@@ -89,17 +89,8 @@ impl<'a> StretchMut<'a> {
         Ok(self.take_name(name, handle))
     }
 
-    /// Cuts a rope at `distance` metres of unstretched rope from its `from` end, with no event.
-    ///
-    /// `handle` and the name stay with the piece at `from`. The other piece's handle is returned.
-    pub fn cut_rope(&mut self, handle: RopeHandle, distance: f32) -> Result<RopeHandle> {
-        let state = &mut self.stretch.state;
-        let piece = state.ropes.get_mut(handle)?.cut(distance, &mut self.world)?;
-        state.ground.remove_if_unused(&mut self.world);
-        Ok(state.ropes.insert(piece))
-    }
-
-    /// Removes an object of any kind, with no event, and wakes the bodies that it held.
+    /// Removes an object of any kind, with no event, and wakes the bodies that it held. A rope takes its
+    /// grips with it.
     pub fn remove(&mut self, handle: impl Into<ObjectHandle>) -> Result<()> {
         let (state, world) = (&mut self.stretch.state, &mut self.world);
         let label = match handle.into() {
@@ -109,10 +100,13 @@ impl<'a> StretchMut<'a> {
                 link.label
             }
             ObjectHandle::Rope(handle) => {
-                let mut rope = state.ropes.remove(handle)?;
-                rope.withdraw(world);
-                rope.label
+                let bodies: Vec<_> = state.ropes.get(handle)?.bodies(world).collect();
+                bodies.into_iter().for_each(|body| world.wake(body));
+                let grips: Vec<_> = state.ropes[handle].grips().collect();
+                grips.into_iter().try_for_each(|grip| state.remove_grip(grip))?;
+                state.ropes.remove(handle)?.label
             }
+            ObjectHandle::Grip(handle) => return state.remove_grip(handle),
             ObjectHandle::Cloth(handle) => {
                 let cloth = state.cloths.remove(handle)?;
                 state.budget.share_out(&mut state.cloths);
@@ -127,7 +121,7 @@ impl<'a> StretchMut<'a> {
         Ok(())
     }
 
-    fn free_name(&self, label: &Label) -> Result<Option<Arc<str>>> {
+    pub(super) fn free_name(&self, label: &Label) -> Result<Option<Arc<str>>> {
         match label.name.as_ref().and_then(|name| self.state.names.get_key_value(name)) {
             Some((name, owner)) => {
                 Err(StretchError::DuplicateName { kind: owner.kind(), name: name.to_string() })
@@ -136,7 +130,11 @@ impl<'a> StretchMut<'a> {
         }
     }
 
-    fn take_name<H: Copy + Into<ObjectHandle>>(&mut self, name: Option<Arc<str>>, handle: H) -> H {
+    pub(super) fn take_name<H: Copy + Into<ObjectHandle>>(
+        &mut self,
+        name: Option<Arc<str>>,
+        handle: H,
+    ) -> H {
         self.state.names.extend(name.map(|name| (name, handle.into())));
         handle
     }

@@ -1,27 +1,44 @@
 //! What nodes and segments contribute to one substep's system.
 
-use super::chain::{Block, Chain, Point};
+use super::super::chain::Chain;
+use super::super::math::{Block, Point};
+use super::system::Port;
 use crate::bdf::Bdf;
 
 /// A strain too small to make a segment taut or slack.
-pub(super) const LEAST_STRAIN: f64 = 1e-7;
+pub const LEAST_STRAIN: f64 = 1e-7;
 /// A slack segment resists shortening once it is down to this share of its rest length.
 const CRUSHED: f64 = 0.98;
 /// It does so with a damper of this many times the inertia of its nodes.
 const CRUSH_RESISTANCE: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct NodeTerm {
+pub struct NodeTerm {
     pub x: Point,
     pub coast: Point,
     /// `m/β²`, with the drag.
     pub inertia: f64,
+    pub port: Port,
+    /// From a held node to where its support has it. The next step closes it.
+    pub error: Point,
+    /// The slot whose first component is the stretched length that flows through in this substep.
+    pub flow: Option<usize>,
+}
+
+impl NodeTerm {
+    pub fn slots(&self) -> impl Iterator<Item = usize> + Clone + use<> {
+        self.port.slots().chain(self.flow)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SegmentTerm {
+pub struct SegmentTerm {
     pub stiffness: f64,
+    /// The stiffness while it is slack. Only a rope that resists bending has any.
+    pub slack_stiffness: f64,
+    /// The length at which it begins to pull, with what has flowed into it.
     pub onset: f64,
+    pub inflow: f64,
     pub direction: Point,
     pub length: f64,
     pub tension: f64,
@@ -32,11 +49,11 @@ pub(super) struct SegmentTerm {
 /// A damper in a slack segment that is being shortened. It makes a rope that lands on its end buckle
 /// and coil, where it would otherwise fold up into a point. It stores no energy and holds no load.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Crush {
-    pub direction: Point,
+pub struct Crush {
+    direction: Point,
     /// Along `direction`, if the substep were to end with the nodes at rest against each other.
-    pub length: f64,
-    pub stiffness: f64,
+    length: f64,
+    stiffness: f64,
 }
 
 impl Crush {
@@ -44,20 +61,21 @@ impl Crush {
         let (span, most) = (chain.span(segment), CRUSHED * chain.rest(segment));
         let squared = span.norm_squared();
         let shortening = squared < most * most && span.dot(&(b.coast - a.coast)) < squared;
-        if !shortening || chain.material.rod || chain.segments[segment].broken {
+        let flows = a.flow.or(b.flow).is_some();
+        if !shortening || flows || chain.material.rod || chain.segments[segment].broken {
             return None;
         }
         // A perfectly straight rope would have no side to buckle to.
         let lean = Point::repeat(if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 });
         let direction = (span.normalize() + lean).normalize();
-        let stiffness = CRUSH_RESISTANCE * (a.inertia + b.inertia);
-        let [first, second] = [segment, segment + 1].map(|i| chain.nodes[i].motion.mean_velocity);
-        let length = direction.dot(&(span + (second - first) * bdf.carry));
-        Some(Self { direction, length, stiffness })
+        let [first, second] = [&chain.nodes[segment], &chain.nodes[segment + 1]];
+        let stiffness = CRUSH_RESISTANCE * (first.mass + second.mass) / (bdf.beta * bdf.beta);
+        let drift = (second.motion.mean_velocity - first.motion.mean_velocity) * bdf.carry;
+        Some(Self { direction, length: direction.dot(&(span + drift)), stiffness })
     }
 
     /// The force on the segment's first node.
-    pub fn force(&self, span: Point) -> Point {
+    fn force(&self, span: Point) -> Point {
         self.direction * (self.stiffness * (self.direction.dot(&span) - self.length))
     }
 }
@@ -71,20 +89,35 @@ impl SegmentTerm {
     }
 
     /// The force on the segment's first node, and its stiffness.
-    pub fn linearise(&self, span: Point) -> (Point, Block) {
+    pub fn linearise(&self) -> (Point, Block) {
         let (mut force, mut stiffness) = (Point::zeros(), Block::zeros());
-        if self.taut {
+        let along = if self.taut { self.stiffness } else { self.slack_stiffness };
+        if along > 0.0 {
             let n = self.direction;
             let across = self.tension.max(0.0) / self.length.max(0.5 * self.onset);
-            force = n * (self.stiffness * (self.length - self.onset));
-            stiffness = n * (n * (self.stiffness - across)).transpose()
-                + Block::from_diagonal_element(across);
+            force = n * (along * (self.length - self.onset));
+            stiffness =
+                n * (n * (along - across)).transpose() + Block::from_diagonal_element(across);
         }
         if let Some(crush) = &self.crush {
-            force += crush.force(span);
+            force += crush.force(self.direction * self.length);
             stiffness += crush.direction * (crush.direction * crush.stiffness).transpose();
         }
         (force, stiffness)
+    }
+
+    /// The force on the segment's first node, as last solved.
+    pub fn force(&self) -> Point {
+        let pushes = !self.taut && self.slack_stiffness > 0.0;
+        let push = if pushes { self.slack_stiffness * (self.length - self.onset) } else { 0.0 };
+        let crush = self.crush.map(|crush| crush.force(self.direction * self.length));
+        self.direction * (self.tension + push) + crush.unwrap_or_default()
+    }
+
+    /// How its direction changes with its span.
+    pub fn turning(&self) -> Block {
+        let across = Block::identity() - self.direction * self.direction.transpose();
+        across / self.length.max(0.5 * self.onset)
     }
 
     pub fn is_overdrawn(&self) -> bool {
@@ -94,7 +127,7 @@ impl SegmentTerm {
 
 /// Tightens each overdrawn segment, and on both sides of it the slack ones that its excess would use
 /// up. Left to Newton's method, a snatch would travel one segment per iteration.
-pub(super) fn tighten(segments: &mut [SegmentTerm]) {
+pub fn tighten(segments: &mut [SegmentTerm]) {
     fn sweep<'a>(segments: impl Iterator<Item = &'a mut SegmentTerm>) {
         let mut excess = 0.0_f64;
         for segment in segments.filter(|segment| segment.tension <= 0.0) {

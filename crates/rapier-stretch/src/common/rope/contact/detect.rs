@@ -1,0 +1,228 @@
+//! Finding the planes of one substep.
+
+use super::super::super::rapier::*;
+use super::super::chain::{Chain, Touch};
+use super::super::math::{Point, narrow};
+use super::super::rigging::Carrier;
+use super::parts::{Part, Parts, Placed, Probe, RUN, runs};
+use super::plane::Plane;
+use super::sag::Sag;
+
+/// The most planes on one node.
+const MOST_PLANES: usize = 3;
+/// New nodes make new segments, which are checked in turn up to this many times.
+const ROUNDS: usize = 3;
+/// A substep may take a node this many times as far as is expected.
+pub const CAUTION: f64 = 3.0;
+
+/// What detection knows of the substep.
+pub struct Scope<'a> {
+    pub h: f64,
+    pub radius: f64,
+    pub carriers: &'a [Carrier],
+    /// Whether the game wants a contact with a collider, given a point of the rope and its probe.
+    pub wanted: &'a dyn Fn(ColliderHandle, Point, Probe) -> bool,
+}
+
+/// Scratch space.
+#[derive(Clone, Debug, Default)]
+pub struct Detector {
+    runs: Vec<Aabb>,
+    candidates: Vec<Candidate>,
+    sags: Vec<(usize, Sag)>,
+}
+
+/// A part that a node could reach.
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    node: usize,
+    part: usize,
+    probe: Probe,
+}
+
+impl Detector {
+    pub fn find(
+        &mut self,
+        chain: &mut Chain,
+        parts: &Parts,
+        scope: &Scope<'_>,
+        planes: &mut Vec<Plane>,
+    ) {
+        if parts.all.is_empty() {
+            planes.clear();
+            chain.nodes.iter_mut().for_each(|node| node.touch = None);
+            return;
+        }
+        let furthest =
+            chain.nodes.iter().map(|node| node.expected.norm_squared()).fold(0.0, f64::max);
+        let reach = 2.0 * scope.radius + CAUTION * furthest.sqrt();
+        for round in 0..=ROUNDS {
+            self.survey(chain, &parts.all, scope, reach, round < ROUNDS && chain.has_room());
+            self.choose_planes(chain, &parts.all, scope, planes);
+            if !self.support_sags(chain, &parts.all, scope) {
+                break;
+            }
+        }
+    }
+
+    /// Lists the nodes that are near each part, and the segments that come nearer than their ends.
+    fn survey(&mut self, chain: &Chain, parts: &[Part], scope: &Scope<'_>, reach: f64, sags: bool) {
+        self.candidates.clear();
+        self.sags.clear();
+        self.runs.clear();
+        self.runs.extend(runs(chain, reach as f32));
+        for (index, part) in parts.iter().enumerate() {
+            let placed = part.placed(scope.carriers);
+            let bounds = part.bounds.add_half_extents(Vector::splat(reach as f32));
+            let near = self.runs.iter().enumerate().filter(|(_, run)| run.intersects(&part.bounds));
+            let segments =
+                near.flat_map(|(run, _)| run * RUN..chain.last_node().min((run + 1) * RUN));
+            let mut latest = None;
+            for segment in segments {
+                let ends = [segment, segment + 1].map(|i| chain.nodes[i].position);
+                if !bounds.intersects(&Aabb::from_points(ends.map(narrow))) {
+                    continue;
+                }
+                let reach = reach + CAUTION * scope.h * placed.velocity_at(ends[0]).norm();
+                let mut visit = |node: usize| {
+                    let probe = placed.probe(chain.nodes[node].position, scope.radius)?;
+                    if probe.distance < reach && chain.nodes[node].hold().is_none() {
+                        self.candidates.push(Candidate { node, part: index, probe });
+                    }
+                    Some(probe)
+                };
+                let first = match latest {
+                    Some((node, probe)) if node == segment => probe,
+                    _ => visit(segment),
+                };
+                let second = visit(segment + 1);
+                latest = Some((segment + 1, second));
+                if let (Some(first), Some(second), true) = (first, second, sags) {
+                    let sag =
+                        Sag::find(&placed, segment, ends, [first, second], scope.radius, reach);
+                    self.sags.extend(sag.map(|sag| (index, sag)));
+                }
+            }
+        }
+    }
+
+    /// Gives each node the planes of its nearest parts. A part that lies behind a plane needs none of
+    /// its own: that is what keeps a rope from catching on the seams of a mesh.
+    fn choose_planes(
+        &mut self,
+        chain: &mut Chain,
+        parts: &[Part],
+        scope: &Scope<'_>,
+        planes: &mut Vec<Plane>,
+    ) {
+        self.candidates.sort_unstable_by(|a, b| {
+            let nearer = a.probe.distance.total_cmp(&b.probe.distance);
+            a.node.cmp(&b.node).then(nearer).then(a.part.cmp(&b.part))
+        });
+        planes.clear();
+        let mut groups = self.candidates.chunk_by(|a, b| a.node == b.node).peekable();
+        for node in 0..chain.nodes.len() {
+            let (first, x) = (planes.len(), chain.nodes[node].position);
+            for candidate in groups.next_if(|group| group[0].node == node).unwrap_or_default() {
+                let Candidate { probe, part, .. } = *candidate;
+                let (part, foot) = (&parts[part], probe.normal * -probe.distance);
+                let behind = |plane: &Plane| {
+                    plane.normal.dot(&foot) + plane.gap + scope.radius < 0.01 * scope.radius
+                };
+                if planes.len() == first + MOST_PLANES || planes[first..].iter().any(behind) {
+                    continue;
+                }
+                let placed = part.placed(scope.carriers);
+                if is_buried(chain, &placed, x, probe, scope)
+                    || !(scope.wanted)(part.collider, x, probe)
+                {
+                    continue;
+                }
+                let velocity = placed.velocity_at(x);
+                let travel = chain.nodes[node].expected - velocity * scope.h;
+                let probe = look_ahead(&placed, x, travel, probe, scope.radius);
+                planes.push(Plane::new(node, part, probe, scope.radius, velocity));
+            }
+            chain.nodes[node].touch = recall(chain.nodes[node].touch, &mut planes[first..]);
+        }
+    }
+
+    /// Adds nodes where segments need them, for one part each. Returns whether it added any.
+    fn support_sags(&mut self, chain: &mut Chain, parts: &[Part], scope: &Scope<'_>) -> bool {
+        // From the far end, so that the segments yet to come keep their numbers.
+        self.sags.sort_unstable_by(|(i, a), (j, b)| {
+            b.segment
+                .cmp(&a.segment)
+                .then(a.probe.distance.total_cmp(&b.probe.distance))
+                .then(i.cmp(j))
+        });
+        let before = chain.nodes.len();
+        for sags in self.sags.chunk_by(|a, b| a.1.segment == b.1.segment) {
+            sags.iter().any(|(part, sag)| {
+                let (placed, x) = (parts[*part].placed(scope.carriers), sag.point(chain));
+                sag.is_urgent(chain, &placed, scope)
+                    && !is_buried(chain, &placed, x, sag.probe, scope)
+                    && (scope.wanted)(parts[*part].collider, x, sag.probe)
+                    && sag.support(chain, &placed, scope.radius)
+            });
+        }
+        chain.nodes.len() > before
+    }
+}
+
+/// The touch of a node with these planes. The one that continues `previous` inherits its load.
+fn recall(previous: Option<Touch>, planes: &mut [Plane]) -> Option<Touch> {
+    let heir = previous.filter(|touch| touch.load > 0.0).and_then(|touch| {
+        let same = |plane: &Plane| {
+            plane.collider == touch.collider && plane.normal.dot(&touch.normal) > 0.8
+        };
+        let heir = planes.iter().position(same)?;
+        planes[heir].load = touch.load;
+        Some(heir)
+    });
+    let plane = planes.get_mut(heir.unwrap_or(0))?;
+    plane.foremost = true;
+    Some(plane.touch_at_start())
+}
+
+/// Whether `x` is inside a part only because the rope is held in there, as by an anchor in the middle of
+/// a beam. Pushing it out would fight the hold.
+fn is_buried(
+    chain: &Chain,
+    placed: &Placed<'_>,
+    x: Point,
+    probe: Probe,
+    scope: &Scope<'_>,
+) -> bool {
+    probe.distance < 0.7 * scope.radius
+        && chain.holds().any(|(node, _)| {
+            let held = chain.nodes[node].position;
+            let depth = placed.probe(held, scope.radius).map_or(0.0, |p| scope.radius - p.distance);
+            (x - held).norm() < 2.0 * depth
+        })
+}
+
+/// A plane reaches beyond its part, and would stop a node that flies past. Where the path crosses it,
+/// look again: the plane there fits better, if the start is outside of it too.
+fn look_ahead(
+    placed: &Placed<'_>,
+    x: Point,
+    travel: Point,
+    mut probe: Probe,
+    radius: f64,
+) -> Probe {
+    for _ in 0..4 {
+        let (gap, approach) = (probe.distance - radius, -travel.dot(&probe.normal));
+        if gap <= 0.0 || approach <= gap {
+            break;
+        }
+        let ahead = travel * (gap / approach);
+        let Some(next) = placed.probe(x + ahead, radius) else { break };
+        let distance = next.distance - next.normal.dot(&ahead);
+        if distance < radius || next.normal.dot(&probe.normal) > 0.9999 {
+            break;
+        }
+        probe = Probe { distance, ..next };
+    }
+    probe
+}

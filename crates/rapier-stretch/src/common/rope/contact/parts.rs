@@ -1,0 +1,238 @@
+//! The convex parts of the colliders near a rope.
+//!
+//! The distance to a convex part has one minimum along a segment, which a search can find. Asked as a
+//! whole, a mesh or a compound would also give one plane only, and could give an inner face.
+
+use super::super::super::contact::{Nearby, Query, nearest, solid_of};
+use super::super::super::host::RapierSets;
+use super::super::super::rapier::*;
+use super::super::chain::Chain;
+use super::super::math::{Point, narrow, wide};
+use super::super::rigging::{Carrier, Carriers};
+use super::Sheath;
+
+/// The segments that share a box in searches.
+pub const RUN: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Parts {
+    pub all: Vec<Part>,
+    nearby: Nearby,
+    runs: Vec<Aabb>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub collider: ColliderHandle,
+    /// Which part of the collider it is.
+    key: [i64; DIM],
+    piece: Piece,
+    /// In the frame of its carrier's centre of mass, or else in the world's.
+    pose: Pose,
+    /// Present if it can move.
+    pub carrier: Option<usize>,
+    /// Of all the places that it has in this step.
+    pub bounds: Aabb,
+    skin: f32,
+    pub friction: f64,
+    pub restitution: f64,
+}
+
+#[derive(Clone, Debug)]
+enum Piece {
+    Shared(SharedShape),
+    Triangle(Triangle),
+    Segment(Segment),
+    Cuboid(Cuboid),
+}
+
+/// A part, where it is at the start of a substep.
+pub struct Placed<'a> {
+    part: &'a Part,
+    carrier: Option<&'a Carrier>,
+    origin: Point,
+    rotation: Rotation,
+}
+
+/// The way out of a part, and the distance from its surface: negative inside.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub normal: Point,
+    pub distance: f64,
+}
+
+/// The boxes around each [`RUN`] of segments, grown by `margin`.
+pub fn runs(chain: &Chain, margin: f32) -> impl Iterator<Item = Aabb> {
+    (0..chain.last_node()).step_by(RUN).map(move |first| {
+        let nodes = &chain.nodes[first..=chain.last_node().min(first + RUN)];
+        let bounds = Aabb::from_points(nodes.iter().map(|node| narrow(node.position)));
+        bounds.add_half_extents(Vector::splat(margin))
+    })
+}
+
+impl Parts {
+    /// Gathers the parts within `reach` of the rope, and gives those that move a carrier. Bodies that are
+    /// out of touch leave `released`.
+    pub fn gather(
+        &mut self,
+        chain: &Chain,
+        (sheath, reach): (&Sheath, f32),
+        released: &mut Vec<RigidBodyHandle>,
+        world: &RapierSets<'_>,
+        carriers: &mut Carriers,
+    ) {
+        self.all.clear();
+        self.runs.clear();
+        self.runs.extend(runs(chain, reach));
+        let bounds = self.runs.iter().fold(self.runs[0], |all, run| all.merged(run));
+        self.nearby.find(world, &Query { bounds, groups: sheath.surface.groups, dt: world.dt() });
+        released.retain(|&body| overlaps(chain, sheath.radius, body, world));
+
+        for &handle in self.nearby.found() {
+            let collider = &world.colliders[handle];
+            let attached = |body| chain.holds().any(|(_, hold)| hold.attached_body() == Some(body));
+            let passed =
+                |body| !sheath.collide_attached && (attached(body) || released.contains(&body));
+            if !collider.parent().is_some_and(passed) {
+                add_collider(&mut self.all, handle, sheath, &self.runs, world, carriers);
+            }
+        }
+        let identity = |part: &Part| (part.collider.into_raw_parts(), part.key);
+        self.all.sort_unstable_by_key(identity);
+        self.all.dedup_by_key(|part| identity(part));
+    }
+}
+
+fn add_collider(
+    parts: &mut Vec<Part>,
+    handle: ColliderHandle,
+    sheath: &Sheath,
+    runs: &[Aabb],
+    world: &RapierSets<'_>,
+    carriers: &mut Carriers,
+) {
+    let collider = &world.colliders[handle];
+    let solid = solid_of(collider, world);
+    let moving =
+        collider.parent().filter(|&body| world.bodies.get(body).is_some_and(|b| !b.is_fixed()));
+    let whole = solid.bounds();
+    let travel = moving.map_or(0.0, |body| {
+        let corners = whole.vertices().map(|at| world.bodies[body].velocity_at_point(at).length());
+        corners.into_iter().filter(|speed| speed.is_finite()).fold(0.0, f32::max) * world.dt()
+    });
+    let margin = Vector::splat(travel + solid.skin);
+
+    let near =
+        runs.iter().map(|run| run.add_half_extents(margin)).filter(|run| run.intersects(&whole));
+    for run in near {
+        let local = run.transform_by(&solid.pose.inverse());
+        take_apart(collider.shared_shape(), &local, &mut |key, piece, pose| {
+            let bounds = piece.shape().compute_aabb(&(solid.pose * pose)).add_half_extents(margin);
+            let (carrier, frame) = match moving {
+                Some(body) => {
+                    let Some(carrier) = carriers.meet(body, world) else { return };
+                    let center = Pose::from_translation(-world.bodies[body].local_center_of_mass());
+                    (
+                        Some(carrier),
+                        center * collider.position_wrt_parent().copied().unwrap_or_default(),
+                    )
+                }
+                None => (None, solid.pose),
+            };
+            parts.push(Part {
+                collider: handle,
+                key,
+                piece,
+                pose: frame * pose,
+                carrier,
+                bounds,
+                skin: solid.skin,
+                friction: solid.friction.with(sheath.surface.friction).into(),
+                restitution: solid.restitution.with(sheath.restitution).min(1.0).into(),
+            });
+        });
+    }
+}
+
+/// Visits the convex pieces of `shape` that meet `bounds`, each with a key and its pose in the shape.
+fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut([i64; DIM], Piece, Pose)) {
+    let mut visit_flat = |index: u32, flat: &dyn Shape| {
+        let triangle = flat.as_triangle().copied().map(Piece::Triangle);
+        if let Some(piece) = triangle.or(flat.as_segment().copied().map(Piece::Segment)) {
+            visit([index.into(); DIM], piece, Pose::IDENTITY);
+        }
+    };
+    if let Some(field) = shape.as_heightfield() {
+        field.map_elements_in_local_aabb(bounds, &mut |index, flat| visit_flat(index, flat));
+    } else if let Some(compound) = shape.as_compound() {
+        for index in compound.bvh().intersect_aabb(bounds) {
+            let (pose, shape) = &compound.shapes()[index as usize];
+            visit([index.into(); DIM], Piece::Shared(shape.clone()), *pose);
+        }
+    } else if let Some(mesh) = shape.as_composite_shape() {
+        for index in mesh.bvh().intersect_aabb(bounds) {
+            mesh.map_part_at(index, &mut |_, flat, _| visit_flat(index, flat));
+        }
+    } else if let Some(voxels) = shape.as_voxels() {
+        let cube = Cuboid::new(voxels.voxel_size() * 0.5);
+        let Some(bounds) = bounds.intersection(&voxels.local_aabb()) else { return };
+        for voxel in voxels.voxels_intersecting_local_aabb(&bounds) {
+            if !matches!(voxel.state.voxel_type(), VoxelType::Empty | VoxelType::Interior) {
+                let key = voxel.grid_coords.to_array().map(i64::from);
+                visit(key, Piece::Cuboid(cube), Pose::from_translation(voxel.center));
+            }
+        }
+    } else {
+        visit([0; DIM], Piece::Shared(shape.clone()), Pose::IDENTITY);
+    }
+}
+
+/// Whether the rope passes through the box around any collider of `body`.
+fn overlaps(chain: &Chain, radius: f32, body: RigidBodyHandle, world: &RapierSets<'_>) -> bool {
+    let colliders = world.bodies.get(body).map_or(&[][..], RigidBody::colliders);
+    colliders.iter().filter_map(|&collider| world.colliders.get(collider)).any(|collider| {
+        let bounds = collider.compute_aabb().add_half_extents(Vector::splat(radius));
+        let ray = |i: usize| Ray::new(narrow(chain.nodes[i].position), narrow(chain.span(i)));
+        (0..chain.last_node()).any(|i| bounds.intersects_local_ray(&ray(i), 1.0))
+    })
+}
+
+impl Piece {
+    fn shape(&self) -> &dyn Shape {
+        match self {
+            Self::Shared(shape) => &**shape,
+            Self::Triangle(shape) => shape,
+            Self::Segment(shape) => shape,
+            Self::Cuboid(shape) => shape,
+        }
+    }
+}
+
+impl Part {
+    pub fn placed<'a>(&'a self, carriers: &'a [Carrier]) -> Placed<'a> {
+        let carrier = self.carrier.map(|carrier| &carriers[carrier]);
+        let (center, turn) = carrier.map_or((Point::zeros(), Rotation::IDENTITY), Carrier::pose);
+        let origin = center + wide(turn * self.pose.translation);
+        Placed { part: self, carrier, origin, rotation: turn * self.pose.rotation }
+    }
+}
+
+impl Placed<'_> {
+    /// `radius` is the rope's.
+    pub fn probe(&self, point: Point, radius: f64) -> Option<Probe> {
+        let local = self.rotation.inverse() * narrow(point - self.origin);
+        let (normal, distance) =
+            nearest(self.part.piece.shape(), local, 0.01 * radius as f32, f32::MAX)?;
+        let normal = wide(self.rotation * normal).normalize();
+        Some(Probe { normal, distance: f64::from(distance - self.part.skin) })
+    }
+
+    pub fn velocity_at(&self, point: Point) -> Point {
+        self.carrier.map_or(Point::zeros(), |carrier| carrier.velocity_at(point))
+    }
+
+    /// Whether it is a sheet or a line, with no inside to be pushed out of.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.part.piece, Piece::Segment(_) | Piece::Triangle(_))
+    }
+}

@@ -1,0 +1,109 @@
+//! What holds a node: the knot at an end, a winch, a grip or a guide.
+
+use super::super::anchor::Anchor;
+use super::super::rapier::{RigidBodyHandle, Vector};
+use super::math::{Point, narrow, wide};
+use crate::label::Label;
+use crate::{GripHandle, GripMode, Winch};
+
+/// A gap closes by a factor of e in this time, in s, and no faster than [`CLOSING_SPEED`], in m/s.
+const CLOSING_TIME: f64 = 0.1;
+const CLOSING_SPEED: f64 = 3.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Hold {
+    pub support: Support,
+    pub passage: Passage,
+    /// `None` at an end.
+    pub grip: Option<GripTag>,
+    /// From the support to the node. What catches a rope from a little way off draws it in smoothly.
+    pub gap: Point,
+    /// The field at the node, without the rope's `gravity_scale`.
+    pub gravity: Point,
+    /// The rope's mean force on the support over the step.
+    pub pull: Point,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct GripTag {
+    pub handle: GripHandle,
+    pub label: Label,
+    /// A body that the rope does not meet while it is gripped.
+    pub ignored: Option<RigidBodyHandle>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Support {
+    /// A point that moves from `from` to `to` in the next step.
+    Point { from: Point, to: Point },
+    /// A point of a body. `carrier` indexes that in the current step.
+    Body { body: RigidBodyHandle, local: Vector, carrier: usize },
+    /// A mass that moves with the node, under a `force` of the game's.
+    Mass { mass: f64, force: Point },
+}
+
+/// How the rope may flow through a held node.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Passage {
+    Knot,
+    Winch(Winch),
+    Grip(GripMode),
+}
+
+impl Hold {
+    pub fn new(support: Support, passage: Passage) -> Self {
+        let zero = Point::zeros();
+        Self { support, passage, grip: None, gap: zero, gravity: zero, pull: zero }
+    }
+
+    pub fn anchor(&self) -> Option<Anchor> {
+        match self.support {
+            Support::Point { to, .. } => Some(Anchor::World(narrow(to))),
+            Support::Body { body, local, .. } => Some(Anchor::Body { body, local }),
+            Support::Mass { .. } => None,
+        }
+    }
+
+    /// The body that the rope passes through unless it has `collide_attached`.
+    pub fn attached_body(&self) -> Option<RigidBodyHandle> {
+        self.anchor().and_then(|anchor| anchor.body()).or_else(|| self.grip.as_ref()?.ignored)
+    }
+
+    /// The gap after a further `h` seconds.
+    pub fn narrowed_gap(&self, h: f64, length_unit: f64) -> Point {
+        if self.gap.norm() < 1e-7 * length_unit {
+            return Point::zeros();
+        }
+        let closing = self.gap * (h / CLOSING_TIME).min(1.0);
+        self.gap - closing.cap_magnitude(CLOSING_SPEED * length_unit * h)
+    }
+}
+
+impl From<Anchor> for Support {
+    fn from(anchor: Anchor) -> Self {
+        match anchor {
+            Anchor::World(point) => Self::Point { from: wide(point), to: wide(point) },
+            Anchor::Body { body, local } => Self::Body { body, local, carrier: 0 },
+        }
+    }
+}
+
+impl Passage {
+    pub fn is_open(&self) -> bool {
+        match self {
+            Self::Knot | Self::Grip(GripMode::Hold) => false,
+            Self::Winch(winch) => winch.speed != 0.0 || winch.max_force.is_some(),
+            Self::Grip(_) => true,
+        }
+    }
+
+    /// How fast the rope is driven through, either way.
+    pub fn driven_speed(&self) -> f64 {
+        match *self {
+            Self::Winch(Winch { speed, .. }) | Self::Grip(GripMode::Climb { speed }) => {
+                speed.abs().into()
+            }
+            _ => 0.0,
+        }
+    }
+}

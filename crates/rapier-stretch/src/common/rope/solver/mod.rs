@@ -1,0 +1,241 @@
+//! One implicit substep of ropes and the bodies on them, by Newton's method on all of it at once.
+//!
+//! The new positions `x` balance, at each node,
+//!
+//! ```text
+//! (m/β²)·(x − x_coast) = Tᵢ·nᵢ − Tᵢ₋₁·nᵢ₋₁ + contact + bending
+//! T = max(0, K·(l − onset))        K = (EA/l₀)·(1 + lag/β)
+//! ```
+//!
+//! where a segment has length `l`, direction `n` and tension `T`, and `onset` is its rest length plus
+//! what its damper remembers and what has flowed into it. Its stiffness is `K·nnᵀ + (T/l)·(I − nnᵀ)`.
+//! The `T` in that comes from the previous linear solve and not from `l`: an iterate that is off by a
+//! micrometre would otherwise look as taut as steel.
+//!
+//! A held node has no unknowns of its own. It moves with its support, which takes its forces.
+
+mod bend;
+mod clutch;
+mod flow;
+mod strand;
+mod system;
+mod terms;
+
+pub use clutch::Clutch;
+pub use strand::Strand;
+pub use system::{Port, System};
+pub use terms::{LEAST_STRAIN, NodeTerm};
+
+use super::Rope;
+use super::rigging::{Carrier, Group};
+use crate::RopeHandle;
+use crate::bdf::Bdf;
+use crate::handle::Set;
+
+const MAX_ITERATIONS: usize = 60;
+/// After this many iterations nothing goes slack, opens or slips, which ends any cycling.
+const FREE_ITERATIONS: usize = 24;
+/// Friction gets this many iterations. What it lacks then, it makes up in the next substeps.
+const FRICTION_ITERATIONS: usize = 5;
+/// Converged: no segment turned further than this in the last iteration, in radians.
+const LEAST_TURN: f64 = 2e-4;
+/// A body may have turned this many times as far.
+const BODY_TURN: f64 = 5.0;
+/// An iteration is scaled down so that no taut segment turns further than this.
+const LARGEST_TURN: f64 = 0.5;
+/// A segment that goes taut with this share of the greatest tension jerks everything.
+const SNATCH: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Substep {
+    pub bdf: Bdf,
+    /// The shares of the step that are done at its start and its end.
+    pub progress: [f64; 2],
+    pub length_unit: f64,
+}
+
+impl Substep {
+    /// Its share of the step.
+    pub fn share(&self) -> f64 {
+        self.progress[1] - self.progress[0]
+    }
+
+    /// Its weight in a mean over the step so far.
+    pub fn weight(&self) -> f64 {
+        self.share() / self.progress[1]
+    }
+}
+
+/// What an iteration may still change. Each is given up in turn, so that the iterations end.
+#[derive(Clone, Copy, Debug)]
+pub struct Freedom {
+    /// Friction may rise, and not only fall.
+    pub friction: bool,
+    /// Segments may go slack, and contacts open.
+    pub letting_go: bool,
+}
+
+/// A group's substep.
+pub struct Solver<'a> {
+    pub group: &'a mut Group,
+    pub ropes: &'a mut Set<RopeHandle, Rope>,
+    pub carriers: &'a mut [Carrier],
+    pub system: &'a mut System,
+    pub substep: Substep,
+}
+
+impl Solver<'_> {
+    /// Finds where everything ends the substep, and returns whether that converged. It changes no rope and
+    /// no carrier, so it may be tried again.
+    pub fn run(&mut self) -> bool {
+        self.begin();
+        let converged = (0..MAX_ITERATIONS).any(|iteration| {
+            self.solve();
+            let turn = self.take_step();
+            let may = Freedom {
+                friction: iteration < FRICTION_ITERATIONS,
+                letting_go: iteration < FREE_ITERATIONS,
+            };
+            let [changed, friction_off] = self.update(may);
+            turn <= LEAST_TURN && !changed && !(friction_off && may.friction)
+        });
+        if !converged {
+            self.restrain();
+        }
+        converged
+    }
+
+    /// Numbers the unknowns, each body's after those of the last rope that meets it, and shapes the system.
+    fn begin(&mut self) {
+        let (substep, mut slots) = (&self.substep, 0);
+        let mut members = self.group.members.iter().peekable();
+        for (place, &handle) in self.group.ropes.iter().enumerate() {
+            let rope = &mut self.ropes[handle];
+            rope.strand.begin(&rope.chain, &mut slots, substep);
+            while let Some(member) = members.next_if(|member| member.after_rope == place) {
+                self.carriers[member.carrier].take_slots(&mut slots);
+            }
+        }
+        self.system.reset(slots);
+        for member in &self.group.members {
+            self.carriers[member.carrier].first_guess(self.system);
+        }
+        for &handle in &self.group.ropes {
+            let Rope { strand, chain, contacts, .. } = &mut self.ropes[handle];
+            strand.connect(chain, self.carriers, self.system, substep);
+            contacts.connect(chain, strand, self.carriers, self.system, substep);
+        }
+        self.group.rig.connect(self.carriers, self.system, substep);
+    }
+
+    /// Solves the linear system. A force of friction that is too great would throw a light rope far the
+    /// wrong way, so that friction is made to grip, and the system is solved again.
+    fn solve(&mut self) {
+        let mut reversed = true;
+        while reversed {
+            self.assemble();
+            self.system.solve();
+            reversed = self.group.rig.catch_reversals(self.system);
+            for &handle in &self.group.ropes {
+                reversed |= self.ropes[handle].strand.flows.catch_reversals(self.system);
+            }
+        }
+    }
+
+    fn assemble(&mut self) {
+        self.system.clear();
+        for member in &self.group.members {
+            self.carriers[member.carrier].assemble(self.system);
+        }
+        for &handle in &self.group.ropes {
+            let rope = &self.ropes[handle];
+            rope.strand.assemble(&rope.chain, self.carriers, self.system);
+            rope.contacts.assemble(&rope.strand, self.system);
+        }
+        self.group.rig.assemble(self.system);
+    }
+
+    /// Moves everything by the solution, and returns the furthest that the whole of it turns anything.
+    fn take_step(&mut self) -> f64 {
+        let mut turn = 0.0_f64;
+        for &handle in &self.group.ropes {
+            turn = turn.max(self.ropes[handle].strand.read_step(self.system));
+        }
+        let members = self.group.members.iter();
+        let body_turn =
+            members.map(|m| self.carriers[m.carrier].turn(self.system)).fold(0.0, f64::max);
+        let scale = (LARGEST_TURN / turn.max(body_turn)).min(1.0);
+
+        self.system.advance(scale);
+        for &handle in &self.group.ropes {
+            self.ropes[handle].strand.advance(self.system, scale);
+        }
+        self.follow();
+        turn.max(body_turn / BODY_TURN)
+    }
+
+    fn follow(&mut self) {
+        for member in &self.group.members {
+            self.carriers[member.carrier].follow(self.system);
+        }
+        for &handle in &self.group.ropes {
+            let Rope { strand, chain, .. } = &mut self.ropes[handle];
+            strand.measure(chain, self.carriers, self.system, &self.substep);
+        }
+    }
+
+    /// Returns whether anything has taken hold or let go, and whether friction is still off.
+    fn update(&mut self, may: Freedom) -> [bool; 2] {
+        let mut outcome =
+            [self.group.rig.update(self.system, may.letting_go, self.substep.length_unit), false];
+        let mut note =
+            |[changed, off]: [bool; 2]| outcome = [outcome[0] | changed, outcome[1] | off];
+        for &handle in &self.group.ropes {
+            let Rope { strand, chain, contacts, .. } = &mut self.ropes[handle];
+            note([strand.update_taut(chain, may.letting_go), false]);
+            note(strand.flows.update(self.system, &strand.segments, may));
+            note(contacts.update(chain, strand, self.carriers, may));
+        }
+        outcome
+    }
+
+    /// After a failure: lets nothing move faster than the fastest thing did, or would by coasting.
+    fn restrain(&mut self) {
+        let mut furthest = 0.0_f64;
+        for &handle in &self.group.ropes {
+            let rope = &self.ropes[handle];
+            let coasts = rope.strand.nodes.iter().zip(&rope.chain.nodes);
+            furthest = coasts.map(|(a, b)| (a.coast - b.position).norm()).fold(furthest, f64::max);
+        }
+        for &handle in &self.group.ropes {
+            let Rope { strand, chain, .. } = &mut self.ropes[handle];
+            strand.restrain(chain, furthest);
+        }
+        for member in &self.group.members {
+            self.carriers[member.carrier].restrain(self.system, furthest);
+        }
+        self.follow();
+    }
+
+    /// Ends the substep.
+    pub fn commit(&mut self, converged: bool) {
+        let peaks = self.group.ropes.iter().map(|&handle| {
+            let rope = &self.ropes[handle];
+            rope.strand.peaks(&rope.chain)
+        });
+        let [greatest, snatched] =
+            peaks.fold([0.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
+        // BDF2 would carry a snatch on into the next substep, and rebound faster than it came.
+        let smooth = converged && snatched <= SNATCH * greatest;
+
+        for &handle in &self.group.ropes {
+            let Rope { strand, chain, contacts, .. } = &mut self.ropes[handle];
+            strand.commit(chain, self.carriers, self.system, &self.substep);
+            contacts.commit(chain, self.carriers, &self.substep);
+            chain.previous_substep = smooth.then_some(self.substep.bdf.h);
+        }
+        for member in &self.group.members {
+            self.carriers[member.carrier].commit(&self.substep);
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! One rope's share of a substep.
+
+use super::super::chain::{Chain, Node};
+use super::super::hold::Support;
+use super::super::math::{Block, Point};
+use super::super::rigging::Carrier;
+use super::Substep;
+use super::flow::Flows;
+use super::system::{Port, System};
+use super::terms::{Crush, LEAST_STRAIN, NodeTerm, SegmentTerm, tighten};
+use crate::bdf::Motion;
+
+/// The most that a segment's stiffness may exceed a node's inertia before `f64` loses the inertia.
+const STIFFEST: f64 = 1e12;
+/// A segment that resists bending is squeezed by a tenth at the load that would buckle it, which is
+/// about `10·EI/l²`.
+const SQUEEZE: f64 = 100.0;
+
+/// Scratch space.
+#[derive(Clone, Debug, Default)]
+pub struct Strand {
+    pub nodes: Vec<NodeTerm>,
+    pub segments: Vec<SegmentTerm>,
+    pub flows: Flows,
+}
+
+/// Setting up.
+impl Strand {
+    /// Makes the terms, with slots from `*slots` on.
+    pub fn begin(&mut self, chain: &Chain, slots: &mut usize, substep: &Substep) {
+        let bdf = &substep.bdf;
+        self.nodes.clear();
+        self.nodes.extend(chain.nodes.iter().map(|node| node_term(node, chain, slots, substep)));
+
+        let material = chain.material;
+        let rigidity = material.rigidity * (1.0 + material.lag / bdf.beta);
+        let squeeze = (SQUEEZE * material.bending / chain.detail.spacing.powi(2)).min(rigidity);
+        let memory = material.lag / (bdf.beta + material.lag);
+        self.segments.clear();
+        for (i, segment) in chain.segments.iter().enumerate() {
+            let remembered = chain.elastic(segment.strain + bdf.carry * segment.strain_rate);
+            let onset = chain.rest(i) + memory * remembered * segment.built;
+            let mut term = SegmentTerm {
+                stiffness: (rigidity / segment.built).min(STIFFEST * self.nodes[i].inertia),
+                slack_stiffness: if segment.broken { 0.0 } else { squeeze / segment.built },
+                onset: if segment.broken { f64::INFINITY } else { onset },
+                inflow: 0.0,
+                direction: Point::x(),
+                length: 0.0,
+                tension: segment.tension,
+                taut: false,
+                crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]], bdf),
+            };
+            term.taut = !segment.broken && (material.rod || term.tension > 0.0);
+            self.segments.push(term);
+        }
+    }
+
+    /// Makes the first guess, once the carriers have their slots too.
+    pub fn connect(
+        &mut self,
+        chain: &Chain,
+        carriers: &[Carrier],
+        system: &mut System,
+        substep: &Substep,
+    ) {
+        for (term, node) in self.nodes.iter().zip(&chain.nodes) {
+            if let Some(slot) = term.flow {
+                system.total_mut(slot).x = node.flow.mean_velocity.x * substep.bdf.h;
+            }
+        }
+        self.measure(chain, carriers, system, substep);
+        self.segments.iter_mut().for_each(|segment| segment.taut |= segment.is_overdrawn());
+        self.flows.begin(chain, &self.nodes, &self.segments, &substep.bdf);
+
+        for ends in self.nodes.windows(2) {
+            system.connect(ends[0].slots().chain(ends[1].slots()));
+        }
+        if chain.material.bending > 0.0 {
+            for nodes in self.nodes.windows(3) {
+                system.connect(nodes.iter().flat_map(|node| node.port.slots()));
+            }
+        }
+    }
+}
+
+fn node_term(node: &Node, chain: &Chain, slots: &mut usize, substep: &Substep) -> NodeTerm {
+    let bdf = &substep.bdf;
+    let mut take_slot = || std::mem::replace(slots, *slots + 1);
+    let (mut mass, mut acceleration, mut drag) = (node.mass, node.gravity, chain.material.drag);
+    let (mut start, mut free) = (node.position, true);
+    if let Some(hold) = node.hold() {
+        free = false;
+        if let Support::Mass { mass: load, force } = hold.support {
+            (mass, free) = (node.mass + load, true);
+            acceleration = (node.gravity * node.mass + force) / mass + hold.gravity * (load / mass);
+            drag *= node.mass / mass;
+            start += hold.narrowed_gap(bdf.h, substep.length_unit) - hold.gap;
+        }
+    }
+    NodeTerm {
+        x: start + node.motion.mean_velocity * bdf.h,
+        coast: start + node.motion.coast(bdf, acceleration, drag),
+        inertia: mass * (1.0 + bdf.beta * drag) / (bdf.beta * bdf.beta),
+        port: if free { Port::Free(take_slot()) } else { Port::Fixed },
+        error: Point::zeros(),
+        flow: node.flows().then(take_slot),
+    }
+}
+
+/// One of Newton's iterations.
+impl Strand {
+    pub fn assemble(&self, chain: &Chain, carriers: &[Carrier], system: &mut System) {
+        for (i, node) in self.nodes.iter().enumerate() {
+            let force = (node.coast - node.x - node.error) * node.inertia;
+            match node.port {
+                Port::Fixed => {}
+                Port::Free(slot) => system.add_inertia(slot, force, node.inertia),
+                Port::Carried { slot, ref angular, .. } => {
+                    let inertia = Block::from_diagonal_element(node.inertia);
+                    system.with(&node.port, &Block::identity()).add(force, &inertia);
+                    // The pull swings the arm back into line, like a spring.
+                    let restoring = self.tension_at(i).norm() / arm_of(&chain.nodes[i], carriers);
+                    let restoring = Block::from_diagonal_element(restoring);
+                    system.with(&Port::Free(slot + 1), angular).add(Point::zeros(), &restoring);
+                }
+            }
+        }
+        for (segment, ends) in self.segments.iter().zip(self.nodes.windows(2)) {
+            let (a, b) = (&ends[0], &ends[1]);
+            let (force, stiffness) = segment.linearise();
+            let force = force + stiffness * (b.error - a.error);
+            if a.flow.or(b.flow).is_none() {
+                system.add_spring([&a.port, &b.port], force, &stiffness);
+                continue;
+            }
+            // Rope that flows in eases a segment just as a move of its first node along it does.
+            let along = segment.direction * Point::x().transpose();
+            for (node, sign) in [(a, 1.0), (b, -1.0)] {
+                system.with(&node.port, &Block::from_diagonal_element(sign));
+                system.with(&node.flow.map_or(Port::Fixed, Port::Free), &(along * sign));
+            }
+            system.add(force, &stiffness);
+        }
+        self.flows.assemble(system);
+        if chain.material.bending > 0.0 {
+            self.assemble_bends(chain, system);
+        }
+    }
+
+    /// Reads the tensions off the solution, and returns the furthest that it turns a loaded segment.
+    pub fn read_step(&mut self, system: &System) -> f64 {
+        let step = |node: &NodeTerm| {
+            let flow = node.flow.map_or(0.0, |slot| system.step(slot).x);
+            (system.step_of(&node.port) + node.error, flow)
+        };
+        let (mut first, mut turn_squared) = (step(&self.nodes[0]), 0.0_f64);
+        for (segment, node) in self.segments.iter_mut().zip(&self.nodes[1..]) {
+            let second = step(node);
+            let (change, inflow) = (second.0 - first.0, first.1 - second.1);
+            let along = change.dot(&segment.direction);
+            let extension = segment.length + along - segment.onset - inflow;
+            segment.tension = if segment.taut { segment.stiffness * extension } else { 0.0 };
+            if segment.taut || segment.slack_stiffness > 0.0 {
+                let length = segment.onset.max(segment.length);
+                let across_squared = change.norm_squared() - along * along;
+                turn_squared = turn_squared.max(across_squared / (length * length));
+            }
+            first = second;
+        }
+        turn_squared.sqrt()
+    }
+
+    /// Moves the nodes by the share `scale` of the solution.
+    pub fn advance(&mut self, system: &System, scale: f64) {
+        for node in &mut self.nodes {
+            node.x += (system.step_of(&node.port) + node.error) * scale;
+        }
+    }
+
+    /// Follows the supports, the nodes and the flows to where they are now.
+    pub fn measure(
+        &mut self,
+        chain: &Chain,
+        carriers: &[Carrier],
+        system: &System,
+        substep: &Substep,
+    ) {
+        for (i, hold) in chain.holds() {
+            let term = &mut self.nodes[i];
+            let point;
+            (point, term.port) = match hold.support {
+                Support::Point { from, to } => (from.lerp(&to, substep.progress[1]), Port::Fixed),
+                Support::Body { local, carrier, .. } => carriers[carrier].anchor_ahead(local),
+                Support::Mass { .. } => continue,
+            };
+            term.error = point + hold.narrowed_gap(substep.bdf.h, substep.length_unit) - term.x;
+        }
+        let flowed = |node: &NodeTerm| node.flow.map_or(0.0, |slot| system.total(slot).x);
+        for (segment, ends) in self.segments.iter_mut().zip(self.nodes.windows(2)) {
+            segment.measure(ends[1].x - ends[0].x);
+            let inflow = flowed(&ends[0]) - flowed(&ends[1]);
+            segment.onset += inflow - std::mem::replace(&mut segment.inflow, inflow);
+        }
+    }
+
+    /// Slackens segments that push and tightens those that are overdrawn. Returns whether any changed.
+    pub fn update_taut(&mut self, chain: &Chain, may_let_go: bool) -> bool {
+        if chain.material.rod {
+            return false;
+        }
+        let tightened = self.segments.iter().any(|s| !s.taut && s.is_overdrawn());
+        if tightened {
+            tighten(&mut self.segments);
+        }
+        let mut slackened = false;
+        for (segment, node) in self.segments.iter_mut().zip(&self.nodes) {
+            let least = -node.inertia.min(segment.stiffness) * LEAST_STRAIN * segment.onset;
+            if may_let_go && segment.taut && segment.tension < least {
+                (segment.taut, segment.tension, slackened) = (false, 0.0, true);
+            }
+        }
+        tightened || slackened
+    }
+
+    /// The force of the segments on a node.
+    fn tension_at(&self, node: usize) -> Point {
+        let force = |i: usize| self.segments.get(i).map_or(Point::zeros(), SegmentTerm::force);
+        force(node) - force(node.wrapping_sub(1))
+    }
+}
+
+/// The distance of a held node from its body's centre of mass. It is never zero.
+fn arm_of(node: &Node, carriers: &[Carrier]) -> f64 {
+    match node.hold().map(|hold| hold.support) {
+        Some(Support::Body { local, carrier, .. }) => {
+            carriers[carrier].arm_length(local).max(1e-30)
+        }
+        _ => f64::INFINITY,
+    }
+}
+
+/// Ending the substep.
+impl Strand {
+    /// The greatest tension, and the greatest in a segment that was slack before.
+    pub fn peaks(&self, chain: &Chain) -> [f64; 2] {
+        let pairs = chain.segments.iter().zip(&self.segments);
+        pairs.fold([0.0; 2], |[any, snatched], (before, now)| {
+            let fresh = if before.tension == 0.0 { now.tension } else { 0.0 };
+            [any.max(now.tension), snatched.max(fresh)]
+        })
+    }
+
+    /// Lets no free node move further than `furthest`.
+    pub fn restrain(&mut self, chain: &Chain, furthest: f64) {
+        for (term, node) in self.nodes.iter_mut().zip(&chain.nodes) {
+            if let Port::Free(_) = term.port {
+                term.x = node.position + (term.x - node.position).cap_magnitude(furthest);
+            }
+        }
+    }
+
+    pub fn commit(
+        &self,
+        chain: &mut Chain,
+        carriers: &mut [Carrier],
+        system: &System,
+        substep: &Substep,
+    ) {
+        let bdf = &substep.bdf;
+        for (i, term) in self.nodes.iter().enumerate() {
+            let (x, mut start) = (term.x + term.error, chain.nodes[i].position);
+            if chain.nodes[i].hold().is_some() {
+                start += self.commit_hold(chain, i, carriers, substep);
+            }
+            let node = &mut chain.nodes[i];
+            node.motion.commit(bdf, x - start);
+            node.position = x;
+        }
+        for (i, term) in self.segments.iter().enumerate() {
+            let extension = chain.elastic(term.length - chain.rest(i) - term.inflow);
+            let tension = chain.elastic(term.tension);
+            let segment = &mut chain.segments[i];
+            let (strain, snatched) =
+                (extension / segment.built, segment.tension == 0.0 && tension > 0.0);
+            segment.strain_rate = (strain - segment.strain) / bdf.h;
+            (segment.strain, segment.tension) = (strain, tension);
+            segment.mean_tension += (tension - segment.mean_tension) * substep.weight();
+            if snatched {
+                // Remembered, the jerk would go on into the next substep.
+                for node in &mut chain.nodes[i..=i + 1] {
+                    node.motion = Motion::steady(node.motion.velocity);
+                }
+            }
+        }
+        self.flows.commit(chain, system, bdf);
+    }
+
+    /// Notes the pull on a hold, which is what is left of its node's balance. Returns how far the node
+    /// has moved for no other reason than that the gap to a mass has narrowed.
+    fn commit_hold(
+        &self,
+        chain: &mut Chain,
+        node: usize,
+        carriers: &mut [Carrier],
+        substep: &Substep,
+    ) -> Point {
+        let (term, force) =
+            (&self.nodes[node], self.tension_at(node) + self.bending_force(chain, node));
+        let Some(hold) = chain.nodes[node].hold_mut() else { return Point::zeros() };
+        let gap = hold.narrowed_gap(substep.bdf.h, substep.length_unit);
+        let narrowing = gap - std::mem::replace(&mut hold.gap, gap);
+        if let Support::Mass { .. } = hold.support {
+            hold.pull = hold.pull.lerp(&force, substep.weight());
+            return narrowing;
+        }
+        let pull = force + (term.coast - term.x - term.error) * term.inertia;
+        hold.pull = hold.pull.lerp(&pull, substep.weight());
+        if let Support::Body { carrier, .. } = hold.support {
+            let carrier = &mut carriers[carrier];
+            carrier.add_pull(pull, term.x + term.error - gap, substep);
+        }
+        Point::zeros()
+    }
+}
