@@ -131,25 +131,27 @@ impl<V> Events<V> {
     }
 }
 
-/// The sending ends of all subscriptions.
-#[derive(Debug)]
-pub(crate) struct Subscribers<V>(Vec<Sender<Event<V>>>);
+pub(crate) type Subscribers<V> = Channels<Event<V>>;
 
-impl<V> Default for Subscribers<V> {
+/// The sending ends of all subscriptions to events of type `E`.
+#[derive(Debug)]
+pub(crate) struct Channels<E>(Vec<Sender<E>>);
+
+impl<E> Default for Channels<E> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<V: Clone> Subscribers<V> {
-    pub fn subscribe(&mut self) -> Receiver<Event<V>> {
+impl<E: Clone> Channels<E> {
+    pub fn subscribe(&mut self) -> Receiver<E> {
         let (sender, receiver) = crossbeam_channel::unbounded();
         self.0.push(sender);
         receiver
     }
 
     /// Sends every event to every subscriber, and forgets those who have hung up.
-    pub fn publish(&mut self, events: &[Event<V>]) {
+    pub fn publish(&mut self, events: &[E]) {
         self.0.retain(|sender| events.iter().all(|e| sender.send(e.clone()).is_ok()));
     }
 }

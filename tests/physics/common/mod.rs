@@ -1,8 +1,12 @@
 mod bad_input;
 mod cloth;
+mod drawing;
+mod gravity;
+mod hinge_chains;
 mod host;
 mod hostless;
 pub mod lab;
 mod links;
 mod ropes;
 mod soft_bodies;
+mod strength;

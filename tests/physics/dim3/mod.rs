@@ -1,6 +1,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod sheets;
+mod tubes;
 
 use rapier_stretch::dim3 as stretch;
 use rapier3d::prelude::*;
@@ -18,4 +19,15 @@ pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
 /// A spin about the axis out of the shared plane.
 pub fn spin(rate: f32) -> AngVector {
     Vector::Z * rate
+}
+
+/// A spin of `rate`, whose axis `seed` picks.
+pub fn any_spin(seed: Vector, rate: f32) -> AngVector {
+    seed.normalize() * rate
+}
+
+/// A body's angular momentum about the origin.
+pub fn angular_momentum(body: &RigidBody) -> Vector {
+    let own = body.mass_properties().effective_angular_inertia().mul_vec(body.angvel());
+    own + body.center_of_mass().cross(body.linvel()) * body.mass()
 }

@@ -1,10 +1,14 @@
-//! All that is the same in 2D and 3D. Each dimension mounts this folder beside its own `space` and
-//! `skin` modules.
+//! All that is the same in 2D and 3D. Each dimension mounts this folder beside its own `space` module
+//! and the others that differ.
 
 mod anchor;
 mod cloth;
 mod contact;
+mod drawing;
+mod gravity;
+mod hinge_chain;
 mod host;
+mod joint_strength;
 mod link;
 mod rope;
 mod shell;
@@ -15,11 +19,15 @@ mod surroundings;
 mod swarm;
 
 use super::space::rapier::prelude as rapier;
-use super::{skin, space};
+use super::{axes, section, skin, space};
 
 pub use anchor::Anchor;
 pub use cloth::{Cloth, ClothBuilder, Pins};
-pub use host::{Capability, Forces, PhysicsHost, RapierSets, StepContext};
+pub use drawing::{RopeCaps, RopeCurve, RopeMesh};
+pub use gravity::{Gravity, GravityField};
+pub use hinge_chain::{HingeChain, HingeChainBuilder};
+pub use host::{Capabilities, Capability, Forces, PhysicsHost, RapierSets, StepContext};
+pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use link::{Link, LinkBuilder};
 pub use rope::{Rope, RopeBuilder};
 pub use shell::{SoftShell, SoftShellBuilder};
@@ -38,6 +46,10 @@ pub mod prelude {
         Anchor, Capability, Cloth, ClothBuilder, Forces, Link, LinkBuilder, PhysicsHost, Pins,
         RapierSets, Rope, RopeBuilder, SoftShell, SoftShellBuilder, Standalone, StepContext,
         Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut,
+    };
+    pub use super::{
+        Breakable, Capabilities, Gravity, GravityField, HingeChain, HingeChainBuilder, JointBreak,
+        JointLoad, JointStrength, RopeCaps, RopeCurve, RopeMesh,
     };
     pub use crate::{
         ClothHandle, EventKind, LaneWidth, LinkHandle, LinkPreset, LinkSetting, ObjectHandle,

@@ -25,8 +25,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod axes;
 #[path = "../common/mod.rs"]
 mod common;
+mod section;
 mod skin;
 mod space;
 

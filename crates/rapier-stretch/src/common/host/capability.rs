@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use super::super::rapier::Vector;
-use super::{Forces, RapierSets};
+use super::super::rapier::{RigidBodyHandle, Vector};
+use super::{Field, Forces, RapierSets, Substeps};
 use crate::Snapshot;
 use crate::error::Result;
 
@@ -16,7 +16,7 @@ pub trait Capability: Any + Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Its place among the others: lower runs first, and equals run in the order of registration.
-    /// `stretch` has [`Stretch::ORDER`](super::super::Stretch::ORDER). Default: 0.
+    /// `gravity` has −1,000, `strength` 500 and `stretch` 1,000. Default: 0.
     fn order(&self) -> i32 {
         0
     }
@@ -46,11 +46,15 @@ pub trait Capability: Any + Send + Sync {
 pub struct StepContext<'a> {
     /// The Rapier world.
     pub world: RapierSets<'a>,
+    /// What stands in for the world's gravity in this step.
+    pub(crate) field: Option<Field>,
+    /// After Rapier's step, the substeps that it took.
+    pub(super) substeps: Option<&'a Substeps>,
 }
 
 impl<'a> StepContext<'a> {
     pub(crate) fn new(world: RapierSets<'a>) -> Self {
-        Self { world }
+        Self { world, field: None, substeps: None }
     }
 
     /// The length of the step, in s. It is never zero.
@@ -58,8 +62,14 @@ impl<'a> StepContext<'a> {
         self.world.dt()
     }
 
-    /// The acceleration of gravity at a point in world space, in m/s².
-    pub fn gravity_at(&self, _point: Vector) -> Vector {
-        self.world.gravity
+    /// The acceleration of gravity at a point in world space, in m/s²: that of the `gravity`
+    /// capability's field while it is enabled, and otherwise the world's. It is always finite.
+    pub fn gravity_at(&self, point: Vector) -> Vector {
+        self.field.as_ref().and_then(|field| field(point)).unwrap_or(self.world.gravity)
+    }
+
+    /// After Rapier's step: how many substeps it took for a joint between these bodies.
+    pub(crate) fn substeps_of(&self, bodies: [RigidBodyHandle; 2]) -> usize {
+        self.substeps.map_or(self.world.base_substeps(), |substeps| substeps.of(bodies))
     }
 }

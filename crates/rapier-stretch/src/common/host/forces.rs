@@ -20,6 +20,7 @@ enum Addition {
     Force(Vector),
     ForceAtPoint(Vector, Vector),
     Torque(AngVector),
+    Acceleration(Vector),
     Effort(Effort),
 }
 
@@ -67,6 +68,11 @@ impl Forces {
         Ok(())
     }
 
+    /// Adds the force that gives the body an acceleration, in m/s².
+    pub(super) fn accelerate(&mut self, body: RigidBodyHandle, acceleration: Vector) {
+        self.added.push((body, Addition::Acceleration(acceleration)));
+    }
+
     /// Asks Rapier for at least this much extra work on the body's island.
     pub(crate) fn raise_effort(&mut self, body: RigidBodyHandle, effort: Effort) {
         self.added.push((body, Addition::Effort(effort)));
@@ -94,6 +100,12 @@ impl Forces {
                     body.add_force_at_point(force, point, false)
                 }
                 Addition::Torque(torque) => body.add_torque(torque, false),
+                Addition::Acceleration(acceleration) => {
+                    let force = acceleration * body.mass();
+                    if force.is_finite() {
+                        body.add_force(force, false);
+                    }
+                }
                 Addition::Effort(asked) => {
                     body.set_additional_solver_iterations(effort.substeps.max(asked.substeps));
                     body.set_additional_pgs_iterations(effort.passes.max(asked.passes));

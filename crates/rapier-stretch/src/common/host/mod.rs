@@ -1,34 +1,31 @@
 //! A Rapier world with capabilities around its step. It knows no capability by type.
 
+mod capabilities;
 mod capability;
+mod field;
 mod forces;
 mod sets;
+mod substeps;
 
-use std::any::{Any, type_name};
-
+pub use capabilities::Capabilities;
 pub use capability::{Capability, StepContext};
+pub(super) use field::Field;
 pub(super) use forces::Effort;
 pub use forces::Forces;
 pub use sets::RapierSets;
+pub(super) use substeps::Substeps;
 
 use super::rapier::{EventHandler, PhysicsHooks, PhysicsWorld};
 use crate::clock::Clock;
-use crate::error::{Result, StretchError};
+use crate::error::Result;
 use crate::{Advance, check};
 
 /// Owns a Rapier world, and runs its enabled [`Capability`]s around each step.
 pub struct PhysicsHost {
     world: PhysicsWorld,
-    /// In running order.
-    slots: Vec<Slot>,
-    forces: Forces,
+    capabilities: Capabilities,
     clock: Clock,
     max_catch_up: u32,
-}
-
-struct Slot {
-    capability: Box<dyn Capability>,
-    enabled: bool,
 }
 
 impl PhysicsHost {
@@ -36,8 +33,7 @@ impl PhysicsHost {
     pub fn new(world: PhysicsWorld) -> Self {
         Self {
             world,
-            slots: Vec::new(),
-            forces: Forces::default(),
+            capabilities: Capabilities::default(),
             clock: Clock::default(),
             max_catch_up: 8,
         }
@@ -55,23 +51,13 @@ impl PhysicsHost {
 
     /// Disables every capability, and gives the world back with nothing of theirs in it.
     pub fn into_world(mut self) -> PhysicsWorld {
-        for slot in enabled(&mut self.slots) {
-            slot.on_disable(&mut (&mut self.world).into());
-        }
+        self.capabilities.withdraw(&mut self.world);
         self.world
     }
 
     /// Adds a capability, disabled. Its name must be new.
     pub fn register(&mut self, capability: impl Capability) -> Result<()> {
-        let name = capability.name();
-        if self.index_of(name).is_ok() {
-            return Err(StretchError::DuplicateCapability { name });
-        }
-        let order = capability.order();
-        let index = self.slots.partition_point(|s| s.capability.order() <= order);
-        let slot = Slot { capability: Box::new(capability), enabled: false };
-        self.slots.insert(index, slot);
-        Ok(())
+        self.capabilities.register(capability)
     }
 
     /// Switches a capability on, if it is not on already.
@@ -86,41 +72,27 @@ impl PhysicsHost {
 
     /// Switches a capability on or off.
     pub fn set_enabled(&mut self, name: &str, enabled: bool) -> Result<()> {
-        let index = self.index_of(name)?;
-        let slot = &mut self.slots[index];
-        let world = &mut (&mut self.world).into();
-        match (std::mem::replace(&mut slot.enabled, enabled), enabled) {
-            (false, true) => slot.capability.on_enable(world),
-            (true, false) => slot.capability.on_disable(world),
-            _ => {}
-        }
-        Ok(())
+        self.capabilities.set_enabled(name, enabled, &mut self.world)
     }
 
     /// Whether a capability is switched on.
     pub fn is_enabled(&self, name: &str) -> Result<bool> {
-        Ok(self.slots[self.index_of(name)?].enabled)
+        self.capabilities.is_enabled(name)
     }
 
     /// The names of the registered capabilities, in running order.
     pub fn capabilities(&self) -> impl Iterator<Item = &'static str> {
-        self.slots.iter().map(|slot| slot.capability.name())
+        self.capabilities.names()
     }
 
     /// The first capability of type `C`, enabled or not.
     pub fn capability<C: Capability>(&self) -> Result<&C> {
-        let mut all = self.slots.iter().map(|s| &*s.capability as &dyn Any);
-        all.find_map(|capability| capability.downcast_ref())
-            .ok_or_else(|| self.unknown(type_name::<C>()))
+        self.capabilities.get()
     }
 
     /// The first capability of type `C`, enabled or not, together with the world.
     pub fn capability_mut<C: Capability>(&mut self) -> Result<(&mut C, RapierSets<'_>)> {
-        self.capability::<C>()?;
-        let mut all = self.slots.iter_mut().map(|s| &mut *s.capability as &mut dyn Any);
-        let capability = all.find_map(|capability| capability.downcast_mut());
-        let capability = capability.expect("it was found just above");
-        Ok((capability, (&mut self.world).into()))
+        Ok((self.capabilities.get_mut()?, (&mut self.world).into()))
     }
 
     /// Takes one step of the world's `integration_parameters.dt`. A `dt` of zero does nothing.
@@ -140,26 +112,13 @@ impl PhysicsHost {
 
     /// [`step_with_events`](Self::step_with_events), with bad world settings as an error.
     pub fn try_step(&mut self, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
-        let mut step = StepContext::new((&mut self.world).into());
-        step.world.check()?;
-        if step.dt() == 0.0 {
-            return Ok(());
-        }
         let _span = tracing::info_span!("host.step").entered();
-
-        for capability in enabled(&mut self.slots) {
-            capability.prepare(&mut step, &mut self.forces);
+        self.capabilities.before_step(&mut self.world)?;
+        if self.world.integration_parameters.dt > 0.0 {
+            tracing::info_span!("rapier.step")
+                .in_scope(|| self.world.step_with_events(hooks, events));
         }
-
-        self.forces.apply(&mut self.world.bodies);
-        tracing::info_span!("rapier.step").in_scope(|| self.world.step_with_events(hooks, events));
-        self.forces.restore(&mut self.world.bodies);
-
-        let mut step = StepContext::new((&mut self.world).into());
-        for capability in enabled(&mut self.slots) {
-            capability.finish(&mut step);
-        }
-        Ok(())
+        self.capabilities.after_step(&mut self.world)
     }
 
     /// Takes as many steps of the world's `dt` as fit into the time that has passed, given that
@@ -190,21 +149,4 @@ impl PhysicsHost {
         self.max_catch_up = check::within("max_catch_up", steps, 1..=u32::MAX)?;
         Ok(())
     }
-
-    fn index_of(&self, name: &str) -> Result<usize> {
-        let index = self.capabilities().position(|known| known == name);
-        index.ok_or_else(|| self.unknown(name))
-    }
-
-    fn unknown(&self, name: &str) -> StretchError {
-        StretchError::UnknownCapability {
-            name: name.into(),
-            registered: self.capabilities().collect(),
-        }
-    }
-}
-
-fn enabled(slots: &mut [Slot]) -> impl Iterator<Item = &mut dyn Capability> {
-    let slots = slots.iter_mut().filter(|slot| slot.enabled);
-    slots.map(|slot| &mut *slot.capability)
 }

@@ -57,6 +57,11 @@ impl RapierSets<'_> {
         self.integration_parameters.length_unit
     }
 
+    /// The substeps that Rapier takes for a body that asks for no more.
+    pub(crate) fn base_substeps(&self) -> usize {
+        self.integration_parameters.num_solver_iterations.max(1)
+    }
+
     /// Checks the settings that the game may have written directly.
     pub(crate) fn check(&self) -> Result<()> {
         check::time_step(self.dt())?;
@@ -70,6 +75,33 @@ impl RapierSets<'_> {
         if self.bodies.get(body).is_some_and(|body| body.is_dynamic() && body.is_enabled()) {
             self.islands.wake_up(self.bodies, body, true);
         }
+    }
+
+    /// Restarts the wait of an awake body that is about to sleep, and returns whether it was. Writing
+    /// to a body costs Rapier its caches, so one that is further from sleep is left alone.
+    pub(crate) fn put_off_sleep(&mut self, body: RigidBodyHandle) -> bool {
+        let awake = self.bodies.get(body).filter(|body| body.is_dynamic() && !body.is_sleeping());
+        let drowsy = awake.map(RigidBody::activation).is_some_and(|activation| {
+            activation.time_since_can_sleep + 2.0 * self.dt() >= activation.time_until_sleep
+        });
+        if drowsy {
+            self.wake(body);
+        }
+        drowsy
+    }
+
+    /// Removes a body, if it exists, with its colliders and joints.
+    pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
+        let Self { islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;
+        self.bodies.remove(
+            body,
+            islands,
+            colliders,
+            impulse_joints,
+            multibody_joints,
+            soft_bodies,
+            true,
+        );
     }
 
     /// The bodies that `body` has a joint with, once for each joint.

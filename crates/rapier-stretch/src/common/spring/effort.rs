@@ -4,7 +4,7 @@
 //! and for any spring that the substeps resolve. A stiff spring on a light body with other joints
 //! comes out far too soft, so its island is given more substeps, and more passes for its damping.
 
-use super::super::host::{Effort, Forces, RapierSets, StepContext};
+use super::super::host::{Effort, Forces, RapierSets, StepContext, Substeps};
 use super::super::rapier::*;
 use super::Spring;
 use super::tuning::{RESOLVED, implicit_share};
@@ -19,8 +19,7 @@ const MAX_PASSES: usize = 128;
 pub struct Planner {
     /// By the index of the body's handle.
     loads: Vec<Load>,
-    /// Bodies whose extra substeps have yet to reach their neighbours.
-    frontier: Vec<(usize, RigidBodyHandle)>,
+    substeps: Substeps,
 }
 
 /// The sums over the springs on one body.
@@ -30,7 +29,6 @@ struct Load {
     omega_squared: f32,
     /// Of damping × mobility, in 1/s.
     decay: f32,
-    extra_substeps: usize,
 }
 
 impl Planner {
@@ -58,7 +56,7 @@ impl Planner {
         if spring.law.is_none() {
             return;
         }
-        let base = base_substeps(world);
+        let base = world.base_substeps();
         let load = self.load_of(spring);
         let resolving = (world.dt() * (load.omega_squared / RESOLVED).sqrt()).ceil() as usize;
         let substeps = resolving.min(max_substeps).max(base);
@@ -77,37 +75,18 @@ impl Planner {
         let mut movers = spring.span.0.iter().filter_map(|site| site.awake());
         if let Some(mover) = movers.find(|mover| world.jointed(mover.body).nth(1).is_some()) {
             forces.raise_effort(mover.body, effort);
-            self.frontier.push((effort.substeps, mover.body));
+            self.substeps.expect(mover.body, effort.substeps);
         }
     }
 
-    /// Works out the substeps that each island will get, which Rapier does not tell: the most that
-    /// any body asks for, among the dynamic bodies that joints and contacts connect.
+    /// Works out the substeps that each island will get.
     pub fn spread(&mut self, world: &RapierSets<'_>) {
-        for body in world.islands.active_bodies() {
-            let extra = world.bodies.get(body).map_or(0, RigidBody::additional_solver_iterations);
-            if extra > 0 {
-                self.frontier.push((extra, body));
-            }
-        }
-        // With the largest on top, each body is raised once.
-        self.frontier.sort_unstable_by_key(|&(extra, _)| extra);
-        while let Some((extra, body)) = self.frontier.pop() {
-            let dynamic = world.bodies.get(body).is_some_and(RigidBody::is_dynamic);
-            let load = self.load_mut(body);
-            if dynamic && load.extra_substeps < extra {
-                load.extra_substeps = extra;
-                let touching =
-                    world.touching(body).filter_map(|c| world.colliders.get(c)?.parent());
-                let neighbours = world.jointed(body).chain(touching);
-                self.frontier.extend(neighbours.map(|body| (extra, body)));
-            }
-        }
+        self.substeps.count(world);
     }
 
     pub fn tune(&self, spring: &mut Spring, step: &mut StepContext<'_>) {
         let load = self.load_of(spring);
-        let substeps = base_substeps(&step.world) + load.extra_substeps;
+        let substeps = self.substeps.of(spring.anchors.iter().filter_map(|anchor| anchor.body()));
         spring.tune(step, load.omega_squared, step.dt() / substeps as f32);
     }
 
@@ -118,7 +97,6 @@ impl Planner {
         loads.fold(Load::default(), |sum, load| Load {
             omega_squared: sum.omega_squared + load.omega_squared,
             decay: sum.decay + load.decay,
-            extra_substeps: sum.extra_substeps.max(load.extra_substeps),
         })
     }
 
@@ -132,8 +110,4 @@ impl Planner {
 
 fn index(body: RigidBodyHandle) -> usize {
     body.into_raw_parts().0 as usize
-}
-
-fn base_substeps(world: &RapierSets<'_>) -> usize {
-    world.integration_parameters.num_solver_iterations.max(1)
 }

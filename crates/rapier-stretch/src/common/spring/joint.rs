@@ -44,15 +44,7 @@ impl Ground {
             && world.jointed(body).next().is_none()
         {
             self.body = None;
-            world.bodies.remove(
-                body,
-                world.islands,
-                world.colliders,
-                world.impulse_joints,
-                world.multibody_joints,
-                world.soft_bodies,
-                false,
-            );
+            world.remove_body(body);
         }
     }
 }

@@ -177,11 +177,7 @@ impl Spring {
             return;
         }
         for mover in self.span.0.iter().filter_map(Site::awake) {
-            // Writing to a body costs Rapier its caches, so wait until sleep is near.
-            let activation = world.bodies[mover.body].activation();
-            if activation.time_since_can_sleep + 2.0 * world.dt() >= activation.time_until_sleep {
-                world.wake(mover.body);
-            }
+            world.put_off_sleep(mover.body);
         }
     }
 

@@ -1,0 +1,246 @@
+//! The `strength` capability: it breaks the game's own joints when they are overloaded.
+
+mod breakable;
+mod load;
+mod order;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+
+pub use breakable::Breakable;
+pub use load::JointLoad;
+
+use super::host::{Capability, Forces, RapierSets, StepContext};
+use super::rapier::*;
+use crate::Snapshot;
+use crate::error::{Result, StretchError};
+use crate::event::Channels;
+use load::{Stance, inv_inertia};
+use order::hold_apart;
+
+/// The `strength` capability: it reads the load on Rapier's impulse joints, and removes those that
+/// carry more than they can take.
+#[derive(Debug, Default)]
+pub struct JointStrength {
+    state: State,
+    subscribers: Channels<JointBreak>,
+}
+
+/// All that a snapshot holds.
+#[derive(Clone, Debug, Default)]
+struct State {
+    /// By the parts of the joint's handle.
+    joints: BTreeMap<(u32, u32), Watched>,
+    step: u64,
+    events: Vec<JointBreak>,
+}
+
+#[derive(Clone, Debug)]
+struct Watched {
+    breakable: Breakable,
+    /// Of its two bodies, at the start of the step.
+    inv_inertias: [AngularInertia; 2],
+    load: JointLoad,
+    /// The load at which its bodies were last kept from sleeping.
+    steady: JointLoad,
+}
+
+/// The event `strength:break`: a joint was overloaded, and has been removed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBreak {
+    /// The joint that is gone.
+    pub joint: ImpulseJointHandle,
+    /// The bodies that it joined.
+    pub bodies: [RigidBodyHandle; 2],
+    /// The name that its [`Breakable`] had.
+    pub name: Option<Arc<str>>,
+    /// The joint's own `user_data`.
+    pub user_data: u128,
+    /// The step in which it broke, counting from 1. Steps while disabled do not count.
+    pub step: u64,
+    /// Its anchor on the second body, in world space, in m.
+    pub position: Vector,
+    /// What it carried then.
+    pub load: JointLoad,
+}
+
+impl JointBreak {
+    /// The event's name in scene files and logs.
+    pub const NAME: &'static str = "strength:break";
+}
+
+impl JointStrength {
+    /// The name that a host knows it by.
+    pub const NAME: &'static str = "strength";
+    /// Its [order](Capability::order): before `stretch`, which may move the bodies again.
+    pub const ORDER: i32 = 500;
+
+    /// Watches a joint from the next step on, in place of any limits that it had, and wakes its
+    /// bodies. A joint that the game removes is forgotten, with no event.
+    pub fn add<'a>(
+        &mut self,
+        breakable: Breakable,
+        world: impl Into<RapierSets<'a>>,
+    ) -> Result<()> {
+        let mut world = world.into();
+        let breakable = breakable.checked(&world)?;
+        for body in bodies_of(breakable.joint, &world).into_iter().flatten() {
+            // Until its first step, a body's inverse mass leaves out its `additional_mass`.
+            world.bodies[body].recompute_mass_properties_from_colliders(world.colliders);
+            world.wake(body);
+        }
+        let (inv_inertias, load, steady) = Default::default();
+        let key = breakable.joint.into_raw_parts();
+        self.state.joints.insert(key, Watched { breakable, inv_inertias, load, steady });
+        Ok(())
+    }
+
+    /// Stops watching a joint, which stays in the world.
+    pub fn remove<'a>(
+        &mut self,
+        joint: ImpulseJointHandle,
+        world: impl Into<RapierSets<'a>>,
+    ) -> Result<()> {
+        self.state.joints.remove(&joint.into_raw_parts()).ok_or_else(|| not_watched(joint))?;
+        hold_apart(joint, false, &mut world.into());
+        Ok(())
+    }
+
+    /// What a watched joint carried at the end of the latest step. Asleep, it keeps its last reading.
+    pub fn load(&self, joint: ImpulseJointHandle) -> Result<JointLoad> {
+        let watched = self.state.joints.get(&joint.into_raw_parts());
+        watched.map(|watched| watched.load).ok_or_else(|| not_watched(joint))
+    }
+
+    /// A new channel that gets every break from now on, in order. Sending never blocks, so drain the
+    /// receiver or drop it.
+    pub fn subscribe(&mut self) -> Receiver<JointBreak> {
+        self.subscribers.subscribe()
+    }
+
+    /// The breaks of the latest step.
+    pub fn events(&self) -> &[JointBreak] {
+        &self.state.events
+    }
+}
+
+impl Capability for JointStrength {
+    fn name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn order(&self) -> i32 {
+        Self::ORDER
+    }
+
+    fn prepare(&mut self, step: &mut StepContext<'_>, _: &mut Forces) {
+        self.state.step += 1;
+        self.state.events.clear();
+        for watched in self.state.joints.values_mut() {
+            hold_apart(watched.breakable.joint, true, &mut step.world);
+            if let Some(bodies) = bodies_of(watched.breakable.joint, &step.world) {
+                watched.inv_inertias = bodies.map(|body| inv_inertia(&step.world.bodies[body]));
+            }
+        }
+    }
+
+    fn finish(&mut self, step: &mut StepContext<'_>) {
+        let _span = tracing::info_span!("strength.finish").entered();
+        let State { joints, events, step: count } = &mut self.state;
+        joints.retain(|_, watched| {
+            let exists = watched.read(step).is_some();
+            let breaks = exists && watched.breakable.breaks(watched.load);
+            if breaks {
+                events.extend(watched.part(*count, &mut step.world));
+            } else {
+                watched.keep_awake(&mut step.world);
+            }
+            exists && !breaks
+        });
+        self.subscribers.publish(events);
+    }
+
+    fn on_enable(&mut self, world: &mut RapierSets<'_>) {
+        // A load may have come to rest on a joint meanwhile.
+        for watched in self.state.joints.values() {
+            let bodies = bodies_of(watched.breakable.joint, world);
+            bodies.into_iter().flatten().for_each(|body| world.wake(body));
+        }
+    }
+
+    fn on_disable(&mut self, world: &mut RapierSets<'_>) {
+        for watched in self.state.joints.values() {
+            hold_apart(watched.breakable.joint, false, world);
+        }
+        self.state.events.clear();
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::new(self.state.clone())
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.state.clone_from(snapshot.get()?);
+        Ok(())
+    }
+}
+
+impl Watched {
+    /// Takes the reading of the latest step, unless the joint is gone.
+    fn read(&mut self, step: &StepContext<'_>) -> Option<()> {
+        let handles = bodies_of(self.breakable.joint, &step.world)?;
+        let joint = step.world.impulse_joints.get(self.breakable.joint)?;
+        let bodies = handles.map(|body| &step.world.bodies[body]);
+        let mut movers = bodies.iter().filter(|body| body.is_dynamic()).peekable();
+        let acts = joint.data.is_enabled() && bodies.iter().all(|body| body.is_enabled());
+        if !acts || movers.peek().is_none() {
+            self.load = JointLoad::default();
+        } else if movers.any(|body| !body.is_sleeping()) {
+            let substep = step.dt() / step.substeps_of(handles) as f32;
+            self.load = Stance::new(joint, self.inv_inertias, substep, &step.world).load();
+        }
+        Some(())
+    }
+
+    /// A rigid joint shows no motion under a growing load, so Rapier would let it sleep unread.
+    fn keep_awake(&mut self, world: &mut RapierSets<'_>) {
+        if self.breakable.tells_apart(self.load, self.steady) {
+            for body in bodies_of(self.breakable.joint, world).into_iter().flatten() {
+                if world.put_off_sleep(body) {
+                    self.steady = self.load;
+                }
+            }
+        }
+    }
+
+    fn part(&self, step: u64, world: &mut RapierSets<'_>) -> Option<JointBreak> {
+        let joint = world.impulse_joints.remove(self.breakable.joint, false)?;
+        let bodies = [joint.body1(), joint.body2()];
+        bodies.into_iter().for_each(|body| world.wake(body));
+        Some(JointBreak {
+            joint: self.breakable.joint,
+            bodies,
+            name: self.breakable.name.clone(),
+            user_data: joint.data.user_data,
+            step,
+            position: world.bodies[bodies[1]]
+                .position()
+                .transform_point(joint.data.local_anchor2()),
+            load: self.load,
+        })
+    }
+}
+
+/// The two bodies of a joint, if it and they are in the world.
+fn bodies_of(joint: ImpulseJointHandle, world: &RapierSets<'_>) -> Option<[RigidBodyHandle; 2]> {
+    let bodies = world.impulse_joints.get(joint).map(|joint| [joint.body1(), joint.body2()]);
+    bodies.filter(|bodies| bodies.iter().all(|&body| world.bodies.contains(body)))
+}
+
+fn not_watched(joint: ImpulseJointHandle) -> StretchError {
+    let allowed = "a joint that has been added, and is neither broken nor removed";
+    StretchError::invalid("joint", joint.into_raw_parts(), allowed)
+}
