@@ -1,5 +1,6 @@
 use std::f32::consts::TAU;
 
+use super::super::{angular_momentum, any_spin};
 use super::lab::*;
 
 /// A spring swings with the period 2π√(m/k), and with no damping keeps its amplitude.
@@ -364,4 +365,192 @@ fn a_link_waits_for_a_disabled_body() {
         assert!((lab.link(link).force() - f32::from(enabled) * 2.0 * G).abs() < 0.1);
     }
     assert!(lab.events.is_empty());
+}
+
+/// Two free boxes, joined off-centre and spinning at 3 rad/s, keep their momentum and their angular
+/// momentum, and never gain energy.
+#[test]
+fn a_link_between_spinning_boxes_conserves_what_it_should() {
+    let rigs = [30.0, 200.0, 1e3, 3e3, 1e4, 1e5].map(|stiffness| (1.0, stiffness, DT));
+    let others = [
+        (0.1, 50.0, DT),
+        (80.0, 1e4, DT),
+        (80.0, 1e6, DT),
+        (1.0, 1e4, DT / 4.0),
+        (1.0, 300.0, 2.0 * DT),
+    ];
+    let mut random = noise(11);
+    for (mass, stiffness, dt) in rigs.into_iter().chain(others) {
+        for cord in [false, true, false, true] {
+            let mut lab = Lab::weightless();
+            lab.world().integration_parameters.dt = dt;
+            let mut any = || Vector::from_array(std::array::from_fn(|_| random() - 0.5));
+            let boxes = [(-0.75, mass), (0.75, 2.0 * mass)].map(|(x, mass)| {
+                let body = RigidBodyBuilder::dynamic().translation(at(x, 0.0)).can_sleep(false);
+                let body = body.linvel(any()).angvel(any_spin(any(), 3.0));
+                lab.world().insert(body, cuboid(0.25, 0.2).mass(mass).sensor(true)).0
+            });
+            let link = LinkBuilder::new(boxes[0], boxes[1]).stiffness(stiffness).tension_only(cord);
+            let link = lab.add_link(link.anchor_a(at(0.25, 0.2)).anchor_b(at(-0.25, -0.1)));
+            let totals = |lab: &mut Lab| {
+                let extension = lab.link(link).length() - lab.link(link).rest_length();
+                let extension = if cord { extension.max(0.0) } else { extension };
+                let [a, b] = boxes.map(|body| lab.body(body));
+                let stored = 0.5 * stiffness * extension * extension;
+                let momenta = [a, b].map(|body| body.linvel() * body.mass());
+                (
+                    stored + a.kinetic_energy() + b.kinetic_energy(),
+                    momenta,
+                    [a, b].map(angular_momentum),
+                )
+            };
+            let (energy, momenta, turning) = totals(&mut lab);
+            let drift = |[a, b]: [Vector; 2], [c, d]: [Vector; 2]| {
+                (a + b).distance(c + d) / (a.length() + b.length())
+            };
+            for now in lab.record(10.0, totals) {
+                assert!(now.0 <= 1.01 * energy, "{} at {stiffness} N/m", now.0 / energy);
+                assert!(drift(momenta, now.1) < 1e-3 && drift(turning, now.2) < 0.02);
+            }
+        }
+    }
+}
+
+/// An arm of a multibody, hinged 1 m from its centre, is held level by a link 1.5 m out: m·g / 1.5.
+#[test]
+fn a_link_holds_an_arm_of_a_multibody() {
+    for (stiffness, cord, slant, flipped) in [
+        (2e3, false, 0.0, false),
+        (2e3, true, 1.0, true),
+        (1e6, false, 1.0, false),
+        (1e6, true, 0.0, true),
+    ] {
+        let mut lab = Lab::new();
+        let base = lab.world().insert_body(RigidBodyBuilder::fixed());
+        let arm = RigidBodyBuilder::dynamic().translation(at(1.0, 0.0)).angular_damping(2.0);
+        let (arm, _) = lab.world().insert(arm, cuboid(0.1, 0.1).mass(3.0));
+        let across = Vector::AXES.get(2).map(|&axis| GenericJoint::complete_ang_frame(axis));
+        let frame = |x| Pose::from_parts(at(x, 0.0), across.unwrap_or(Rotation::IDENTITY));
+        let hinge = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES);
+        lab.world().insert_multibody_joint(
+            base,
+            arm,
+            hinge.local_frame1(frame(0.0)).local_frame2(frame(-1.0)),
+        );
+        let (hook, tip) = (Anchor::from(at(1.5 - slant, 1.0)), Anchor::on(arm, at(0.5, 0.0)));
+        let link = if flipped { LinkBuilder::new(tip, hook) } else { LinkBuilder::new(hook, tip) };
+        let link = lab.add_link(link.stiffness(stiffness).damping(60.0).tension_only(cord));
+        lab.run(5.0);
+        let force = 3.0 * G / 1.5 * f32::hypot(1.0, slant);
+        assert_near(lab.link(link).force(), force, 0.02);
+        let extension = lab.link(link).length() - lab.link(link).rest_length();
+        assert!(
+            (extension - force / stiffness).abs() < 0.02 * force / stiffness + 2e-6,
+            "{extension}"
+        );
+    }
+}
+
+/// On a vertical rail, a slanting link's upward part carries the weight. Across the rail it moves
+/// nothing, and still reads k·x.
+#[test]
+fn a_link_pulls_along_itself_on_locked_axes() {
+    let rail = LockedAxes::all() - LockedAxes::TRANSLATION_LOCKED_Y;
+    for stiffness in [500.0, 1e6] {
+        let mut lab = Lab::new();
+        let [slider, stuck] = [(1.0, rail), (5.0, LockedAxes::all())].map(|(x, locks)| {
+            let body = lab.ball(at(x, -1.0), 4.0);
+            lab.body_mut(body).set_locked_axes(locks, true);
+            body
+        });
+        let slanting = LinkBuilder::new(Vector::ZERO, slider).stiffness(stiffness).damping(80.0);
+        let level = LinkBuilder::new(at(4.0, -1.0), stuck).stiffness(stiffness).length(0.9);
+        let [slanting, level] = [slanting, level].map(|link| lab.add_link(link));
+        lab.run(5.0);
+        let place = lab.body(slider).translation();
+        assert_eq!((place.x, lab.body(stuck).translation()), (1.0, at(5.0, -1.0)));
+        assert_near(lab.link(slanting).force() * -place.y / place.length(), 4.0 * G, 0.01);
+        assert_near(stiffness * (place.length() - 2_f32.sqrt()), lab.link(slanting).force(), 0.02);
+        assert_near(lab.link(level).force(), 0.1 * stiffness, 0.01);
+    }
+}
+
+/// Ends at the same point give a link no direction. It stays finite, and takes the one that comes.
+#[test]
+fn a_link_between_coincident_points_finds_its_length() {
+    for (stiffness, cord) in [(200.0, false), (200.0, true), (1e6, false), (1e6, true)] {
+        let mut lab = Lab::new();
+        let bob = lab.ball(Vector::ZERO, 2.0);
+        let link = LinkBuilder::new(Vector::ZERO, bob).length(0.5).stiffness(stiffness);
+        let link = lab.add_link(link.damping(f32::sqrt(2.0 * stiffness)).tension_only(cord));
+        assert!(
+            lab.record(5.0, |lab| lab.link(link).force()).iter().all(|force| force.is_finite())
+        );
+        assert_near(-lab.y(bob), 0.5 + 2.0 * G / stiffness, 1e-3);
+        assert_near(lab.link(link).force(), 2.0 * G, 0.01);
+        assert!(lab.events.is_empty());
+    }
+}
+
+/// A link that yields at 100 N and breaks 0.2 m later takes 20.5 J, wherever in a step that falls.
+#[test]
+fn a_yielding_link_takes_its_plastic_work_and_no_more() {
+    for start in [0.5, 0.55, 0.6, 0.65] {
+        let mut lab = Lab::weightless();
+        let bob = lab.ball(at(start, 0.0), 1.0);
+        lab.body_mut(bob).set_linvel(at(10.0, 0.0), true);
+        let cord =
+            LinkBuilder::new(Vector::ZERO, bob).length(1.0).stiffness(1e4).tension_only(true);
+        lab.add_link(cord.yield_strain(0.01).break_strain(0.21));
+        lab.run(0.3);
+        assert_eq!(lab.count(EventKind::Break), 1);
+        assert_near(lab.body(bob).linvel().x, f32::sqrt(100.0 - 2.0 * 20.5), 0.05);
+    }
+}
+
+/// A link that holds the share `s` of a body's energy snaps and leaves it the speed v·√(1 − s), or
+/// holds if `s` is over 1, however stiff it is and wherever in a step the peak falls.
+#[test]
+fn a_link_that_snaps_takes_only_the_energy_that_it_could_hold() {
+    let rigs = [0.1, 1.0, 80.0].map(|mass| [1e2, 1e3, 3e3, 1e4, 1e5, 1e6, 1e8].map(|k| (mass, k)));
+    // A spring that starts at its length, and cords that have so many steps of slack.
+    let slacks = [0.0, 1.0, 1.13, 1.37, 1.61, 1.9];
+    for &(mass, stiffness) in rigs.as_flattened() {
+        for (dt, slack) in
+            [DT / 4.0, DT, 2.0 * DT].into_iter().flat_map(|dt| slacks.map(|s| (dt, s)))
+        {
+            for share in [0.25, 0.8, 1.25] {
+                let mut lab = Lab::weightless();
+                lab.world().integration_parameters.dt = dt;
+                let bob = lab.ball(at(2.0 - slack * 10.0 * dt, 0.0), mass);
+                lab.body_mut(bob).set_linvel(at(10.0, 0.0), true);
+                let breaking = 10.0 * f32::sqrt(share * mass / stiffness);
+                let link = LinkBuilder::new(Vector::ZERO, bob).length(2.0).stiffness(stiffness);
+                let link = link.tension_only(slack > 0.0);
+                lab.add_link(match mass {
+                    1.0 => link.break_force(stiffness * breaking),
+                    _ => link.break_strain(breaking / 2.0),
+                });
+                lab.run(4.0 * dt + 2.0 * f32::sqrt(mass / stiffness));
+                let case = (mass, stiffness, dt, slack, share);
+                assert_eq!(lab.count(EventKind::Break), usize::from(share < 1.0), "{case:?}");
+                let error = lab.body(bob).linvel().x / (10.0 * f32::sqrt(1.0 - share)) - 1.0;
+                assert!(share > 1.0 || error.abs() < 0.1, "{case:?}: {error}");
+            }
+        }
+    }
+}
+
+/// Critical damping stops 1 kg at 10 m/s within v/(e·ω) = 3.7 mm, where 1 MN/m alone needs 10 mm.
+#[test]
+fn damping_saves_a_cord_from_a_jolt() {
+    for (break_strain, breaks) in [(0.003, 1), (0.005, 0)] {
+        let mut lab = Lab::weightless();
+        let bob = lab.ball(at(0.55, 0.0), 1.0);
+        lab.body_mut(bob).set_linvel(at(10.0, 0.0), true);
+        let cord = LinkBuilder::new(Vector::ZERO, bob).length(1.0).stiffness(1e6).damping(2e3);
+        lab.add_link(cord.tension_only(true).break_strain(break_strain));
+        lab.run(0.2);
+        assert_eq!(lab.count(EventKind::Break), breaks);
+    }
 }

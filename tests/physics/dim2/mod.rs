@@ -18,3 +18,14 @@ pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
 pub fn spin(rate: f32) -> AngVector {
     rate
 }
+
+/// A spin of `rate`, whose sense `seed` picks.
+pub fn any_spin(seed: Vector, rate: f32) -> AngVector {
+    rate.copysign(seed.x)
+}
+
+/// A body's angular momentum about the origin, as the x of a vector.
+pub fn angular_momentum(body: &RigidBody) -> Vector {
+    let own = body.mass_properties().effective_angular_inertia() * body.angvel();
+    Vector::X * (own + body.center_of_mass().perp_dot(body.linvel()) * body.mass())
+}

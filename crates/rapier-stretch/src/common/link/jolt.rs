@@ -1,62 +1,139 @@
-//! Breaking under a jolt that comes and goes within one step.
+//! Breaking at the right moment within a step.
+//!
+//! A link can pass its limit, or stop a body altogether, between two steps. Neither end of the step
+//! shows that moment, but energy does: it breaks if its ends would still be parting at the limit.
 
 use super::super::host::RapierSets;
 use super::super::spring::Span;
-use super::Link;
+use super::draw::Draw;
+use super::{Link, Settings};
+use crate::strength::Strength;
 
 /// A slower jolt than this may be the solver's own noise, in m/s.
 const LEAST_JOLT: f32 = 0.5;
 
+/// A link at the start of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Outset {
+    span: Span,
+    plastic: f64,
+    /// How fast its ends are parting.
+    pub speed: f32,
+}
+
+/// The point at which a link gives way.
+pub(super) struct Snap {
+    pub strain: f32,
+    pub force: f32,
+    /// How fast its ends are parting then.
+    speed: f32,
+    /// How far it yields on the way there.
+    flow: f32,
+}
+
 impl Link {
-    /// A stiff link stops a body within one step, so neither end of the step shows the peak. Energy
-    /// does: stopping the speed `v` of a mass `m` from the extension `x₀` takes it to
-    ///
-    /// ```text
-    /// x² = x₀² + m·v²/k
-    /// ```
-    ///
-    /// If that is past breaking, this gives the ends back all the energy that the link could not hold,
-    /// and returns the strain and the force at which it broke.
+    pub(super) fn outset(&mut self) -> Outset {
+        let (span, unseen) = (self.spring.span, std::mem::take(&mut self.unseen_speed));
+        Outset { span, plastic: self.plastic, speed: span.rate() + unseen }
+    }
+
+    /// If a jolt has begun in the latest step and goes on in the next, how much faster the ends should
+    /// be, by the energy that the link holds, than the solver has left them.
+    pub(super) fn speed_owed(&self, outset: Outset, world: &RapierSets<'_>) -> Option<f32> {
+        let (span, speed) = (self.spring.span, outset.span.rate());
+        let [start, end] = [outset.span, span].map(|span| span.length() - self.rest_length());
+        let begun = start <= 0.0 && end > 0.0 && self.spring.is_lone(world);
+        let goes_on = (begun || self.spring.has_caught()) && speed > 0.0 && span.rate() > 0.0;
+        let draw = goes_on.then(|| self.draw(outset))?;
+        let extension = span.length() - draw.rest;
+        let left = draw.speed_left(speed, extension.max(0.0), self.settings.damping)?;
+        Some(left - span.rate())
+    }
+
+    /// The most tension that there can have been in the latest step. A hard stop pulls harder than the
+    /// cord that it stands in for, which `m·a + √((m·a)² + k·m·v²)` bounds if nothing else acts.
+    pub(super) fn greatest_force(&self, outset: Outset, world: &RapierSets<'_>) -> f32 {
+        if !(self.spring.has_caught() && self.spring.is_lone(world)) {
+            return f32::INFINITY;
+        }
+        let Settings { stiffness, damping, .. } = self.settings;
+        let (mass, speed) = (1.0 / self.spring.span.mobility(), outset.speed.max(0.0));
+        let weight = mass * self.spring.ambient_pull().max(0.0);
+        (weight + weight.hypot(speed * (stiffness * mass).sqrt())).max(damping * speed)
+    }
+
+    /// Where it breaks, if it broke within the latest step although it is whole at the end of it.
     pub(super) fn snap_between_steps(
         &self,
-        before: &Span,
-        world: &mut RapierSets<'_>,
-    ) -> Option<(f32, f32)> {
+        outset: Outset,
+        world: &RapierSets<'_>,
+    ) -> Option<Snap> {
         let (settings, span) = (self.settings, self.spring.span);
-        let (strength, stiffness) = (settings.strength, settings.stiffness);
-        let by_strain =
-            strength.break_strain.map(|strain| strain * settings.length - self.plastic_set());
-        let by_force = strength.break_force.map(|force| force / stiffness);
-        let breaking = by_strain.into_iter().chain(by_force).reduce(f32::min)?;
-        // One that yields first draws the jolt out over many steps.
-        if strength
-            .elastic_limit(self.plastic)
-            .is_some_and(|limit| limit as f32 * settings.length < breaking)
-        {
-            return None;
-        }
+        settings.strength.break_strain.or(settings.strength.break_force)?;
+        let (speed, omega_squared) = (outset.speed, settings.stiffness * span.mobility());
+        let [start, end] = [outset.span, span].map(|span| span.length() - self.rest_length());
 
-        let (speed, mobility) = (before.rate(), span.mobility());
-        let lost = speed - span.rate().max(0.0);
-        let too_quick_to_see = stiffness * mobility * world.dt() * world.dt() > 1.0;
-        let reached = span.length() >= 0.999 * self.rest_length()
-            || span.rate() < 0.0 && !settings.tension_only;
-        if !(too_quick_to_see && reached && lost > LEAST_JOLT * world.length_unit()) {
-            return None;
-        }
-        let start = (before.length() - self.rest_length()).clamp(0.0, breaking);
-        let held = stiffness * mobility * (breaking * breaking - start * start);
-        if lost * lost <= held {
-            return None;
-        }
+        // The speed that the link has stopped, and not a wall.
+        let stopped = if omega_squared * world.dt() * world.dt() > 1.0 {
+            let taut = |extension: f32| extension >= -0.001 * self.rest_length();
+            let reached = taut(end) || span.rate() < 0.0 && (taut(start) || !settings.tension_only);
+            let lost = speed - span.rate().max(0.0);
+            (reached && lost > LEAST_JOLT * world.length_unit())
+                .then(|| if self.spring.is_lone(world) { speed } else { lost })?
+        } else {
+            // A slower link has turned the ends round, and they still have the energy.
+            let stored = omega_squared * (end.max(0.0).powi(2) - start.max(0.0).powi(2));
+            let kept = (span.rate() * span.rate() + stored).max(0.0).sqrt();
+            (span.rate() < 0.0 && start.max(end) > 0.0).then_some(speed.min(kept))?
+        };
+        // One that yields far draws the jolt out over more steps.
+        let quick = |snap: &Snap| snap.flow <= speed * world.dt();
+        self.snap(outset, stopped).and(self.snap(outset, speed)).filter(quick)
+    }
 
-        let along = span.chord().normalize_or_zero();
-        let impulse = along * ((speed * speed - held).sqrt() - span.rate()) / mobility;
-        for (site, impulse) in span.0.iter().zip([-impulse, impulse]) {
-            if let Some(mover) = site.mover.filter(|mover| mover.response(impulse).is_finite()) {
-                world.bodies[mover.body].apply_impulse_at_point(impulse, site.position, true);
-            }
+    /// Where it breaks if its ends part at `speed` from the `outset`, and nothing else acts on them.
+    pub(super) fn snap(&self, outset: Outset, speed: f32) -> Option<Snap> {
+        let (settings, draw) = (self.settings, self.draw(outset));
+        let Strength { break_strain, break_force, .. } = settings.strength;
+        let extension_at = |strain: f32| strain * settings.length - (draw.rest - settings.length);
+        let by_strain = break_strain.map(|strain| (extension_at(strain), settings.damping));
+        // Damping counts towards the force, so it brings that limit no further off.
+        let by_force = break_force.map(|force| (draw.extension(force), 0.0));
+        let snaps = by_strain.into_iter().chain(by_force).filter_map(|(extension, damping)| {
+            Some(Snap {
+                speed: draw.speed_left(speed, extension, damping)?,
+                strain: (extension + (draw.rest - settings.length)) / settings.length,
+                force: draw.force(extension),
+                flow: (extension - draw.elastic).max(0.0),
+            })
+        });
+        snaps.max_by(|a, b| a.speed.total_cmp(&b.speed))
+    }
+
+    fn draw(&self, outset: Outset) -> Draw {
+        let Settings { length, stiffness, strength, .. } = self.settings;
+        let rest = length + outset.plastic as f32 * length;
+        let elastic = strength.elastic_limit(outset.plastic).map(|limit| limit as f32 * length);
+        Draw {
+            rest,
+            start: (outset.span.length() - rest).max(0.0),
+            stiffness,
+            elastic: elastic.unwrap_or(f32::INFINITY),
+            hardening: strength.hardening * stiffness,
+            mobility: self.spring.span.mobility(),
         }
-        Some(((breaking + self.plastic_set()) / settings.length, stiffness * breaking))
+    }
+
+    /// Gives the ends back what the link took from them after it had snapped. Where nothing else holds
+    /// them, it also takes what it would have taken before.
+    pub(super) fn settle(&self, snap: &Snap, world: &mut RapierSets<'_>) {
+        let span = self.spring.span;
+        let fastest = if self.spring.is_lone(world) {
+            snap.speed + self.spring.ambient_pull().max(0.0) * world.dt()
+        } else {
+            f32::INFINITY
+        };
+        let change = span.rate().max(snap.speed).min(fastest) - span.rate();
+        span.push(span.chord().normalize_or_zero() * (change / span.mobility()), world);
     }
 }

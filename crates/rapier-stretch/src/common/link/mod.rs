@@ -1,6 +1,7 @@
 //! Links: massless springs, cords and bands that track their strain.
 
 mod builder;
+mod draw;
 mod jolt;
 
 pub use builder::LinkBuilder;
@@ -25,6 +26,8 @@ pub struct Link {
     plastic: f64,
     yielded: bool,
     force: f32,
+    /// How much faster its ends were parting after the latest step than the solver has them, in m/s.
+    unseen_speed: f32,
     /// A setting has changed, so sleeping ends must wake.
     changed: bool,
 }
@@ -175,6 +178,7 @@ impl Link {
             plastic: 0.0,
             yielded: false,
             force: 0.0,
+            unseen_speed: 0.0,
             changed: false,
         };
         link.force = link.law(0.0).force(link.length(), link.spring.span.rate());
@@ -188,6 +192,7 @@ impl Link {
         world: &mut RapierSets<'_>,
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
+        self.spring.fall_back(world);
         self.spring.attach(self.label.user_data, ground, world);
         if std::mem::take(&mut self.changed) {
             self.spring.wake(world);
@@ -207,7 +212,7 @@ impl Link {
         world: &mut RapierSets<'_>,
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
-        let before = self.spring.span;
+        let outset = self.outset();
         if let Err(Detached) = self.spring.measure(world) {
             return self.end(self.event(EventKind::Detach), world, emit);
         }
@@ -222,21 +227,28 @@ impl Link {
         let law = self.law(0.0);
         self.force = solved.unwrap_or_else(|| law.force(self.length(), self.spring.span.rate()));
         if law.tension_only {
-            self.force = self.force.max(0.0);
+            self.force = self.force.max(0.0).min(self.greatest_force(outset, world));
         }
         if !self.force.is_finite() {
             return self.end(self.event(EventKind::Fault), world, emit);
         }
         if self.settings.strength.breaks(self.strain(), self.force) {
+            if let Some(snap) = self.snap(outset, outset.speed) {
+                self.settle(&snap, world);
+            }
             let event = self.event(EventKind::Break).under_load(self.strain(), self.force);
             return self.end(event, world, emit);
         }
-        if let Some((strain, force)) = self.snap_between_steps(&before, world) {
-            return self.end(self.event(EventKind::Break).under_load(strain, force), world, emit);
+        if let Some(snap) = self.snap_between_steps(outset, world) {
+            self.settle(&snap, world);
+            let event = self.event(EventKind::Break).under_load(snap.strain, snap.force);
+            return self.end(event, world, emit);
         }
         if self.force != 0.0 {
             self.spring.keep_awake(&law, self.force, world);
         }
+        let lag = self.spring.catch_up(&law, world);
+        self.unseen_speed = self.speed_owed(outset, world).unwrap_or(lag);
         true
     }
 

@@ -7,6 +7,7 @@
 
 mod effort;
 mod joint;
+mod lag;
 mod tuning;
 
 pub(super) use effort::Planner;
@@ -69,6 +70,15 @@ impl Span {
         movers.map(|mover| mover.response(along).dot(along)).sum()
     }
 
+    /// Gives the second end an impulse, and the first its opposite, unless they sleep.
+    pub fn push(&self, impulse: Vector, world: &mut RapierSets<'_>) {
+        for (site, impulse) in self.0.iter().zip([-impulse, impulse]) {
+            if let Some(mover) = site.awake().filter(|mover| mover.response(impulse).is_finite()) {
+                world.bodies[mover.body].apply_impulse_at_point(impulse, site.position, false);
+            }
+        }
+    }
+
     fn is_asleep(&self) -> bool {
         self.0.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
     }
@@ -93,6 +103,10 @@ pub(crate) struct Spring {
     solved_force: Option<f32>,
     /// The force that `keep_awake` last saw.
     previous_force: f32,
+    /// How gravity and the game's forces accelerate the second end against the first in this step.
+    ambient: Vector,
+    /// The impulse that `catch_up` has lent the second end.
+    lead: Vector,
 }
 
 /// A spring's body or joint is no longer in the world.
@@ -115,6 +129,8 @@ impl Spring {
             substep: 0.0,
             solved_force: None,
             previous_force: 0.0,
+            ambient: Vector::ZERO,
+            lead: Vector::ZERO,
         }
     }
 
@@ -140,6 +156,11 @@ impl Spring {
     /// Whether the joint could act in the latest step.
     pub fn is_engaged(&self) -> bool {
         self.row != Row::Idle
+    }
+
+    /// Whether the hard stop of a stiff cord was pulling at the end of the latest step.
+    pub fn has_caught(&self) -> bool {
+        matches!(self.row, Row::Stop(_)) && self.solved_force > Some(0.0)
     }
 
     /// The tension that the joint carried at the end of the latest step, where `law` at the measured
@@ -192,7 +213,7 @@ impl Spring {
         if let Some(joint) = self.joint.take().filter(|&j| joint::exists(j, world)) {
             world.impulse_joints.remove(joint, false);
         }
-        (self.row, self.solved_force) = (Row::Idle, None);
+        (self.row, self.solved_force, self.lead) = (Row::Idle, None, Vector::ZERO);
         self.wake(world);
     }
 }

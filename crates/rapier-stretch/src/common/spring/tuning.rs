@@ -10,6 +10,8 @@ use super::{Law, Spring};
 pub(super) const RESOLVED: f32 = 1.0;
 /// The least share of a spring that stays implicit. It keeps the motor's softness clear of rounding.
 const LEAST_IMPLICIT: f32 = 0.002;
+/// The `ω·h` at which `(ω·h)²/4` is 1 %.
+const FAINT: f32 = 0.2;
 
 /// The share of a spring that Rapier should treat implicitly, given `(ω·h)²`.
 ///
@@ -18,6 +20,16 @@ const LEAST_IMPLICIT: f32 = 0.002;
 /// while `(ω·h)²·(1 − 2a) < 4`, so a resolved spring needs next to none, and keeps its energy.
 pub(super) fn implicit_share(omega_h_squared: f32) -> f32 {
     (1.0 - RESOLVED / omega_h_squared).max(LEAST_IMPLICIT)
+}
+
+/// The same for a lone spring, whose energy must never rise.
+///
+/// Even with its lag made up for, the energy of an explicit spring swings by the share `(ω·h)²/4`.
+/// Where that passes 1 %, damping takes it back, rising to the share ½ for a spring that is only
+/// just resolved. From ½ on, no substep can gain at all.
+fn lone_implicit_share(omega_h_squared: f32) -> f32 {
+    let excess = (omega_h_squared.sqrt() - FAINT) / (RESOLVED.sqrt() - FAINT);
+    implicit_share(omega_h_squared).max(0.5 * excess.min(1.0))
 }
 
 /// The one row that the joint has in Rapier's solver.
@@ -36,6 +48,8 @@ pub(super) struct Motor {
     damping: f32,
     max_force: f32,
     resolved: bool,
+    /// For a lone spring, how far its velocity is behind its position, in s. Otherwise zero.
+    pub lag: f32,
 }
 
 impl Row {
@@ -73,6 +87,8 @@ impl Spring {
     /// of this spring together with the others on its bodies.
     pub(super) fn tune(&mut self, step: &mut StepContext<'_>, omega_squared: f32, h: f32) {
         let Some(handle) = self.joint else { return };
+        let [a, b] = self.span.0.map(|site| acceleration(&site, step));
+        self.ambient = b - a;
         let row = match self.law {
             Some(law) if omega_squared > 0.0 => self.plan(law, step, omega_squared, h),
             _ => Row::Idle,
@@ -99,7 +115,9 @@ impl Spring {
             Err(row) => return row,
         };
         let omega_h_squared = omega_squared * h * h;
-        let explicit = 1.0 - implicit_share(omega_h_squared);
+        let lone = self.is_lone(&step.world);
+        let share = if lone { lone_implicit_share } else { implicit_share };
+        let explicit = 1.0 - share(omega_h_squared);
         // The cap holds both ways, and only a stretched spring yields.
         let stretched = self.span.length().max(self.coast(step)) >= law.rest;
         Row::Motor(Motor {
@@ -108,6 +126,7 @@ impl Spring {
             damping: law.damping - explicit * law.stiffness * h,
             max_force: law.yield_force.filter(|_| stretched).unwrap_or(f32::MAX),
             resolved: omega_h_squared <= RESOLVED,
+            lag: if lone { (explicit - 0.5).max(0.0) * h } else { 0.0 },
         })
     }
 
@@ -128,8 +147,7 @@ impl Spring {
             return Ok(Law { damping, ..law });
         }
         // Once the stop has caught a load, the spring takes over.
-        let caught = matches!(self.row, Row::Stop(_)) && self.solved_force > Some(0.0);
-        if caught {
+        if self.has_caught() {
             return Ok(law);
         }
         let (slack, taut) = (now.min(next), now.max(next));
@@ -153,6 +171,7 @@ impl Spring {
             rest: law.rest + slack,
             stiffness: law.stiffness * share * share,
             damping: if rate > 0.0 { law.damping * share } else { 0.0 },
+            yield_force: law.yield_force.map(|force| force * share),
             ..law
         })
     }
@@ -183,10 +202,15 @@ fn coast(anchor: &Anchor, site: &Site, step: &StepContext<'_>) -> Vector {
     if body.body_type() == RigidBodyType::KinematicPositionBased {
         return body.next_position().transform_point(anchor.local());
     }
-    let acceleration = site.awake().map_or(Vector::ZERO, |mover| {
+    // Rapier's substeps carry a falling body a little further than ½·a·dt².
+    site.position + site.velocity * dt + acceleration(site, step) * (0.625 * dt * dt)
+}
+
+/// What gravity and the game's own force do to an end.
+fn acceleration(site: &Site, step: &StepContext<'_>) -> Vector {
+    site.awake().map_or(Vector::ZERO, |mover| {
+        let body = &step.world.bodies[mover.body];
         let weight = step.gravity_at(site.position) * (body.gravity_scale() * body.mass());
         mover.inv_mass * (weight + body.user_force())
-    });
-    // Rapier's substeps carry a falling body a little further than ½·a·dt².
-    site.position + site.velocity * dt + acceleration * (0.625 * dt * dt)
+    })
 }
