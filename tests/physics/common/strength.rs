@@ -226,3 +226,17 @@ fn bad_limits_and_missing_joints_are_errors() {
     assert!(strength.events().is_empty() && strength.load(joint).is_err());
     assert!(strength.remove(joint, world).is_err());
 }
+
+/// A blast of 50 N·s, 0.5 m from a weld, counts as 3 kN and 1.5 kN·m over its step.
+#[test]
+fn an_impulse_from_the_game_counts_over_its_step() {
+    let mut lab = workshop();
+    lab.world().gravity = Vector::ZERO;
+    let body = block(&mut lab, at(0.3, -0.1), 5.0);
+    let joint = join(&mut lab, (None, body), Vector::ZERO, GenericJoint::new(FIXED));
+    lab.run(1.0);
+    lab.body_mut(body).apply_impulse_at_point(at(0.0, -50.0), at(0.5, 0.0), true);
+    lab.step();
+    assert_near(load(&lab, joint).force, 50.0 / DT, 0.01);
+    assert_near(load(&lab, joint).torque, 25.0 / DT, 0.01);
+}

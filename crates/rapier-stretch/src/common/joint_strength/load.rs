@@ -24,6 +24,12 @@ pub struct JointLoad {
     pub torque: f32,
 }
 
+impl JointLoad {
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { force: self.force.max(other.force), torque: self.torque.max(other.torque) }
+    }
+}
+
 /// A force at the joint's second anchor, and a torque.
 #[derive(Clone, Copy, Default)]
 struct Row {
@@ -38,6 +44,12 @@ impl Row {
             angular: self.angular + other.angular * times,
         }
     }
+
+    /// The load that gives this impulse in `time`.
+    fn spread_over(self, time: f32) -> JointLoad {
+        let torque = dot(self.angular, self.angular).sqrt();
+        JointLoad { force: self.linear.length() / time, torque: torque / time }
+    }
 }
 
 /// A body's inverse inertia. Rapier keeps the one from the start of a step for all its substeps.
@@ -45,26 +57,27 @@ pub(super) fn inv_inertia(body: &RigidBody) -> AngularInertia {
     body.mass_properties().effective_world_inv_inertia
 }
 
-/// A joint as it stood when the last substep began.
+/// A joint as it stood at one moment.
 pub(super) struct Stance<'a> {
     joint: &'a ImpulseJoint,
+    bodies: [&'a RigidBody; 2],
     frames: [Pose; 2],
     /// The arm to the anchor, the inverse mass and the inverse inertia of each body that can move.
     movers: [Option<(Vector, Vector, AngularInertia)>; 2],
     /// On a multibody link, Rapier leaves the rows as they are and couples no axes.
     plain: bool,
-    substep: f32,
 }
 
 impl<'a> Stance<'a> {
+    /// The joint as it stood `ago` seconds before now.
     pub fn new(
         joint: &'a ImpulseJoint,
         inv_inertias: [AngularInertia; 2],
-        substep: f32,
-        world: &RapierSets<'_>,
+        ago: f32,
+        world: &'a RapierSets<'_>,
     ) -> Self {
         let bodies = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
-        let poses = bodies.map(|body| earlier_pose(body, substep));
+        let poses = bodies.map(|body| earlier_pose(body, ago));
         let frames = [poses[0] * joint.data.local_frame1, poses[1] * joint.data.local_frame2];
         let movers = [0, 1].map(|end| {
             let center = poses[end].transform_point(bodies[end].local_center_of_mass());
@@ -72,18 +85,16 @@ impl<'a> Stance<'a> {
             let arm = frames[1].translation - center;
             bodies[end].is_dynamic().then_some((arm, inv_mass, inv_inertias[end]))
         });
-        Self { joint, frames, movers, plain: on_multibody(joint, world), substep }
+        Self { joint, bodies, frames, movers, plain: on_multibody(joint, world) }
     }
 
-    pub fn load(&self) -> JointLoad {
+    /// The load in a substep of this length that began from here.
+    pub fn load(&self, substep: f32) -> JointLoad {
         let data = &self.joint.data;
-        let mut locked = [Row::default(); SPATIAL_DIM];
+        let locked = self.locked_rows();
         let mut total = Row::default();
-        for (count, axis) in (DIM..SPATIAL_DIM).chain(0..DIM).enumerate() {
-            if has(data.locked_axes, axis) {
-                locked[count] = self.orthogonal(self.locked_row(axis), &locked[..count]);
-                total = total.plus(locked[count], self.joint.impulses[axis]);
-            }
+        for (axis, row) in locked_order().zip(locked) {
+            total = total.plus(row, self.joint.impulses[axis]);
         }
         for axis in (0..SPATIAL_DIM).filter(|&axis| !has(data.locked_axes, axis)) {
             if has(data.limit_axes, axis) {
@@ -94,10 +105,33 @@ impl<'a> Stance<'a> {
                 total = total.plus(self.free_row(axis), data.motors[axis].impulse);
             }
         }
-        JointLoad {
-            force: total.linear.length() / self.substep,
-            torque: dot(total.angular, total.angular).sqrt() / self.substep,
+        total.spread_over(substep)
+    }
+
+    /// What it takes to stop, over `time`, the bodies' motion along the locked axes. An impulse from the
+    /// game is stopped in the first substep, and so leaves no trace in the last.
+    pub fn kick(&self, time: f32) -> JointLoad {
+        let [a, b] = self.bodies;
+        let anchor = self.frames[1].translation;
+        let linear = b.velocity_at_point(anchor) - a.velocity_at_point(anchor);
+        let rows = self.locked_rows().into_iter().filter(|_| !self.plain);
+        let total = rows.fold(Row::default(), |total, row| {
+            let speed = row.linear.dot(linear) + dot(row.angular, b.angvel() - a.angvel());
+            let norm = self.product(row, row);
+            if norm > 0.0 { total.plus(row, speed / norm) } else { total }
+        });
+        total.spread_over(time)
+    }
+
+    /// In Rapier's order. That of an axis that is not locked is zero.
+    fn locked_rows(&self) -> [Row; SPATIAL_DIM] {
+        let mut rows = [Row::default(); SPATIAL_DIM];
+        for (count, axis) in locked_order().enumerate() {
+            if has(self.joint.data.locked_axes, axis) {
+                rows[count] = self.orthogonal(self.locked_row(axis), &rows[..count]);
+            }
         }
+        rows
     }
 
     fn locked_row(&self, axis: usize) -> Row {
@@ -153,6 +187,10 @@ fn earlier_pose(body: &RigidBody, time: f32) -> Pose {
     let rotation = rotation_from_angle(body.angvel() * -time) * *body.rotation();
     let center = body.center_of_mass() - body.linvel() * time;
     Pose::from_parts(center - rotation * body.local_center_of_mass(), rotation)
+}
+
+fn locked_order() -> impl Iterator<Item = usize> {
+    (DIM..SPATIAL_DIM).chain(0..DIM)
 }
 
 fn has(axes: JointAxesMask, axis: usize) -> bool {

@@ -3,6 +3,7 @@
 mod breakable;
 mod load;
 mod order;
+mod watched;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,8 +18,8 @@ use super::rapier::*;
 use crate::Snapshot;
 use crate::error::{Result, StretchError};
 use crate::event::Channels;
-use load::{Stance, inv_inertia};
 use order::hold_apart;
+use watched::{Watched, bodies_of};
 
 /// The `strength` capability: it reads the load on Rapier's impulse joints, and removes those that
 /// carry more than they can take.
@@ -35,16 +36,6 @@ struct State {
     joints: BTreeMap<(u32, u32), Watched>,
     step: u64,
     events: Vec<JointBreak>,
-}
-
-#[derive(Clone, Debug)]
-struct Watched {
-    breakable: Breakable,
-    /// Of its two bodies, at the start of the step.
-    inv_inertias: [AngularInertia; 2],
-    load: JointLoad,
-    /// The load at which its bodies were last kept from sleeping.
-    steady: JointLoad,
 }
 
 /// The event `strength:break`: a joint was overloaded, and has been removed.
@@ -92,9 +83,7 @@ impl JointStrength {
             world.bodies[body].recompute_mass_properties_from_colliders(world.colliders);
             world.wake(body);
         }
-        let (inv_inertias, load, steady) = Default::default();
-        let key = breakable.joint.into_raw_parts();
-        self.state.joints.insert(key, Watched { breakable, inv_inertias, load, steady });
+        self.state.joints.insert(breakable.joint.into_raw_parts(), Watched::new(breakable));
         Ok(())
     }
 
@@ -109,7 +98,7 @@ impl JointStrength {
         Ok(())
     }
 
-    /// What a watched joint carried at the end of the latest step. Asleep, it keeps its last reading.
+    /// What a watched joint carried in the latest step. Asleep, it keeps its last reading.
     pub fn load(&self, joint: ImpulseJointHandle) -> Result<JointLoad> {
         let watched = self.state.joints.get(&joint.into_raw_parts());
         watched.map(|watched| watched.load).ok_or_else(|| not_watched(joint))
@@ -139,12 +128,7 @@ impl Capability for JointStrength {
     fn prepare(&mut self, step: &mut StepContext<'_>, _: &mut Forces) {
         self.state.step += 1;
         self.state.events.clear();
-        for watched in self.state.joints.values_mut() {
-            hold_apart(watched.breakable.joint, true, &mut step.world);
-            if let Some(bodies) = bodies_of(watched.breakable.joint, &step.world) {
-                watched.inv_inertias = bodies.map(|body| inv_inertia(&step.world.bodies[body]));
-            }
-        }
+        self.state.joints.values_mut().for_each(|watched| watched.prepare(&mut step.world));
     }
 
     fn finish(&mut self, step: &mut StepContext<'_>) {
@@ -186,58 +170,6 @@ impl Capability for JointStrength {
         self.state.clone_from(snapshot.get()?);
         Ok(())
     }
-}
-
-impl Watched {
-    /// Takes the reading of the latest step, unless the joint is gone.
-    fn read(&mut self, step: &StepContext<'_>) -> Option<()> {
-        let handles = bodies_of(self.breakable.joint, &step.world)?;
-        let joint = step.world.impulse_joints.get(self.breakable.joint)?;
-        let bodies = handles.map(|body| &step.world.bodies[body]);
-        let mut movers = bodies.iter().filter(|body| body.is_dynamic()).peekable();
-        let acts = joint.data.is_enabled() && bodies.iter().all(|body| body.is_enabled());
-        if !acts || movers.peek().is_none() {
-            self.load = JointLoad::default();
-        } else if movers.any(|body| !body.is_sleeping()) {
-            let substep = step.dt() / step.substeps_of(handles) as f32;
-            self.load = Stance::new(joint, self.inv_inertias, substep, &step.world).load();
-        }
-        Some(())
-    }
-
-    /// A rigid joint shows no motion under a growing load, so Rapier would let it sleep unread.
-    fn keep_awake(&mut self, world: &mut RapierSets<'_>) {
-        if self.breakable.tells_apart(self.load, self.steady) {
-            for body in bodies_of(self.breakable.joint, world).into_iter().flatten() {
-                if world.put_off_sleep(body) {
-                    self.steady = self.load;
-                }
-            }
-        }
-    }
-
-    fn part(&self, step: u64, world: &mut RapierSets<'_>) -> Option<JointBreak> {
-        let joint = world.impulse_joints.remove(self.breakable.joint, false)?;
-        let bodies = [joint.body1(), joint.body2()];
-        bodies.into_iter().for_each(|body| world.wake(body));
-        Some(JointBreak {
-            joint: self.breakable.joint,
-            bodies,
-            name: self.breakable.name.clone(),
-            user_data: joint.data.user_data,
-            step,
-            position: world.bodies[bodies[1]]
-                .position()
-                .transform_point(joint.data.local_anchor2()),
-            load: self.load,
-        })
-    }
-}
-
-/// The two bodies of a joint, if it and they are in the world.
-fn bodies_of(joint: ImpulseJointHandle, world: &RapierSets<'_>) -> Option<[RigidBodyHandle; 2]> {
-    let bodies = world.impulse_joints.get(joint).map(|joint| [joint.body1(), joint.body2()]);
-    bodies.filter(|bodies| bodies.iter().all(|&body| world.bodies.contains(body)))
 }
 
 fn not_watched(joint: ImpulseJointHandle) -> StretchError {
