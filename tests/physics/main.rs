@@ -2,5 +2,6 @@
 
 mod dim2;
 mod dim3;
+mod scene_shapes;
 mod scenes;
 mod spy;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rapier_stretch::EventKind;
+use rapier_stretch::dim3::JointBreak;
 use serde::Deserialize;
 
 use crate::error::{Fault, Result, within};
@@ -47,7 +48,7 @@ pub(crate) struct Expectation {
 
 enum Subject {
     Value { path: String, stat: Option<Stat>, samples: Vec<f32> },
-    Event { kind: EventKind, name: Option<String> },
+    Event { kind: &'static str, name: Option<String> },
 }
 
 impl Expectation {
@@ -125,8 +126,9 @@ impl Expectation {
             [("at", at), ("near", near), ("tolerance", tolerance), ("min", min), ("max", max)];
         refuse("an `event`", numbers.map(|(key, value)| (key, value.is_some())))?;
         refuse("an `event`", [("stat", table.stat.is_some())])?;
-        let Some(&kind) = EventKind::ALL.iter().find(|kind| kind.name() == event) else {
-            let names: Vec<_> = EventKind::ALL.iter().map(|kind| kind.name()).collect();
+        let names: Vec<_> =
+            EventKind::ALL.iter().map(|kind| kind.name()).chain([JointBreak::NAME]).collect();
+        let Some(&kind) = names.iter().find(|&&name| name == event) else {
             return Err(Fault::invalid("event", event, format!("one of {}", names.join(", "))));
         };
         let mut what = format!("count of {event}");
@@ -161,7 +163,7 @@ impl Expectation {
             }
             Subject::Event { kind, name } => {
                 let matches = |event: &&TimedEvent| {
-                    event.event == kind.name()
+                    event.event == *kind
                         && self.ticks.contains(&event.step)
                         && (name.is_none() || event.name == *name)
                 };

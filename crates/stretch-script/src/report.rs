@@ -41,8 +41,10 @@ pub struct TimedEvent {
     pub position: Vec<f32>,
     /// The strain there, where that applies.
     pub strain: Option<f32>,
-    /// The tension there in N, where that applies.
+    /// The tension there, or the force on a joint, in N, where that applies.
     pub force: Option<f32>,
+    /// For a joint that broke, the torque on it in N·m.
+    pub torque: Option<f32>,
     /// For a tear, the number of edges that tore.
     pub torn: usize,
 }
@@ -134,6 +136,9 @@ impl Display for TimedEvent {
         }
         if let Some(force) = self.force {
             write!(f, ", {force:.1} N")?;
+        }
+        if let Some(torque) = self.torque {
+            write!(f, ", {torque:.1} N·m")?;
         }
         if self.torn > 0 {
             write!(f, ", {} torn", self.torn)?;

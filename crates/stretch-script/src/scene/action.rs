@@ -4,7 +4,7 @@ use rapier_stretch::Command;
 use serde::Deserialize;
 use toml::{Spanned, Table};
 
-use super::{Coords, Timeline, placed};
+use super::{Coords, GravityTable, Timeline, placed};
 use crate::error::{Fault, Result};
 
 /// A command, and when it runs.
@@ -30,6 +30,10 @@ pub enum WorldCommand {
     Enable { name: String },
     #[serde(rename = "capability.disable")]
     Disable { name: String },
+    #[serde(rename = "gravity.set")]
+    SetGravity(GravityTable),
+    #[serde(rename = "chain.set_motor")]
+    SetMotor { chain: String, hinge: usize, speed: f32, max_torque: f32 },
     #[serde(rename = "body.set_velocity")]
     SetVelocity { body: String, velocity: Coords },
     #[serde(rename = "body.set_force")]
@@ -48,7 +52,9 @@ impl Cue {
             let tick = timeline.tick("at", at.try_into()?)?;
             let verb = keys.get("do").and_then(|verb| verb.as_str()).unwrap_or_default();
             let action = match verb.split('.').next() {
-                Some("capability" | "body") => Action::World(keys.try_into()?),
+                Some("capability" | "gravity" | "chain" | "body") => {
+                    Action::World(keys.try_into()?)
+                }
                 _ => Action::Stretch(keys.try_into()?),
             };
             Ok(Self { tick, action, offset: table.span().start })

@@ -36,6 +36,7 @@ pub(crate) struct File {
     duration: Spanned<f64>,
     dt: Option<Spanned<f64>>,
     pub gravity: Option<Spanned<Coords>>,
+    pub gravity_field: Option<Spanned<GravityTable>>,
     pub wind: Option<Spanned<Coords>>,
     pub air_density: Option<Spanned<f32>>,
     pub length_unit: Option<Spanned<f32>>,
@@ -43,6 +44,8 @@ pub(crate) struct File {
     pub solver_iterations: Option<Spanned<usize>>,
     #[serde(default)]
     pub body: Vec<Spanned<BodyTable>>,
+    #[serde(default)]
+    pub chain: Vec<Spanned<ChainTable>>,
     #[serde(default)]
     pub joint: Vec<Spanned<JointTable>>,
     #[serde(default)]

@@ -8,6 +8,22 @@ pub type Coords = Vec<f32>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct GravityTable {
+    pub uniform: Option<Coords>,
+    #[serde(default)]
+    pub attractors: Vec<AttractorTable>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AttractorTable {
+    pub center: Coords,
+    pub radius: f32,
+    pub surface_gravity: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct BodyTable {
     pub name: Option<String>,
     #[serde(default)]
@@ -43,7 +59,7 @@ pub enum Angular {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum ShapeTable {
     Ball(f32),
     Cuboid(Coords),
@@ -51,6 +67,18 @@ pub enum ShapeTable {
     Cylinder(Coords),
     Cone(Coords),
     Halfspace(Coords),
+    RoundCuboid { half_extents: Coords, radius: f32 },
+    ConvexHull(Vec<Coords>),
+    Polyline(Vec<Coords>),
+    Trimesh { vertices: Vec<Coords>, triangles: Vec<Vec<u32>> },
+    Heightfield { heights: Heights, scale: Coords },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a list of heights in 2D, or a list of such rows in 3D")]
+pub enum Heights {
+    Row(Vec<f32>),
+    Grid(Vec<Vec<f32>>),
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -62,6 +90,8 @@ pub struct JointTable {
     pub b: String,
     pub at: Option<Coords>,
     pub axis: Option<Coords>,
+    pub break_force: Option<f32>,
+    pub break_torque: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -70,6 +100,42 @@ pub enum JointKind {
     Ball,
     Hinge,
     Fixed,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChainTable {
+    pub name: Option<String>,
+    pub from: Option<Coords>,
+    pub to: Option<Coords>,
+    pub segments: Option<usize>,
+    pub through: Option<Vec<Coords>>,
+    pub a: Option<String>,
+    pub b: Option<String>,
+    #[serde(default)]
+    pub fix_from: bool,
+    #[serde(default)]
+    pub fix_to: bool,
+    pub mass: Option<f32>,
+    pub radius: Option<f32>,
+    pub axis: Option<Coords>,
+    pub limits: Option<Vec<f32>>,
+    pub motor: Option<MotorTable>,
+    pub collide_neighbours: Option<bool>,
+    pub damping: Option<f32>,
+    pub friction: Option<f32>,
+    pub gravity_scale: Option<f32>,
+    pub substeps: Option<usize>,
+    pub break_force: Option<f32>,
+    pub break_torque: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MotorTable {
+    pub hinge: usize,
+    pub speed: f32,
+    pub max_torque: f32,
 }
 
 #[derive(Clone, Debug, Deserialize)]

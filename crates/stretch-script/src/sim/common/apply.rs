@@ -3,7 +3,8 @@
 use rapier_stretch::{Command, Info};
 
 use super::Sim;
-use super::lib::{Reply, StretchHost};
+use super::build::gravity_field;
+use super::lib::{Gravity, Reply, StretchHost};
 use super::rapier::RigidBody;
 use super::values::vector;
 use crate::error::Result;
@@ -22,6 +23,12 @@ impl Sim {
         match command {
             WorldCommand::Enable { name } => self.host.enable(name)?,
             WorldCommand::Disable { name } => self.host.disable(name)?,
+            WorldCommand::SetGravity(table) => {
+                self.host.capability_mut::<Gravity>()?.0.set_field(gravity_field(table)?)?;
+            }
+            WorldCommand::SetMotor { chain, hinge, speed, max_torque } => {
+                self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?;
+            }
             WorldCommand::SetVelocity { body, velocity } => {
                 self.body_mut(body)?.set_linvel(vector("velocity", velocity)?, true);
             }

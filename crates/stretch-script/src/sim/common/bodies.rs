@@ -1,10 +1,11 @@
-//! Building Rapier's own bodies and joints.
+//! Building Rapier's own bodies.
 
 use super::rapier::*;
-use super::values::{direction, optional, size, sizes};
+use super::shapes::build_shape;
+use super::values::optional;
 use super::{Named, Sim, space};
 use crate::error::{Fault, Result, within};
-use crate::scene::{Angular, BodyKind, BodyTable, JointKind, JointTable, ShapeTable};
+use crate::scene::{Angular, BodyKind, BodyTable};
 
 impl Sim {
     pub(super) fn add_body(&mut self, table: &BodyTable) -> Result<Named> {
@@ -44,43 +45,4 @@ impl Sim {
             .mass(mass.unwrap_or(1.0));
         Ok(Named::Body(world.insert(body, collider).0))
     }
-
-    pub(super) fn add_joint(&mut self, table: &JointTable) -> Result<Named> {
-        let (a, b) = (self.body("a", &table.a)?, self.body("b", &table.b)?);
-        if a == b {
-            return Err(Fault::invalid("b", &table.b, "another body than `a`"));
-        }
-        let (locked, rotation) = match (table.kind, &table.axis) {
-            (JointKind::Hinge, axis) => {
-                (JointAxesMask::LOCKED_REVOLUTE_AXES, space::hinge_frame(axis.as_ref())?)
-            }
-            (_, Some(axis)) => {
-                return Err(Fault::invalid("axis", axis, "left out, except on a hinge"));
-            }
-            (JointKind::Ball, None) => (JointAxesMask::LIN_AXES, Rotation::IDENTITY),
-            (JointKind::Fixed, None) => (JointAxesMask::LOCKED_FIXED_AXES, Rotation::IDENTITY),
-        };
-        let world = self.host.world_mut();
-        let at = optional("at", &table.at)?.unwrap_or(world.bodies[b].translation());
-        let frames = [a, b]
-            .map(|body| world.bodies[body].position().inv_mul(&Pose::from_parts(at, rotation)));
-        let joint =
-            GenericJointBuilder::new(locked).local_frame1(frames[0]).local_frame2(frames[1]);
-        world.insert_impulse_joint(a, b, joint);
-        Ok(Named::Joint)
-    }
-}
-
-fn build_shape(shape: &ShapeTable) -> Result<SharedShape> {
-    Ok(match shape {
-        ShapeTable::Ball(radius) => SharedShape::ball(size("ball", *radius)?),
-        ShapeTable::Cuboid(half) => space::cuboid(sizes::<DIM>("cuboid", half)?.into()),
-        ShapeTable::Capsule(size) => {
-            let [half_height, radius] = sizes("capsule", size)?;
-            SharedShape::capsule_y(half_height, radius)
-        }
-        ShapeTable::Cylinder(size) => space::cylinder(size)?,
-        ShapeTable::Cone(size) => space::cone(size)?,
-        ShapeTable::Halfspace(normal) => SharedShape::halfspace(direction("halfspace", normal)?),
-    })
 }

@@ -8,8 +8,8 @@ use super::values::{optional, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result, within};
 use crate::scene::{
-    ClothTable, Coords, File, LinkTable, PinsName, PinsTable, RopeTable, SoftBodyTable, if_set,
-    placed,
+    ClothTable, Coords, File, GravityTable, LinkTable, PinsName, PinsTable, RopeTable,
+    SoftBodyTable, if_set, placed,
 };
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
@@ -27,10 +27,14 @@ macro_rules! configure {
     }};
 }
 
+pub(super) use configure;
+
 impl Sim {
     pub fn build(file: &File, dt: f32) -> Result<Self> {
-        let mut sim = Self { host: build_host(file, dt)?, names: Default::default() };
+        let mut sim =
+            Self { host: build_host(file, dt)?, names: Default::default(), chains: Vec::new() };
         sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
+        sim.add_all(&file.chain, |table| &table.name, Self::add_chain)?;
         sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
         sim.add_all(&file.link, |table| &table.name, Self::add_link)?;
         sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
@@ -46,16 +50,22 @@ impl Sim {
         add: fn(&mut Self, &T) -> Result<Named>,
     ) -> Result<()> {
         tables.iter().try_for_each(|table| {
-            placed(table, |table| {
-                let name = name_of(table).clone();
-                if let Some(name) = name.as_ref().filter(|&name| self.names.contains_key(name)) {
-                    return Err(Fault::invalid("name", name, "unique in the scene"));
-                }
-                let added = add(self, table)?;
-                self.names.extend(name.map(|name| (name, added)));
-                Ok(())
-            })
+            placed(table, |table| self.name(name_of(table).clone(), |sim| add(sim, table)))
         })
+    }
+
+    /// Gives `name`, which must be new, to what `add` builds.
+    pub(super) fn name(
+        &mut self,
+        name: Option<String>,
+        add: impl FnOnce(&mut Self) -> Result<Named>,
+    ) -> Result<()> {
+        if let Some(name) = name.as_ref().filter(|&name| self.names.contains_key(name)) {
+            return Err(Fault::invalid("name", name, "unique in the scene"));
+        }
+        let added = add(self)?;
+        self.names.extend(name.map(|name| (name, added)));
+        Ok(())
     }
 
     fn add_link(&mut self, table: &LinkTable) -> Result<Named> {
@@ -144,6 +154,13 @@ impl Sim {
     }
 }
 
+pub(super) fn gravity_field(table: &GravityTable) -> Result<GravityField> {
+    let uniform = GravityField::uniform(optional("uniform", &table.uniform)?.unwrap_or_default());
+    table.attractors.iter().try_fold(uniform, |field, it| {
+        Ok(field.attractor(vector("center", &it.center)?, it.radius, it.surface_gravity))
+    })
+}
+
 fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
     let mut world = PhysicsWorld::new();
     let unit =
@@ -165,7 +182,14 @@ fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
         stretch.set_particle_budget(budget);
     }
 
+    let field = if_set(&file.gravity_field, |table| Ok(Gravity::new(gravity_field(table)?)?))?;
+    let unchanged = Gravity::new(GravityField::uniform(world.gravity))?;
+
     let mut host = PhysicsHost::new(world);
+    host.register(field.unwrap_or(unchanged))?;
+    host.set_enabled(Gravity::NAME, file.gravity_field.is_some())?;
+    host.register(JointStrength::default())?;
+    host.enable(JointStrength::NAME)?;
     host.register(stretch)?;
     host.enable(Stretch::NAME)?;
     Ok(host)

@@ -4,7 +4,9 @@ mod apply;
 mod bodies;
 mod build;
 mod draw;
+mod joints;
 mod probe;
+mod shapes;
 pub mod values;
 
 use std::collections::BTreeMap;
@@ -19,18 +21,21 @@ use crate::replay::Figure;
 use crate::report::TimedEvent;
 use crate::scene::Action;
 use crate::sim::Simulation;
-use lib::{ObjectHandle, PhysicsHost, StretchHost};
-use rapier::RigidBodyHandle;
+use lib::{HingeChain, JointBreak, JointStrength, ObjectHandle, PhysicsHost, StretchHost};
+use rapier::{ImpulseJointHandle, RigidBodyHandle};
 
 pub struct Sim {
     host: PhysicsHost,
     names: BTreeMap<String, Named>,
+    chains: Vec<HingeChain>,
 }
 
 #[derive(Clone, Copy)]
 enum Named {
     Body(RigidBodyHandle),
-    Joint,
+    Joint(ImpulseJointHandle),
+    /// An index into `chains`.
+    Chain(usize),
     Object(ObjectHandle),
 }
 
@@ -55,6 +60,18 @@ impl Sim {
 impl Simulation for Sim {
     fn step(&mut self, tick: usize, time: f64, events: &mut Vec<TimedEvent>) -> Result<()> {
         self.host.try_step(&(), &())?;
+        let breaks = self.host.capability::<JointStrength>()?.events();
+        events.extend(breaks.iter().map(|event| TimedEvent {
+            time,
+            step: tick,
+            event: JointBreak::NAME,
+            name: event.name.as_deref().map(String::from),
+            position: event.position.to_array().into(),
+            strain: None,
+            force: Some(event.load.force),
+            torque: Some(event.load.torque),
+            torn: 0,
+        }));
         events.extend(self.host.stretch_ref()?.events().iter().map(|event| TimedEvent {
             time,
             step: tick,
@@ -63,6 +80,7 @@ impl Simulation for Sim {
             position: event.position.to_array().into(),
             strain: event.strain,
             force: event.force,
+            torque: None,
             torn: event.torn,
         }));
         Ok(())
@@ -81,8 +99,8 @@ impl Simulation for Sim {
 
     fn check_emitter(&self, name: &str) -> Result<()> {
         match self.named(name)? {
-            Named::Object(_) => Ok(()),
-            _ => Err(Fault::invalid("name", name, "a link, rope, cloth or soft body")),
+            Named::Object(_) | Named::Joint(_) => Ok(()),
+            _ => Err(Fault::invalid("name", name, "a joint, link, rope, cloth or soft body")),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::lib::*;
 use super::rapier::*;
-use super::{Named, Sim};
+use super::{Named, Sim, space};
 use crate::error::{Fault, Result};
 
 enum Reading {
@@ -17,6 +17,21 @@ const BODY: &[Gauge<RigidBody>] = &[
     ("position", |body| Reading::Vector(body.translation())),
     ("velocity", |body| Reading::Vector(body.linvel())),
     ("speed", |body| Reading::Number(body.linvel().length())),
+];
+
+/// What there is to read of a joint. Only a hinge has an angle and a speed.
+struct JointState {
+    load: JointLoad,
+    hinge: Option<[f32; 2]>,
+}
+
+const JOINT: &[Gauge<JointState>] = &[
+    ("force", |joint| Reading::Number(joint.load.force)),
+    ("torque", |joint| Reading::Number(joint.load.torque)),
+];
+const HINGE: &[Gauge<JointState>] = &[
+    ("angle", |joint| Reading::Number(joint.hinge.unwrap_or_default()[0])),
+    ("speed", |joint| Reading::Number(joint.hinge.unwrap_or_default()[1])),
 ];
 
 macro_rules! tension_gauges {
@@ -75,6 +90,10 @@ impl Sim {
             Named::Body(_) => {
                 gauge(&self.host.world().bodies[self.body("value", name)?], &[BODY], quantity)
             }
+            Named::Joint(joint) => {
+                let joint = self.joint_state(joint)?;
+                gauge(&joint, &[JOINT, if joint.hinge.is_some() { HINGE } else { &[] }], quantity)
+            }
             Named::Object(ObjectHandle::Link(link)) => gauge(stretch.link(link)?, LINK, quantity),
             Named::Object(ObjectHandle::Rope(rope)) => gauge(stretch.rope(rope)?, ROPE, quantity),
             Named::Object(ObjectHandle::Cloth(cloth)) => {
@@ -83,7 +102,7 @@ impl Sim {
             Named::Object(ObjectHandle::SoftShell(shell)) => {
                 gauge(stretch.soft_shell(shell)?, SOFT_BODY, quantity)
             }
-            _ => Err("a quantity of a body, link, rope, cloth or soft body".into()),
+            _ => Err("a quantity of a body, joint, link, rope, cloth or soft body".into()),
         };
         match (reading.map_err(|allowed| invalid(&allowed))?, axis) {
             (Reading::Number(number), None) => Ok(number),
@@ -93,6 +112,22 @@ impl Sim {
                 Err(invalid(&format!("one component: .{}", AXES[..DIM].join(" or ."))))
             }
         }
+    }
+
+    fn joint_state(&self, handle: ImpulseJointHandle) -> Result<JointState> {
+        let load = self.host.capability::<JointStrength>()?.load(handle)?;
+        let world = self.host.world();
+        let joint =
+            world.impulse_joints.get(handle).ok_or_else(|| Fault::new("the joint is gone"))?;
+        let [a, b] = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
+        let hinge = joint.data.as_revolute().map(|hinge| {
+            let frame = a.rotation() * joint.data.local_frame1.rotation;
+            [
+                hinge.angle(a.rotation(), b.rotation()),
+                space::about_hinge(frame, b.angvel() - a.angvel()),
+            ]
+        });
+        Ok(JointState { load, hinge })
     }
 
     /// FNV-1a, which unlike the standard library's hasher is the same in every release.

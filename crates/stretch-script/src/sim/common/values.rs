@@ -15,6 +15,14 @@ pub fn optional(field: &'static str, coords: &Option<Coords>) -> Result<Option<V
     coords.as_ref().map(|coords| vector(field, coords)).transpose()
 }
 
+/// A list of `least` points or more.
+pub fn points(field: &'static str, list: &[Coords], least: usize) -> Result<Vec<Vector>> {
+    if list.len() < least {
+        return Err(Fault::invalid(field, list, format!("at least {least} points")));
+    }
+    list.iter().map(|coords| vector(field, coords)).collect()
+}
+
 pub fn direction(field: &'static str, coords: &Coords) -> Result<Vector> {
     let zero = || Fault::invalid(field, coords, "a direction, not zero");
     vector(field, coords)?.try_normalize().ok_or_else(zero)
