@@ -8,4 +8,8 @@
 #[doc = include_str!("../docs/cloth.md")]
 #[doc = include_str!("../docs/soft-bodies.md")]
 #[doc = include_str!("../docs/events.md")]
+#[doc = include_str!("../docs/gravity.md")]
+#[doc = include_str!("../docs/strength.md")]
+#[doc = include_str!("../docs/hinge-chains.md")]
+#[doc = include_str!("../docs/drawing.md")]
 struct Manual;
