@@ -554,3 +554,24 @@ fn damping_saves_a_cord_from_a_jolt() {
         assert_eq!(lab.count(EventKind::Break), breaks);
     }
 }
+
+/// Dropped through the slack s, a mass pulls a cord with at most m·g + √((m·g)² + 2·k·m·g·s). It breaks
+/// at once if it is weaker than that, and otherwise not in any later bounce.
+#[test]
+fn a_dropped_load_breaks_a_cord_only_past_its_peak() {
+    for (mass, slack) in [(80.0, 0.5), (80.0, 0.83), (2.0, 0.21), (2.0, 1.4)] {
+        for stiffness in [1e3, 1e4, 1e5, 1e6, 1e8] {
+            for share in [0.8, 1.2] {
+                let mut lab = Lab::new();
+                let bob = lab.ball(at(0.0, slack - 2.0), mass);
+                let weight = mass * G;
+                let peak = weight + f32::sqrt(weight * weight + 2.0 * stiffness * weight * slack);
+                let cord = LinkBuilder::new(Vector::ZERO, bob).length(2.0).tension_only(true);
+                lab.add_link(cord.stiffness(stiffness).break_force(share * peak));
+                lab.run(5.0);
+                let case = (mass, slack, stiffness, share);
+                assert_eq!(lab.count(EventKind::Break), usize::from(share < 1.0), "{case:?}");
+            }
+        }
+    }
+}

@@ -240,3 +240,24 @@ fn an_impulse_from_the_game_counts_over_its_step() {
     assert_near(load(&lab, joint).force, 50.0 / DT, 0.01);
     assert_near(load(&lab, joint).torque, 25.0 / DT, 0.01);
 }
+
+/// A snapshot takes back both the limits and the field.
+#[test]
+fn a_snapshot_restores_limits_and_gravity() {
+    let mut lab = workshop();
+    lab.host.register(Gravity::new(GravityField::uniform(at(0.0, -2.0))).unwrap()).unwrap();
+    lab.host.enable("gravity").unwrap();
+    let body = block(&mut lab, at(0.0, -1.0), 10.0);
+    let joint = join(&mut lab, (None, body), Vector::ZERO, GenericJoint::new(FIXED));
+    let limits = lab.host.capability::<JointStrength>().unwrap().snapshot();
+    let field = lab.host.capability::<Gravity>().unwrap().snapshot();
+
+    watch(&mut lab, Breakable::new(joint).break_force(1.0)).unwrap();
+    let gravity = lab.host.capability_mut::<Gravity>().unwrap().0;
+    gravity.set_field(GravityField::default()).unwrap();
+    assert!(gravity.restore(&limits).is_err());
+    gravity.restore(&field).unwrap();
+    lab.host.capability_mut::<JointStrength>().unwrap().0.restore(&limits).unwrap();
+    lab.step();
+    assert_near(load(&lab, joint).force, 20.0, 0.01);
+}
