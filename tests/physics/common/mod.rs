@@ -1,6 +1,9 @@
 mod bad_input;
 mod cloth;
+mod drawing;
+mod gravity;
 mod grips;
+mod hinge_chains;
 mod host;
 mod hostless;
 pub mod lab;
@@ -9,4 +12,5 @@ mod rigs;
 mod rope_contact;
 mod ropes;
 mod soft_bodies;
+mod strength;
 mod winches;

@@ -38,3 +38,14 @@ pub fn level_field() -> ColliderBuilder {
 pub fn yaw(_rate: f32) -> AngVector {
     0.0
 }
+
+/// A spin of `rate`, whose sense `seed` picks.
+pub fn any_spin(seed: Vector, rate: f32) -> AngVector {
+    rate.copysign(seed.x)
+}
+
+/// A body's angular momentum about the origin, as the x of a vector.
+pub fn angular_momentum(body: &RigidBody) -> Vector {
+    let own = body.mass_properties().effective_angular_inertia() * body.angvel();
+    Vector::X * (own + body.center_of_mass().perp_dot(body.linvel()) * body.mass())
+}

@@ -1,7 +1,9 @@
 #[path = "../common/mod.rs"]
 mod common;
+mod hinges;
 mod sheets;
 mod towing;
+mod tubes;
 
 use rapier_stretch::dim3 as stretch;
 use rapier3d::prelude::*;
@@ -43,4 +45,15 @@ pub fn level_field() -> ColliderBuilder {
 /// A spin about the vertical.
 pub fn yaw(rate: f32) -> AngVector {
     Vector::Y * rate
+}
+
+/// A spin of `rate`, whose axis `seed` picks.
+pub fn any_spin(seed: Vector, rate: f32) -> AngVector {
+    seed.normalize() * rate
+}
+
+/// A body's angular momentum about the origin.
+pub fn angular_momentum(body: &RigidBody) -> Vector {
+    let own = body.mass_properties().effective_angular_inertia().mul_vec(body.angvel());
+    own + body.center_of_mass().cross(body.linvel()) * body.mass()
 }
