@@ -22,7 +22,7 @@ fn assert_passes(scene: &Scene, path: &Path) {
 fn flatten(value: &mut Value) {
     match value {
         Value::Table(table) => table.iter_mut().for_each(|(_, value)| flatten(value)),
-        Value::Array(items) if items.iter().all(Value::is_table) => {
+        Value::Array(items) if items.iter().all(|item| item.is_table() || item.is_array()) => {
             items.iter_mut().for_each(flatten)
         }
         Value::Array(numbers) => numbers.truncate(2),

@@ -1,6 +1,6 @@
 //! Commands: changes to a running capability, as plain data.
 
-use crate::Info;
+use crate::{Info, RopeEnd};
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
 ///
@@ -54,6 +54,92 @@ pub enum Command<V> {
         rope: String,
         /// Where to cut, in m of unstretched rope from its `from` end.
         distance: f32,
+    },
+    /// `rope.reel`: sets the [`Winch`](crate::Winch) at a tied end.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.reel"))]
+    RopeReel {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde", serde(default))]
+        end: RopeEnd,
+        /// In m/s. A positive speed pays out.
+        speed: f32,
+        /// The tension at which it stalls, in N.
+        max_force: Option<f32>,
+        /// The rest length at which it stops reeling in, in m.
+        min_length: Option<f32>,
+        /// The rest length at which it stops paying out, in m.
+        max_length: Option<f32>,
+        /// Whether it holds a pull that is over `max_force`. Default: false.
+        #[cfg_attr(feature = "serde", serde(default))]
+        ratchet: bool,
+    },
+    /// `rope.move_end`: moves an end during the next step, tying it to the world if need be.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.move_end"))]
+    RopeMoveEnd {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde", serde(default))]
+        end: RopeEnd,
+        /// Where it goes, in world space, in m.
+        position: V,
+    },
+    /// `rope.detach`: unties an end.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.detach"))]
+    RopeDetach {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde", serde(default))]
+        end: RopeEnd,
+    },
+    /// `rope.remove`: removes a rope, with its grips.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.remove"))]
+    RopeRemove {
+        /// The rope's name.
+        rope: String,
+    },
+    /// `grip.hold`: makes a grip hold fast.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.hold"))]
+    GripHold {
+        /// The grip's name.
+        grip: String,
+    },
+    /// `grip.climb`: moves a grip along its rope.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.climb"))]
+    GripClimb {
+        /// The grip's name.
+        grip: String,
+        /// In m/s, towards the `to` end.
+        speed: f32,
+    },
+    /// `grip.slide`: lets the rope run through a grip.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.slide"))]
+    GripSlide {
+        /// The grip's name.
+        grip: String,
+        /// The coefficient of friction. Default: 0.
+        #[cfg_attr(feature = "serde", serde(default))]
+        friction: f32,
+        /// A further force against sliding, in N. Default: 0.
+        #[cfg_attr(feature = "serde", serde(default))]
+        brake: f32,
+    },
+    /// `grip.set_force`: sets the force on a grip with no body.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.set_force"))]
+    GripSetForce {
+        /// The grip's name.
+        grip: String,
+        /// In N.
+        force: V,
+    },
+    /// `grip.release`: lets go, which removes the grip.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.release"))]
+    GripRelease {
+        /// The grip's name.
+        grip: String,
     },
     /// `soft_body.set_pressure`: changes the volume that a soft body keeps.
     #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_pressure"))]
@@ -122,6 +208,19 @@ impl<V> Command<V> {
             }
             LinkSet { link, setting, value } => LinkSet { link, setting, value },
             RopeCut { rope, distance } => RopeCut { rope, distance },
+            RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
+                RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
+            }
+            RopeMoveEnd { rope, end, position } => {
+                RopeMoveEnd { rope, end, position: convert("position", position)? }
+            }
+            RopeDetach { rope, end } => RopeDetach { rope, end },
+            RopeRemove { rope } => RopeRemove { rope },
+            GripHold { grip } => GripHold { grip },
+            GripClimb { grip, speed } => GripClimb { grip, speed },
+            GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
+            GripSetForce { grip, force } => GripSetForce { grip, force: convert("force", force)? },
+            GripRelease { grip } => GripRelease { grip },
             SoftBodySetPressure { soft_body, pressure } => {
                 SoftBodySetPressure { soft_body, pressure }
             }

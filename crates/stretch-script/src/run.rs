@@ -63,7 +63,8 @@ impl Scene {
     /// The commands in running order.
     fn cues(&self, timeline: &Timeline) -> Result<Vec<Cue>> {
         let cues = self.file.command.iter().map(|table| Cue::read(table, timeline));
-        let mut cues = cues.collect::<Result<Vec<_>>>()?;
+        let grips = self.file.grips().filter_map(|grip| Cue::of_grip(grip, timeline));
+        let mut cues = grips.chain(cues).collect::<Result<Vec<_>>>()?;
         cues.sort_by_key(|cue| cue.tick);
         Ok(cues)
     }

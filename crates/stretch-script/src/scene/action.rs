@@ -1,10 +1,10 @@
 //! The `[[command]]` tables.
 
-use rapier_stretch::Command;
+use rapier_stretch::{Command, RopeEnd};
 use serde::Deserialize;
 use toml::{Spanned, Table};
 
-use super::{Coords, GravityTable, Timeline, placed};
+use super::{Coords, GravityTable, GripTable, Timeline, placed};
 use crate::error::{Fault, Result};
 
 /// A command, and when it runs.
@@ -20,6 +20,11 @@ pub struct Cue {
 pub enum Action {
     Stretch(Command<Coords>),
     World(WorldCommand),
+    /// A grip or a guide takes hold.
+    Grip {
+        table: GripTable,
+        guide: bool,
+    },
 }
 
 /// The commands that scenes add to the capability's own.
@@ -34,6 +39,14 @@ pub enum WorldCommand {
     SetGravity(GravityTable),
     #[serde(rename = "chain.set_motor")]
     SetMotor { chain: String, hinge: usize, speed: f32, max_torque: f32 },
+    #[serde(rename = "rope.attach")]
+    Attach {
+        rope: String,
+        #[serde(default)]
+        end: RopeEnd,
+        body: Option<String>,
+        anchor: Option<Coords>,
+    },
     #[serde(rename = "body.set_velocity")]
     SetVelocity { body: String, velocity: Coords },
     #[serde(rename = "body.set_force")]
@@ -45,6 +58,18 @@ pub enum WorldCommand {
 }
 
 impl Cue {
+    /// The cue of a grip that takes hold after the start.
+    pub fn of_grip(
+        (table, guide): (&Spanned<GripTable>, bool),
+        timeline: &Timeline,
+    ) -> Option<Result<Self>> {
+        let at = table.get_ref().at?;
+        Some(placed(table, |keys| {
+            let action = Action::Grip { table: keys.clone(), guide };
+            Ok(Self { tick: timeline.tick("at", at)?, action, offset: table.span().start })
+        }))
+    }
+
     pub fn read(table: &Spanned<Table>, timeline: &Timeline) -> Result<Self> {
         placed(table, |keys| {
             let mut keys = keys.clone();
@@ -55,6 +80,7 @@ impl Cue {
                 Some("capability" | "gravity" | "chain" | "body") => {
                     Action::World(keys.try_into()?)
                 }
+                _ if verb == "rope.attach" => Action::World(keys.try_into()?),
                 _ => Action::Stretch(keys.try_into()?),
             };
             Ok(Self { tick, action, offset: table.span().start })

@@ -53,6 +53,10 @@ pub(crate) struct File {
     #[serde(default)]
     pub rope: Vec<Spanned<RopeTable>>,
     #[serde(default)]
+    pub guide: Vec<Spanned<GripTable>>,
+    #[serde(default)]
+    pub grip: Vec<Spanned<GripTable>>,
+    #[serde(default)]
     pub cloth: Vec<Spanned<ClothTable>>,
     #[serde(default)]
     pub soft_body: Vec<Spanned<SoftBodyTable>>,
@@ -60,6 +64,14 @@ pub(crate) struct File {
     pub command: Vec<Spanned<toml::Table>>,
     #[serde(default)]
     pub expect: Vec<Spanned<ExpectTable>>,
+}
+
+impl File {
+    /// The guides and then the grips, each with whether it is a guide.
+    pub fn grips(&self) -> impl Iterator<Item = (&Spanned<GripTable>, bool)> {
+        let guides = self.guide.iter().map(|table| (table, true));
+        guides.chain(self.grip.iter().map(|table| (table, false)))
+    }
 }
 
 /// Reads the version alone, so that a newer file is refused for that and not for a key it has.

@@ -181,6 +181,7 @@ pub struct RopeTable {
     pub drag: Option<f32>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
+    pub bending_stiffness: Option<f32>,
     pub rod: Option<bool>,
     pub collide_attached: Option<bool>,
     pub gravity_scale: Option<f32>,
@@ -188,6 +189,24 @@ pub struct RopeTable {
     pub hardening: Option<f32>,
     pub break_strain: Option<f32>,
     pub break_force: Option<f32>,
+}
+
+/// A `[[grip]]` or a `[[guide]]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GripTable {
+    pub name: Option<String>,
+    pub rope: String,
+    /// When it takes hold, if not at the start.
+    pub at: Option<f64>,
+    pub body: Option<String>,
+    pub anchor: Option<Coords>,
+    pub mass: Option<f32>,
+    pub velocity: Option<Coords>,
+    pub distance: Option<f32>,
+    pub reach: Option<f32>,
+    pub friction: Option<f32>,
+    pub brake: Option<f32>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

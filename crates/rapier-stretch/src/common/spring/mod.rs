@@ -149,15 +149,6 @@ impl Spring {
         Ok(())
     }
 
-    pub fn has_joint(&self) -> bool {
-        self.joint.is_some()
-    }
-
-    /// Whether the joint could act in the latest step.
-    pub fn is_engaged(&self) -> bool {
-        self.row != Row::Idle
-    }
-
     /// Whether the hard stop of a stiff cord was pulling at the end of the latest step.
     pub fn has_caught(&self) -> bool {
         matches!(self.row, Row::Stop(_)) && self.solved_force > Some(0.0)

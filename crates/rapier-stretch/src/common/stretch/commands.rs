@@ -1,9 +1,9 @@
 //! Carrying out commands.
 
-use super::super::StretchCommand;
+use super::super::{GripMut, Rope, StretchCommand};
 use super::{Stretch, StretchMut};
 use crate::error::Result;
-use crate::{ClothInfo, Command, Info, Reply, SoftShellInfo, TensionInfo};
+use crate::{ClothInfo, Command, GripMode, Info, Reply, SoftShellInfo, TensionInfo, Winch};
 
 impl StretchMut<'_> {
     /// Carries out a command.
@@ -26,6 +26,34 @@ impl StretchMut<'_> {
             Command::RopeCut { ref rope, distance } => {
                 self.cut_rope(self.rope_named(rope)?, distance)?;
             }
+            Command::RopeReel {
+                ref rope,
+                end,
+                speed,
+                max_force,
+                min_length,
+                max_length,
+                ratchet,
+            } => {
+                let winch = Winch { speed, max_force, min_length, max_length, ratchet };
+                self.rope_called(rope)?.set_winch(end, winch)?;
+            }
+            Command::RopeMoveEnd { ref rope, end, position } => {
+                self.rope_called(rope)?.move_end(end, position)?
+            }
+            Command::RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end),
+            Command::RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
+            Command::GripHold { ref grip } => self.grip_called(grip)?.set_mode(GripMode::Hold)?,
+            Command::GripClimb { ref grip, speed } => {
+                self.grip_called(grip)?.set_mode(GripMode::Climb { speed })?
+            }
+            Command::GripSlide { ref grip, friction, brake } => {
+                self.grip_called(grip)?.set_mode(GripMode::Slide { friction, brake })?;
+            }
+            Command::GripSetForce { ref grip, force } => {
+                self.grip_called(grip)?.set_force(force)?
+            }
+            Command::GripRelease { ref grip } => self.remove(self.grip_named(grip)?)?,
             Command::SoftBodySetPressure { ref soft_body, pressure } => {
                 let shell = self.soft_shell_named(soft_body)?;
                 self.soft_shell_mut(shell)?.set_pressure(pressure)?;
@@ -33,6 +61,16 @@ impl StretchMut<'_> {
             Command::WindSet { velocity } => self.set_wind(velocity)?,
         }
         Ok(Reply::Done)
+    }
+
+    fn rope_called(&mut self, name: &str) -> Result<&mut Rope> {
+        let rope = self.rope_named(name)?;
+        self.rope_mut(rope)
+    }
+
+    fn grip_called(&mut self, name: &str) -> Result<GripMut<'_>> {
+        let grip = self.grip_named(name)?;
+        self.grip_mut(grip)
     }
 }
 

@@ -29,6 +29,11 @@ impl Sim {
             WorldCommand::SetMotor { chain, hinge, speed, max_torque } => {
                 self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?;
             }
+            WorldCommand::Attach { rope, end, body, anchor } => {
+                let anchor = self.anchor(body, anchor)?;
+                let mut stretch = self.host.stretch()?;
+                stretch.attach_rope(stretch.rope_named(rope)?, *end, anchor)?;
+            }
             WorldCommand::SetVelocity { body, velocity } => {
                 self.body_mut(body)?.set_linvel(vector("velocity", velocity)?, true);
             }

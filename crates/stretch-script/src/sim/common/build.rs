@@ -8,8 +8,8 @@ use super::values::{optional, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result, within};
 use crate::scene::{
-    ClothTable, Coords, File, GravityTable, LinkTable, PinsName, PinsTable, RopeTable,
-    SoftBodyTable, if_set, placed,
+    ClothTable, Coords, File, GravityTable, LinkTable, PinsName, PinsTable, SoftBodyTable, if_set,
+    placed,
 };
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
@@ -38,6 +38,9 @@ impl Sim {
         sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
         sim.add_all(&file.link, |table| &table.name, Self::add_link)?;
         sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
+        for (table, guide) in file.grips() {
+            placed(table, |table| sim.name(table.name.clone(), |sim| sim.add_grip(table, guide)))?;
+        }
         sim.add_all(&file.cloth, |table| &table.name, Self::add_cloth)?;
         sim.add_all(&file.soft_body, |table| &table.name, Self::add_soft_body)?;
         Ok(sim)
@@ -85,47 +88,6 @@ impl Sim {
             break_strain, break_force; anchor_a, anchor_b
         );
         Ok(Named::Object(self.host.stretch()?.add_link(link)?.into()))
-    }
-
-    fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
-        let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
-        let rope =
-            RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
-        let rope = match (&table.a, table.fix_from) {
-            (None, false) => rope,
-            (None, true) => rope.fix_from(),
-            (Some(body), false) => rope.a(self.body("a", body)?),
-            (Some(_), true) => return Err(Fault::new("give `a` or `fix_from`, not both")),
-        };
-        let rope = match (&table.b, table.fix_to) {
-            (None, false) => rope,
-            (None, true) => rope.fix_to(),
-            (Some(body), false) => rope.b(self.body("b", body)?),
-            (Some(_), true) => return Err(Fault::new("give `b` or `fix_to`, not both")),
-        };
-        let rope = configure!(
-            rope,
-            table,
-            name,
-            length,
-            segments,
-            mass,
-            youngs_modulus,
-            area,
-            radius,
-            damping,
-            drag,
-            friction,
-            restitution,
-            rod,
-            collide_attached,
-            gravity_scale,
-            yield_strain,
-            hardening,
-            break_strain,
-            break_force
-        );
-        Ok(Named::Object(self.host.stretch()?.add_rope(rope)?.into()))
     }
 
     fn add_cloth(&mut self, table: &ClothTable) -> Result<Named> {

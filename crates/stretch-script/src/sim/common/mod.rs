@@ -6,6 +6,7 @@ mod build;
 mod draw;
 mod joints;
 mod probe;
+mod ropes;
 mod shapes;
 pub mod values;
 
@@ -21,7 +22,9 @@ use crate::replay::Figure;
 use crate::report::TimedEvent;
 use crate::scene::Action;
 use crate::sim::Simulation;
-use lib::{HingeChain, JointBreak, JointStrength, ObjectHandle, PhysicsHost, StretchHost};
+use lib::{
+    HingeChain, JointBreak, JointStrength, ObjectHandle, PhysicsHost, RopeHandle, StretchHost,
+};
 use rapier::{ImpulseJointHandle, RigidBodyHandle};
 
 pub struct Sim {
@@ -37,11 +40,15 @@ enum Named {
     /// An index into `chains`.
     Chain(usize),
     Object(ObjectHandle),
+    /// It may come later in the scene, as may a piece. The capability is asked for both by name.
+    Grip,
+    /// A piece of this rope.
+    Piece(RopeHandle),
 }
 
 impl Sim {
     fn named(&self, name: &str) -> Result<Named> {
-        self.names.get(name).copied().ok_or_else(|| {
+        self.names.get(name).copied().or_else(|| self.piece(name)).ok_or_else(|| {
             let known: Vec<_> = self.names.keys().take(20).collect();
             Fault::new(format!("nothing is named {name:?}; the scene has {known:?}"))
         })
@@ -89,6 +96,7 @@ impl Simulation for Sim {
     fn apply(&mut self, action: &Action) -> Result<Option<Info>> {
         match action {
             Action::Stretch(command) => self.apply_to_stretch(command),
+            Action::Grip { table, guide } => self.take_hold(table, *guide).map(|()| None),
             Action::World(command) => self.apply_to_world(command).map(|()| None),
         }
     }
@@ -99,8 +107,8 @@ impl Simulation for Sim {
 
     fn check_emitter(&self, name: &str) -> Result<()> {
         match self.named(name)? {
-            Named::Object(_) | Named::Joint(_) => Ok(()),
-            _ => Err(Fault::invalid("name", name, "a joint, link, rope, cloth or soft body")),
+            Named::Object(_) | Named::Joint(_) | Named::Grip | Named::Piece(_) => Ok(()),
+            _ => Err(Fault::invalid("name", name, "a joint, link, rope, grip, cloth or soft body")),
         }
     }
 

@@ -34,6 +34,39 @@ const HINGE: &[Gauge<JointState>] = &[
     ("speed", |joint| Reading::Number(joint.hinge.unwrap_or_default()[1])),
 ];
 
+#[derive(Default)]
+struct GripState {
+    distance: f32,
+    position: Vector,
+    velocity: Vector,
+    force: Vector,
+}
+
+const GRIP: &[Gauge<GripState>] = &[
+    ("distance", |grip| Reading::Number(grip.distance)),
+    ("position", |grip| Reading::Vector(grip.position)),
+    ("velocity", |grip| Reading::Vector(grip.velocity)),
+    ("speed", |grip| Reading::Number(grip.velocity.length())),
+    ("force", |grip| Reading::Vector(grip.force)),
+];
+
+impl From<Grip<'_>> for GripState {
+    fn from(grip: Grip<'_>) -> Self {
+        let (distance, position) = (grip.distance(), grip.position());
+        Self { distance, position, velocity: grip.velocity(), force: grip.force() }
+    }
+}
+
+impl Reading {
+    /// What is read of something that is not there.
+    fn missing(self) -> Self {
+        match self {
+            Self::Number(_) => Self::Number(f32::NAN),
+            Self::Vector(_) => Self::Vector(Vector::NAN),
+        }
+    }
+}
+
 macro_rules! tension_gauges {
     () => {
         &[
@@ -58,7 +91,17 @@ macro_rules! particle_gauges {
 }
 
 const LINK: &[&[Gauge<Link>]] = &[tension_gauges!()];
-const ROPE: &[&[Gauge<Rope>]] = &[tension_gauges!(), particle_gauges!()];
+const ROPE: &[&[Gauge<Rope>]] = &[
+    tension_gauges!(),
+    particle_gauges!(),
+    &[
+        ("mass", |rope| Reading::Number(rope.mass())),
+        ("max_tension", |rope| Reading::Number(rope.tensions().fold(f32::MIN, f32::max))),
+        ("contacts", |rope| Reading::Number(rope.contacts().len() as f32)),
+        ("from", |rope| Reading::Vector(rope.positions()[0])),
+        ("to", |rope| Reading::Vector(rope.positions()[rope.positions().len() - 1])),
+    ],
+];
 const CLOTH: &[&[Gauge<Cloth>]] = &[
     particle_gauges!(),
     &[
@@ -96,13 +139,21 @@ impl Sim {
             }
             Named::Object(ObjectHandle::Link(link)) => gauge(stretch.link(link)?, LINK, quantity),
             Named::Object(ObjectHandle::Rope(rope)) => gauge(stretch.rope(rope)?, ROPE, quantity),
+            Named::Piece(whole) => match stretch.rope_named(name) {
+                Ok(piece) => gauge(stretch.rope(piece)?, ROPE, quantity),
+                Err(_) => gauge(stretch.rope(whole)?, ROPE, quantity).map(Reading::missing),
+            },
+            Named::Grip => match stretch.grip_named(name) {
+                Ok(grip) => gauge(&stretch.grip(grip)?.into(), &[GRIP], quantity),
+                Err(_) => gauge(&GripState::default(), &[GRIP], quantity).map(Reading::missing),
+            },
             Named::Object(ObjectHandle::Cloth(cloth)) => {
                 gauge(stretch.cloth(cloth)?, CLOTH, quantity)
             }
             Named::Object(ObjectHandle::SoftShell(shell)) => {
                 gauge(stretch.soft_shell(shell)?, SOFT_BODY, quantity)
             }
-            _ => Err("a quantity of a body, joint, link, rope, cloth or soft body".into()),
+            _ => Err("a quantity of a body, joint, link, rope, grip, cloth or soft body".into()),
         };
         match (reading.map_err(|allowed| invalid(&allowed))?, axis) {
             (Reading::Number(number), None) => Ok(number),

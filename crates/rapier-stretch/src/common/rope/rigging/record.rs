@@ -229,12 +229,8 @@ impl Carrier {
         record.calm_for = if unsettled { 0.0 } else { record.calm_for + world.dt() };
         record.means = [record.pull, record.means[0]];
 
-        // Writing to a body costs Rapier its caches, so wait until sleep is near.
-        let activation = body.activation();
-        let drowsy =
-            activation.time_since_can_sleep + 2.0 * world.dt() >= activation.time_until_sleep;
-        if drowsy && record.calm_for < CALM {
-            world.wake(self.body);
+        if record.calm_for < CALM {
+            world.put_off_sleep(self.body);
         }
     }
 }

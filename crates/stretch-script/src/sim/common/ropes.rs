@@ -1,0 +1,105 @@
+//! A scene's ropes, grips and guides.
+
+use super::build::configure;
+use super::lib::*;
+use super::values::{optional, vector};
+use super::{Named, Sim};
+use crate::error::{Fault, Result};
+use crate::scene::{Coords, GripTable, RopeTable};
+
+impl Sim {
+    pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
+        let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
+        let rope =
+            RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
+        let rope = match (&table.a, table.fix_from) {
+            (None, false) => rope,
+            (None, true) => rope.fix_from(),
+            (Some(body), false) => rope.a(self.body("a", body)?),
+            (Some(_), true) => return Err(Fault::new("give `a` or `fix_from`, not both")),
+        };
+        let rope = match (&table.b, table.fix_to) {
+            (None, false) => rope,
+            (None, true) => rope.fix_to(),
+            (Some(body), false) => rope.b(self.body("b", body)?),
+            (Some(_), true) => return Err(Fault::new("give `b` or `fix_to`, not both")),
+        };
+        let rope = configure!(
+            rope,
+            table,
+            name,
+            length,
+            segments,
+            mass,
+            youngs_modulus,
+            area,
+            radius,
+            damping,
+            drag,
+            friction,
+            restitution,
+            bending_stiffness,
+            rod,
+            collide_attached,
+            gravity_scale,
+            yield_strain,
+            hardening,
+            break_strain,
+            break_force
+        );
+        Ok(Named::Object(self.host.stretch()?.add_rope(rope)?.into()))
+    }
+
+    /// Takes hold now, or else checks what can be checked of a grip that comes later.
+    pub(super) fn add_grip(&mut self, table: &GripTable, guide: bool) -> Result<Named> {
+        match table.at {
+            None => self.take_hold(table, guide)?,
+            Some(_) => drop(self.describe_grip(table, guide)?),
+        }
+        Ok(Named::Grip)
+    }
+
+    pub(super) fn take_hold(&mut self, table: &GripTable, guide: bool) -> Result<()> {
+        let grip = self.describe_grip(table, guide)?;
+        let mut stretch = self.host.stretch()?;
+        stretch.add_grip(stretch.rope_named(&table.rope)?, grip)?;
+        Ok(())
+    }
+
+    fn describe_grip(&self, table: &GripTable, guide: bool) -> Result<GripBuilder> {
+        self.named(&table.rope)?;
+        let mut grip = match (table.mass, self.anchor(&table.body, &table.anchor)?) {
+            (None, _) if table.velocity.is_some() => {
+                return Err(Fault::new("`velocity` needs `mass`"));
+            }
+            (None, anchor) => GripBuilder::new(anchor),
+            (Some(mass), Anchor::World(position)) => GripBuilder::mass(mass, position),
+            (Some(_), _) => return Err(Fault::new("give `body` or `mass`, not both")),
+        };
+        if guide || table.friction.or(table.brake).is_some() {
+            let [friction, brake] = [table.friction, table.brake].map(Option::unwrap_or_default);
+            grip = grip.mode(GripMode::Slide { friction, brake });
+        }
+        Ok(configure!(grip, table, name, distance, reach; velocity))
+    }
+
+    /// A point of a body, or of the world if there is no body.
+    pub(super) fn anchor(&self, body: &Option<String>, point: &Option<Coords>) -> Result<Anchor> {
+        match (body, optional("anchor", point)?) {
+            (Some(body), point) => {
+                Ok(Anchor::on(self.body("body", body)?, point.unwrap_or_default()))
+            }
+            (None, Some(point)) => Ok(point.into()),
+            (None, None) => Err(Fault::new("give a `body`, or a world point as `anchor`")),
+        }
+    }
+
+    /// What a name such as `line#2` stands for.
+    pub(super) fn piece(&self, name: &str) -> Option<Named> {
+        let (stem, number) = name.rsplit_once('#')?;
+        match (self.names.get(stem)?, number.parse::<u32>()) {
+            (&Named::Object(ObjectHandle::Rope(rope)), Ok(2..)) => Some(Named::Piece(rope)),
+            _ => None,
+        }
+    }
+}
