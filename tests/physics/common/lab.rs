@@ -277,3 +277,24 @@ pub fn busy_scene(stretch: &mut StretchMut<'_>) {
     stretch.cloth_mut(sheet).unwrap().move_pin(0, at(-4.5, -1.0)).unwrap();
     stretch.add_soft_shell(SoftShellBuilder::ball(at(-1.0, -0.8), 0.3)).unwrap();
 }
+
+/// A square sheet that lies level at `height`, centred over the origin. In 2D it is a strip of two rows.
+pub fn level_sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
+    let (rows, across) = if DIM == 3 { (side, out_of_plane()) } else { (2, Vector::Y) };
+    let sheet = ClothBuilder::grid(side, rows, size / (side - 1) as f32).u(Vector::X).v(across);
+    sheet.origin(at(-0.5 * size, height) - out_of_plane() * 0.5 * size)
+}
+
+/// A level sheet of 2 m and 1 kg whose top is at y = 0. It is pinned all round, or in 2D at its ends.
+pub fn tarp(side: usize) -> ClothBuilder {
+    let on_hem = |line: usize| line == 0 || line == side - 1;
+    let count = if DIM == 3 { side * side } else { 2 * side };
+    let hem: Pins = (0..count).filter(|i| on_hem(i % side) || DIM == 3 && on_hem(i / side)).collect();
+    let height = if DIM == 3 { 0.0 } else { -2.0 / (side - 1) as f32 };
+    level_sheet(side, 2.0, height).mass(1.0).pinned(hem)
+}
+
+/// The z axis, or zero in 2D.
+pub fn out_of_plane() -> Vector {
+    Vector::ONE - at(1.0, 1.0)
+}

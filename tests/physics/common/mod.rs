@@ -1,5 +1,7 @@
 mod bad_input;
 mod cloth;
+mod cloth_bodies;
+mod cloth_contact;
 mod drawing;
 mod gravity;
 mod grips;

@@ -49,3 +49,11 @@ pub fn angular_momentum(body: &RigidBody) -> Vector {
     let own = body.mass_properties().effective_angular_inertia() * body.angvel();
     Vector::X * (own + body.center_of_mass().perp_dot(body.linvel()) * body.mass())
 }
+
+/// Shapes that are built differently in each dimension, 0.6 m tall.
+pub fn own_solids() -> Vec<ColliderBuilder> {
+    let triangle = ColliderBuilder::triangle(at(-0.4, -0.3), at(0.4, -0.3), at(0.4, 0.3));
+    let corners = vec![at(-0.3, -0.3), at(0.3, -0.3), at(0.3, 0.3), at(-0.3, 0.3)];
+    let mesh = ColliderBuilder::trimesh(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap();
+    vec![triangle.friction(2.0), ColliderBuilder::round_cuboid(0.25, 0.25, 0.05), mesh]
+}

@@ -57,3 +57,15 @@ pub fn angular_momentum(body: &RigidBody) -> Vector {
     let own = body.mass_properties().effective_angular_inertia().mul_vec(body.angvel());
     own + body.center_of_mass().cross(body.linvel()) * body.mass()
 }
+
+/// Shapes that are built differently in each dimension, 0.6 m tall.
+pub fn own_solids() -> Vec<ColliderBuilder> {
+    let (corners, triangles) = Cuboid::new(Vector::splat(0.3)).to_trimesh();
+    vec![
+        ColliderBuilder::cylinder(0.3, 0.3),
+        ColliderBuilder::cone(0.3, 0.5),
+        ColliderBuilder::round_cuboid(0.25, 0.25, 0.25, 0.05),
+        ColliderBuilder::round_cylinder(0.25, 0.25, 0.05),
+        ColliderBuilder::trimesh(corners, triangles).unwrap(),
+    ]
+}

@@ -6,7 +6,7 @@ use super::space;
 use crate::check;
 use crate::error::{Result, StretchError};
 
-/// A point that a link or a rope is tied to.
+/// A point that a link, a rope or a pin of a cloth is tied to.
 ///
 /// A vector converts into a world point, and a body's handle into that body's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]

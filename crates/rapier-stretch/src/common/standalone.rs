@@ -65,7 +65,7 @@ macro_rules! standalone {
     };
 }
 
-standalone!(Cloth, ClothBuilder, ClothBuilder::build);
+standalone!(Cloth, ClothBuilder, |builder: ClothBuilder, gravity, unit| builder.build(gravity, unit, None));
 standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder.build(unit));
 
 impl Standalone<Cloth> {
@@ -90,14 +90,14 @@ impl<T> Standalone<T> {
     /// Adds a shape to collide with, and returns its index. Its `friction` is averaged with the
     /// object's.
     pub fn add_obstacle(&mut self, shape: SharedShape, pose: Pose, friction: f32) -> Result<usize> {
-        let (pose, friction) = (check_pose(pose)?, check::non_negative("friction", friction)?);
+        let (pose, friction) = (check_pose("pose", pose)?, check::non_negative("friction", friction)?);
         self.obstacles.push(Obstacle { shape, friction, pose, previous: pose });
         Ok(self.obstacles.len() - 1)
     }
 
     /// Moves a shape to `pose` during the next step, pushing and dragging what it touches.
     pub fn move_obstacle(&mut self, index: usize, pose: Pose) -> Result<()> {
-        let (pose, count) = (check_pose(pose)?, self.obstacles.len());
+        let (pose, count) = (check_pose("pose", pose)?, self.obstacles.len());
         let missing = || StretchError::invalid("index", index, format!("less than {count}"));
         self.obstacles.get_mut(index).ok_or_else(missing)?.pose = pose;
         Ok(())
@@ -138,10 +138,10 @@ impl<T> Standalone<T> {
     }
 }
 
-fn check_pose(pose: Pose) -> Result<Pose> {
-    check::vector("pose", pose.translation)?;
+pub(super) fn check_pose(field: &'static str, pose: Pose) -> Result<Pose> {
+    check::vector(field, pose.translation)?;
     let unit = (pose.rotation.length_squared() - 1.0).abs() < 1e-3;
-    check::require(unit, "pose", pose, "finite, with a rotation of unit length")
+    check::require(unit, field, pose, "finite, with a rotation of unit length")
 }
 
 impl<T> Deref for Standalone<T> {

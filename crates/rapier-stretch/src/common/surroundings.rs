@@ -1,6 +1,6 @@
 //! What ropes, cloth and soft bodies know of the world around them during one step.
 
-use super::contact::Scenery;
+use super::contact::{Scenery, Streaks};
 use super::host::StepContext;
 use super::rapier::Vector;
 use crate::check;
@@ -43,13 +43,13 @@ pub(crate) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// The surroundings of an object at `point` in a Rapier world.
-    pub fn at(point: Vector, step: &'a StepContext<'_>, atmosphere: Atmosphere) -> Self {
+    pub fn at(point: Vector, (step, streaks): (&'a StepContext<'_>, &'a Streaks), atmosphere: Atmosphere) -> Self {
         Self {
             dt: step.dt(),
             length_unit: step.world.length_unit(),
             gravity: step.gravity_at(point),
             atmosphere,
-            scenery: Scenery::World(&step.world),
+            scenery: Scenery::World(&step.world, streaks),
         }
     }
 }

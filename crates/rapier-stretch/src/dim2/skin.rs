@@ -24,3 +24,18 @@ pub fn volume_gradient([a, b]: [Vector; 2]) -> Vector {
 pub fn edge_stiffness(modulus: f32, points: usize) -> f32 {
     modulus * points as f32 / 4.0
 }
+
+/// The point of an edge that is nearest to `point`, as a share of each end.
+pub fn nearest_on_face([a, b]: [Vector; 2], point: Vector) -> [f32; 2] {
+    let along = (point - a).dot(b - a) / a.distance_squared(b);
+    let along = if along > 0.0 { along.min(1.0) } else { 0.0 };
+    [1.0 - along, along]
+}
+
+/// What solids meet of a sheet of triangles. In the plane that is its outline.
+pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let mut sides: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+    sides.sort_unstable();
+    sides.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+}

@@ -63,3 +63,8 @@ pub fn turn_axis(_rotation: Rotation, _axis: usize) -> AngVector {
 pub fn angular_from([angle]: [f32; 1]) -> AngVector {
     angle
 }
+
+/// `rotation`, followed by the turn `turn`.
+pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
+    (Rotation::new(turn) * rotation).normalize()
+}

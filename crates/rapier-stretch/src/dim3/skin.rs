@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rapier3d::prelude::Vector;
+use rapier3d::parry::query::PointQueryWithLocation;
+use rapier3d::prelude::{Triangle, Vector};
 
 /// A unit sphere of `10·4ⁿ + 2` points: an icosahedron whose faces are split in four, `n` times.
 pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 3]>) {
@@ -54,4 +55,16 @@ pub fn volume_gradient([a, b, c]: [Vector; 3]) -> Vector {
 /// triangles that does not depend on their size.
 pub fn edge_stiffness(modulus: f32, _points: usize) -> f32 {
     modulus
+}
+
+/// The point of a triangle that is nearest to `point`, as a share of each corner.
+pub fn nearest_on_face([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
+    let (_, place) = Triangle::new(a, b, c).project_local_point_and_get_location(point, true);
+    let weights = place.barycentric_coordinates().filter(|all| all.iter().all(|w| w.is_finite()));
+    weights.unwrap_or([1.0 / 3.0; 3])
+}
+
+/// What solids meet of a sheet of triangles: all of them.
+pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+    triangles.to_vec()
 }

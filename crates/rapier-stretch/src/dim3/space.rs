@@ -67,3 +67,8 @@ pub fn turn_axis(rotation: Rotation, axis: usize) -> AngVector {
 pub fn angular_from(parts: [f32; 3]) -> AngVector {
     parts.into()
 }
+
+/// `rotation`, followed by the turn `turn`.
+pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
+    (Rotation::from_scaled_axis(turn) * rotation).normalize()
+}

@@ -63,9 +63,9 @@ macro_rules! with_lanes {
                 let $lanes = Scalar;
                 $body
             }
-            LaneWidth::Four => with_lanes!(@wide f32x4, $lanes => $body),
-            LaneWidth::Eight => with_lanes!(@wide f32x8, $lanes => $body),
-            LaneWidth::Sixteen => with_lanes!(@wide f32x16, $lanes => $body),
+            LaneWidth::Four => $crate::particles::lanes::with_lanes!(@wide f32x4, $lanes => $body),
+            LaneWidth::Eight => $crate::particles::lanes::with_lanes!(@wide f32x8, $lanes => $body),
+            LaneWidth::Sixteen => $crate::particles::lanes::with_lanes!(@wide f32x16, $lanes => $body),
         }
     }};
     (@wide $vector:ident, $lanes:ident => $body:expr) => {

@@ -31,6 +31,8 @@ pub(crate) struct Particles<const D: usize> {
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
     pub lanes: LaneWidth,
+    /// While it is kept: the sum of the constraints' pushes on each slot, as a mass times a distance.
+    tally: Option<[Column; D]>,
 }
 
 impl<const D: usize> Particles<D> {
@@ -43,6 +45,7 @@ impl<const D: usize> Particles<D> {
             inv_mass: Column::filled(slots, 0.0),
             spans,
             lanes: LaneWidth::native(),
+            tally: None,
         }
     }
 
@@ -73,6 +76,28 @@ impl<const D: usize> Particles<D> {
             // zero too, so a −0 would survive at some lane widths only.
             column[slot] = x + 0.0;
         }
+    }
+
+    /// Moves a particle by `push`, a mass times a distance.
+    pub fn push(&mut self, slot: usize, push: [f32; D]) {
+        let (x, w) = (self.position(slot), self.inv_mass[slot]);
+        self.set_position(slot, std::array::from_fn(|axis| x[axis] + push[axis] * w));
+    }
+
+    /// How far a particle has come in this substep of `h`.
+    pub fn motion(&self, slot: usize, h: f32) -> [f32; D] {
+        std::array::from_fn(|axis| {
+            (self.position[axis][slot] - self.predicted[axis][slot]) + self.velocity[axis][slot] * h
+        })
+    }
+
+    /// From now on the constraints add up their pushes, which they do one lane at a time.
+    pub fn start_tally(&mut self) {
+        self.tally = Some(Column::zeros_per_axis(self.slots()));
+    }
+
+    pub fn tally(&self, slot: usize) -> [f32; D] {
+        std::array::from_fn(|axis| self.tally.as_ref().map_or(0.0, |tally| tally[axis][slot]))
     }
 
     pub fn set_velocity(&mut self, slot: usize, velocity: [f32; D]) {

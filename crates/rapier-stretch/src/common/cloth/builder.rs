@@ -2,11 +2,12 @@
 
 use super::super::contact::{Surface, surface_setters};
 use super::super::rapier::*;
-use super::super::space;
-use super::super::swarm::Swarm;
+use super::super::host::RapierSets;
+use super::super::swarm::{Hull, Swarm, one_way_setter};
+use super::super::{Anchor, skin, space};
 use super::fabric::{Fabric, Stiffness};
 use super::{Cloth, Settings};
-use crate::error::Result;
+use crate::error::{Result, StretchError};
 use crate::label::{Label, label_setters};
 use crate::particles::{Grid, Particles};
 use crate::{STANDARD_GRAVITY, check};
@@ -23,6 +24,9 @@ pub struct ClothBuilder {
     v: Option<Vector>,
     mass: Option<f32>,
     pinned: Pins,
+    attach: Option<RigidBodyHandle>,
+    anchors: Vec<(usize, Anchor)>,
+    one_way: bool,
     thickness: Option<f32>,
     stretch_stiffness: Option<f32>,
     shear_stiffness: Option<f32>,
@@ -80,6 +84,9 @@ impl ClothBuilder {
             v: None,
             mass: None,
             pinned: Pins::None,
+            attach: None,
+            anchors: Vec::new(),
+            one_way: false,
             thickness: None,
             stretch_stiffness: None,
             shear_stiffness: None,
@@ -118,6 +125,19 @@ impl ClothBuilder {
     /// The particles that are held where they start. Default: none.
     pub fn pinned(mut self, pins: impl Into<Pins>) -> Self {
         self.pinned = pins.into();
+        self
+    }
+
+    /// The body that carries the [`pinned`](Self::pinned) particles, each where it starts. Default:
+    /// none, they are fixed in the world.
+    pub fn attach(mut self, body: RigidBodyHandle) -> Self {
+        self.attach = Some(body);
+        self
+    }
+
+    /// Pins one more particle to an anchor of its own. It goes there during the first step.
+    pub fn pin_to(mut self, index: usize, anchor: impl Into<Anchor>) -> Self {
+        self.anchors.push((index, anchor.into()));
         self
     }
 
@@ -188,10 +208,11 @@ impl ClothBuilder {
         self
     }
 
+    one_way_setter!();
     surface_setters!();
     label_setters!();
 
-    pub(crate) fn build(self, gravity: Vector, length_unit: f32) -> Result<Cloth> {
+    pub(crate) fn build(self, gravity: Vector, length_unit: f32, world: Option<&RapierSets<'_>>) -> Result<Cloth> {
         let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
         let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
         let spacing = check::size("spacing", self.spacing)?;
@@ -226,12 +247,34 @@ impl ClothBuilder {
             (grid.slot(row, column), position, fabric.mass_at(index))
         });
         let particles = Particles::new(grid.slots(), grid.spans().collect());
-        let swarm = Swarm::new(particles, origin, members, surface, thickness);
-        let mut cloth = Cloth::new(self.label, settings, fabric, swarm);
-        for index in pins {
-            cloth.pin(index)?;
-        }
+        let faces = skin::faces_of_sheet(&fabric.triangles());
+        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
+        let swarm = Swarm::new(particles, origin, members, hull);
+        let mut cloth = Cloth::new(self.label.clone(), settings, fabric, swarm);
+        self.fasten(&mut cloth, pins, world)?;
         Ok(cloth)
+    }
+
+    fn fasten(&self, cloth: &mut Cloth, pins: Vec<usize>, world: Option<&RapierSets<'_>>) -> Result<()> {
+        let alone = |field, body: RigidBodyHandle| {
+            let allowed = "left out for a cloth that steps alone, with no bodies";
+            StretchError::invalid(field, body.into_raw_parts(), allowed)
+        };
+        if let Some(body) = self.attach {
+            let world = world.ok_or_else(|| alone("attach", body))?;
+            Anchor::from(body).check("attach", world)?;
+            for index in pins {
+                let local = world.bodies[body].position().inverse_transform_point(cloth.positions()[index]);
+                cloth.pin_to(index, Anchor::on(body, local), world)?;
+            }
+        } else {
+            pins.into_iter().try_for_each(|index| cloth.pin(index))?;
+        }
+        self.anchors.iter().try_for_each(|&(index, anchor)| match (world, anchor.body()) {
+            (Some(world), _) => cloth.pin_to(index, anchor, world),
+            (None, None) => cloth.move_pin(index, anchor.local()),
+            (None, Some(body)) => Err(alone("anchor", body)),
+        })
     }
 
     fn axes(&self, gravity: Vector) -> Result<(Vector, Vector)> {

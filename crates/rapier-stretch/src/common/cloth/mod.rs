@@ -2,7 +2,10 @@
 
 mod builder;
 mod fabric;
+mod forces;
+mod pins;
 mod reach;
+mod solve;
 mod step;
 
 use std::collections::BTreeMap;
@@ -16,6 +19,8 @@ use crate::error::Result;
 use crate::label::{Label, label_getters};
 use crate::particles::Tethers;
 use fabric::{Fabric, THREADS};
+use pins::Pin;
+use step::Substep;
 
 /// A sheet of particles; in 2D, a net in the plane. A particle's index is row · `nu` + column.
 #[derive(Clone, Debug)]
@@ -24,8 +29,9 @@ pub struct Cloth {
     pub(super) swarm: Swarm,
     settings: Settings,
     fabric: Fabric,
-    /// Where each pinned particle is to be at the end of the next step, in world space.
-    pins: BTreeMap<usize, Vector>,
+    pins: BTreeMap<usize, Pin>,
+    /// Of the latest step.
+    latest: Option<Substep>,
     /// `None` when a tear or a change of pins has outdated them.
     tethers: Option<Tethers<DIM>>,
     triangles: Vec<[u32; 3]>,
@@ -80,6 +86,7 @@ impl Cloth {
             triangles: fabric.triangles(),
             fabric,
             pins: BTreeMap::new(),
+            latest: None,
             tethers: None,
             pieces: 1,
             stepped: true,
@@ -115,7 +122,7 @@ impl Cloth {
         if self.is_faulted() || self.pieces == self.positions().len() {
             return 0.0;
         }
-        self.longest_thread(true) / self.fabric.spacing - 1.0
+        self.fabric.worst_stretch(&self.swarm.particles, true) - 1.0
     }
 
     /// The number of warp and weft edges that have torn.
@@ -136,55 +143,5 @@ impl Cloth {
     /// Whether it fits in the particle budget. One that does not stands still.
     pub fn is_stepped(&self) -> bool {
         self.stepped
-    }
-
-    fn longest_thread(&self, with_pinned: bool) -> f32 {
-        let [weft, warp] = &self.fabric.threads;
-        let longest = |threads| self.swarm.particles.longest_edge(threads, with_pinned);
-        longest(weft).max(longest(warp))
-    }
-}
-
-/// Pins.
-impl Cloth {
-    /// The indices of the pinned particles, in order.
-    pub fn pins(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.pins.keys().copied()
-    }
-
-    /// Holds a particle where it is, unless it is pinned already.
-    pub fn pin(&mut self, index: usize) -> Result<()> {
-        let slot = self.slot(index)?;
-        if !self.pins.contains_key(&index) {
-            self.pins.insert(index, self.positions()[index]);
-            self.swarm.particles.set_inv_mass(slot, 0.0);
-            self.tethers = None;
-        }
-        Ok(())
-    }
-
-    /// Lets a particle go with the velocity that its pin had, if it is pinned.
-    #[doc(alias = "unpin")]
-    pub fn release(&mut self, index: usize) -> Result<()> {
-        let slot = self.slot(index)?;
-        if self.pins.remove(&index).is_some() {
-            self.swarm.particles.set_inv_mass(slot, 1.0 / self.fabric.mass_at(index));
-            self.tethers = None;
-        }
-        Ok(())
-    }
-
-    /// Moves a pin to `position`, in m, in a straight line during the next step. A particle that is
-    /// not pinned yet becomes so.
-    pub fn move_pin(&mut self, index: usize, position: impl Into<Vector>) -> Result<()> {
-        let position = check::vector("position", position.into())?;
-        self.pin(index)?;
-        self.pins.insert(index, position);
-        Ok(())
-    }
-
-    fn slot(&self, index: usize) -> Result<usize> {
-        let index = check::within("index", index, 0..=self.positions().len() - 1)?;
-        Ok(self.swarm.slot(index))
     }
 }

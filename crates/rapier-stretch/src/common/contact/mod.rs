@@ -1,13 +1,14 @@
 //! Contact between particles and Parry shapes.
 //!
 //! Once per step, an object asks its [`Scenery`] for the solids near it, and each solid gives one
-//! plane for each particle that could reach it. The substeps then see only planes. Solids push
-//! particles and are not pushed back.
+//! plane for each particle that could reach it, or several if it is not convex. The substeps then see
+//! only planes.
 
+mod parts;
 mod scenery;
 mod solid;
 
-pub(super) use scenery::{Nearby, Obstacle, Query, Scenery, solid_of};
+pub(super) use scenery::{JUMP_SPEED, Nearby, Obstacle, Query, Scenery, Streaks, solid_of};
 pub(super) use solid::{Solid, Sweep, nearest};
 
 use super::rapier::{InteractionGroups, Vector};

@@ -6,10 +6,16 @@ use super::super::space;
 use super::super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::solid::{Coefficient, Solid};
 
+/// A kinematic body that moves this fast, in m/s, has been teleported. It is the speed that Rapier limits
+/// bodies to.
+pub const JUMP_SPEED: f32 = 399.0;
+/// A collider that moves less than this in a step, in m, is found by looking that much further.
+const CREEP: f32 = 0.01;
+
 /// Where an object's solids come from.
 #[derive(Clone, Copy)]
 pub enum Scenery<'a> {
-    World(&'a RapierSets<'a>),
+    World(&'a RapierSets<'a>, &'a Streaks),
     Own(&'a [Obstacle]),
 }
 
@@ -35,20 +41,55 @@ pub struct Query {
     pub dt: f32,
 }
 
-impl Scenery<'_> {
-    /// Visits the solids that meet the query, in an order that depends only on their handles.
-    pub fn visit(&self, query: &Query, nearby: &mut Nearby, mut visit: impl FnMut(&Solid<'_>)) {
+/// The colliders that moved in this step, each with a box around its whole path. The broad phase knows
+/// only where they ended up, which for a fast one can be beyond the object.
+#[derive(Clone, Debug, Default)]
+pub struct Streaks(Vec<(ColliderHandle, Aabb)>);
+
+impl Streaks {
+    pub fn find(&mut self, world: &RapierSets<'_>) {
+        self.0.clear();
+        let bodies = world.islands.active_bodies().filter_map(|body| world.bodies.get(body));
+        for &handle in bodies.flat_map(RigidBody::colliders) {
+            let Some(solid) = world.colliders.get(handle).map(|it| moving_solid(it, world)) else {
+                continue;
+            };
+            if solid.top_speed() * world.dt() > CREEP * world.length_unit() {
+                self.0.push((handle, solid.swept_bounds(world.dt())));
+            }
+        }
+    }
+}
+
+impl<'a> Scenery<'a> {
+    pub fn world(self) -> Option<&'a RapierSets<'a>> {
+        match self {
+            Self::World(world, _) => Some(world),
+            Self::Own(_) => None,
+        }
+    }
+
+    /// Visits the solids that meet the query at any time in the step, in an order that depends only on
+    /// their handles.
+    pub fn visit(
+        &self,
+        query: &Query,
+        nearby: &mut Nearby,
+        mut visit: impl FnMut(&Solid<'_>, &SharedShape),
+    ) {
+        let mut visit = |solid: Solid<'_>, shape| {
+            if solid.swept_bounds(query.dt).intersects(&query.bounds) {
+                visit(&solid, shape);
+            }
+        };
         match *self {
             Self::Own(obstacles) => {
-                for obstacle in obstacles {
-                    visit_parts(obstacle.solid(query.dt), &query.bounds, &mut visit);
-                }
+                obstacles.iter().for_each(|it| visit(it.solid(query.dt), &it.shape));
             }
-            Self::World(world) => {
-                nearby.find(world, query);
-                for &collider in &nearby.0 {
-                    let solid = solid_of(&world.colliders[collider], world);
-                    visit_parts(solid, &query.bounds, &mut visit);
+            Self::World(world, streaks) => {
+                nearby.find_moving(world, streaks, query);
+                for collider in nearby.0.iter().map(|&collider| &world.colliders[collider]) {
+                    visit(moving_solid(collider, world), collider.shared_shape());
                 }
             }
         }
@@ -76,6 +117,22 @@ impl Nearby {
         self.0.extend(found.map(|(handle, _)| handle));
         self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
     }
+
+    fn find_moving(&mut self, world: &RapierSets<'_>, streaks: &Streaks, query: &Query) {
+        let bounds = query.bounds.add_half_extents(Vector::splat(CREEP * world.length_unit()));
+        self.find(world, &Query { bounds, ..*query });
+        let passing = streaks.0.iter().filter(|(handle, path)| {
+            let collider = &world.colliders[*handle];
+            path.intersects(&bounds)
+                && collider.is_enabled()
+                && !collider.is_sensor()
+                && collider.collision_groups().test(query.groups)
+                && collider.solver_groups().test(query.groups)
+        });
+        self.0.extend(passing.map(|&(handle, _)| handle));
+        self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        self.0.dedup();
+    }
 }
 
 impl Obstacle {
@@ -84,6 +141,7 @@ impl Obstacle {
         Solid {
             shape: &*self.shape,
             pose: self.pose,
+            body: None,
             skin: 0.0,
             friction: Coefficient(self.friction, CoefficientCombineRule::Average),
             restitution: Coefficient(0.0, CoefficientCombineRule::Average),
@@ -99,6 +157,7 @@ pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a>
     Solid {
         shape: collider.shape(),
         pose: *collider.position(),
+        body: collider.parent(),
         skin: collider.contact_skin(),
         friction: Coefficient(collider.friction(), collider.friction_combine_rule()),
         restitution: Coefficient(collider.restitution(), collider.restitution_combine_rule()),
@@ -108,17 +167,13 @@ pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a>
     }
 }
 
-/// Visits a compound part by part: asked as a whole it gives one plane only, and can give an inner
-/// face.
-fn visit_parts(solid: Solid<'_>, bounds: &Aabb, visit: &mut impl FnMut(&Solid<'_>)) {
-    if !solid.bounds().intersects(bounds) {
-        return;
+/// [`solid_of`], but a body that has jumped stands still: it has not swept through what lay between.
+fn moving_solid<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+    let solid = solid_of(collider, world);
+    let fast = solid.velocity.length() >= JUMP_SPEED * world.length_unit();
+    let body = solid.body.and_then(|body| world.bodies.get(body));
+    if body.is_some_and(|body| body.is_fixed() || body.is_kinematic() && fast) {
+        return Solid { velocity: Vector::ZERO, spin: AngVector::default(), ..solid };
     }
-    let Some(compound) = solid.shape.as_compound() else {
-        return visit(&solid);
-    };
-    for (pose, shape) in compound.shapes() {
-        let (shape, pose) = (&**shape, solid.pose * *pose);
-        visit_parts(Solid { shape, pose, ..solid }, bounds, visit);
-    }
+    solid
 }

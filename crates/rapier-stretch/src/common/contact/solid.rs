@@ -1,8 +1,14 @@
-//! The plane between one particle and one shape.
+//! The planes between one particle and one shape.
 
 use super::super::rapier::*;
 use super::super::space;
-use super::Touch;
+use super::super::space::rapier::parry::bounding_volume::BoundingVolume;
+use super::{Touch, parts};
+
+/// The most times that a particle looks along its path for a better plane.
+const LOOKS: usize = 6;
+/// A part needs no plane of its own if it rises above another's by less than this share of the radius.
+const FLUSH: f32 = 0.25;
 
 /// A friction or restitution value, with the rule by which it combines.
 #[derive(Clone, Copy)]
@@ -20,6 +26,7 @@ impl Coefficient {
 pub struct Solid<'a> {
     pub shape: &'a dyn Shape,
     pub pose: Pose,
+    pub body: Option<RigidBodyHandle>,
     pub skin: f32,
     pub friction: Coefficient,
     pub restitution: Coefficient,
@@ -65,45 +72,117 @@ impl Solid<'_> {
         self
     }
 
-    /// The plane that keeps a particle out during this step, if it can get near enough to need one.
-    /// `bounds` are the solid's own.
-    pub fn touch(&self, bounds: &Aabb, sweep: &Sweep, x: Vector, v: Vector) -> Option<Touch> {
-        // Ride with the solid: there it stands still, at its end pose.
-        let velocity = self.velocity + space::swing(self.spin, x - self.pivot);
-        let start = x + velocity * sweep.dt;
-        let reach = sweep.reach((v - velocity).length());
-        if (bounds.mins - start).max(start - bounds.maxs).max_element() > reach {
-            return None;
+    /// The same solid, where it was `dt` seconds earlier.
+    pub fn rewound(mut self, dt: f32) -> Self {
+        if self.spin != AngVector::default() {
+            let turn = space::turned(Rotation::IDENTITY, self.spin * -dt);
+            let translation = self.pivot + turn * (self.pose.translation - self.pivot);
+            self.pose = Pose::from_parts(translation, turn * self.pose.rotation);
         }
-        let (mut normal, distance) = self.nearest(start, reach + self.skin)?;
-        let mut gap = distance - sweep.radius - self.skin;
+        self.relative_to(self.velocity * dt)
+    }
+
+    /// Around where it is and where it was `dt` seconds earlier.
+    pub fn swept_bounds(&self, dt: f32) -> Aabb {
+        self.bounds().merged(&self.rewound(dt).bounds())
+    }
+
+    /// About the speed of its fastest point, in m/s. The spin of an endless shape does not count.
+    pub fn top_speed(&self) -> f32 {
+        if self.spin == AngVector::default() || self.shape.as_halfspace().is_some() {
+            return self.velocity.length();
+        }
+        let corners = self.bounds().vertices();
+        corners.into_iter().map(|corner| self.velocity_at(corner).length()).fold(0.0, f32::max)
+    }
+
+    fn velocity_at(&self, point: Vector) -> Vector {
+        self.velocity + space::swing(self.spin, point - self.pivot)
+    }
+
+    /// Fills `touches` with the planes that keep a particle out during this step, the nearest first.
+    /// The solid must be [`rewound`](Self::rewound) to the step's start, and `bounds` are its own.
+    pub fn touches(
+        &self,
+        bounds: &Aabb,
+        sweep: &Sweep,
+        (x, v): (Vector, Vector),
+        touches: &mut Vec<Touch>,
+    ) {
+        touches.clear();
+        let reach = sweep.reach((v - self.velocity_at(x)).length());
+        if (bounds.mins - x).max(x - bounds.maxs).max_element() > reach {
+            return;
+        }
+        if !parts::has_parts(self.shape) {
+            return touches.extend(self.touch(sweep, reach, x, v));
+        }
+
+        let local = self.pose.inverse_transform_point(x);
+        let around = Aabb::from_half_extents(local, Vector::splat(reach + self.skin));
+        let for_each_part = |visit: &mut dyn FnMut(Solid<'_>)| {
+            parts::visit(self.shape, &around, &mut |shape, pose| {
+                visit(Solid { shape, pose: self.pose * pose, ..*self });
+            });
+        };
+        let mut least = reach + self.skin;
+        for_each_part(&mut |part| {
+            if let Some((_, distance)) = part.nearest(x, least) {
+                least = distance;
+                touches.clear();
+                touches.extend(part.touch(sweep, reach, x, v));
+            }
+        });
+        // The planes of a flat floor's other triangles lean, and would trip a sliding particle.
+        if !touches.is_empty() {
+            for_each_part(&mut |part| {
+                if !touches.iter().any(|touch| part.is_behind(touch, sweep, x)) {
+                    touches.extend(part.touch(sweep, reach, x, v));
+                }
+            });
+        }
+    }
+
+    /// Whether the plane of a particle at `x` keeps it from all of this solid.
+    fn is_behind(&self, touch: &Touch, sweep: &Sweep, x: Vector) -> bool {
+        self.shape.as_support_map().is_some_and(|shape| {
+            let top = shape.support_point(&self.pose, touch.normal);
+            touch.normal.dot(x - top) - self.skin >= touch.gap + (1.0 - FLUSH) * sweep.radius
+        })
+    }
+
+    /// The plane of a convex solid, if it is within `reach`.
+    fn touch(&self, sweep: &Sweep, reach: f32, x: Vector, v: Vector) -> Option<Touch> {
+        let plane_from = |ahead: Vector, range: f32| {
+            let (normal, distance) = self.nearest(x + ahead, range + self.skin)?;
+            let gap = distance - sweep.radius - self.skin - normal.dot(ahead);
+            Some(Touch { normal, gap, velocity: self.velocity_at(x + ahead - normal * distance) })
+        };
+        let mut touch = plane_from(Vector::ZERO, reach)?;
 
         // A plane reaches beyond its solid, and would stop a particle that flies past. Where the path
         // crosses it, look again: the plane there fits better, if the start is outside of it too.
-        let travel = sweep.travel(v - velocity);
-        for _ in 0..2 {
-            let approach = -travel.dot(normal);
-            if gap <= 0.0 || approach <= gap {
+        let turning = (touch.velocity - self.velocity).project_onto_normalized(touch.normal);
+        let travel = sweep.travel(v - self.velocity - turning);
+        let (mut good, mut too_far) = (0.0, f32::INFINITY);
+        for _ in 0..LOOKS {
+            let approach = -travel.dot(touch.normal);
+            if approach <= touch.gap || touch.gap - good * approach <= 0.01 * sweep.radius {
                 break;
             }
-            let ahead = travel * (gap / approach);
-            let Some((next, distance)) = self.nearest(start + ahead, 2.0 * reach + self.skin)
-            else {
-                break;
-            };
-            let next_gap = distance - sweep.radius - self.skin - next.dot(ahead);
-            if next_gap < 0.0 {
-                break;
+            let share = (touch.gap / approach).min(0.5 * (good + too_far));
+            match plane_from(travel * share, 2.0 * reach) {
+                Some(next) if next.gap >= 0.0 => (touch, good) = (next, share),
+                _ => too_far = share,
             }
-            (normal, gap) = (next, next_gap);
         }
-        Some(Touch { normal, gap, velocity })
+        Some(touch)
     }
 
     /// The outward normal and the signed distance at `point`, unless it is outside by over `range`.
     fn nearest(&self, point: Vector, range: f32) -> Option<(Vector, f32)> {
         let local = self.pose.inverse_transform_point(point);
-        let (normal, distance) = nearest(self.shape, local, 1e-3 * range, range)?;
+        let (normal, distance) = nearest(self.shape, local, 1e-3 * range.abs(), range)?;
         (distance <= range).then_some((self.pose.rotation * normal, distance))
     }
 }

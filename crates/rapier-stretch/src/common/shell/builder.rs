@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::super::contact::{Surface, surface_setters};
 use super::super::rapier::*;
 use super::super::skin;
-use super::super::swarm::Swarm;
+use super::super::swarm::{Hull, Swarm, one_way_setter};
 use super::SoftShell;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
@@ -27,6 +27,7 @@ pub struct SoftShellBuilder {
     damping: f32,
     thickness: Option<f32>,
     substeps: Option<usize>,
+    one_way: bool,
     surface: Surface,
     label: Label,
 }
@@ -45,6 +46,7 @@ impl SoftShellBuilder {
             damping: 0.25,
             thickness: None,
             substeps: None,
+            one_way: false,
             surface: Surface::default(),
             label: Label::default(),
         }
@@ -101,6 +103,7 @@ impl SoftShellBuilder {
         self
     }
 
+    one_way_setter!();
     surface_setters!();
     label_setters!();
 
@@ -133,15 +136,15 @@ impl SoftShellBuilder {
         let members =
             points.iter().enumerate().map(|(i, &point)| (i, point * radius, particle_mass));
         let particles = Particles::new(count + 1, std::iter::once(0..count).collect());
-        let mut swarm = Swarm::new(particles, center, members, surface, thickness);
+        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
+        let mut swarm = Swarm::new(particles, center, members, hull);
         swarm.add_velocity(velocity);
 
         let mut shell = SoftShell {
             label: self.label,
             swarm,
-            faces,
             edges,
-            spacing,
+            mass,
             edge_frequency: (edge_stiffness / particle_mass).sqrt(),
             calming: 2.0 * damping * wobble_squared.sqrt(),
             substeps,

@@ -17,6 +17,10 @@ use crate::{EventKind, check, clock};
 const EDGE_RESOLUTION: f32 = 0.5;
 /// The longest default substep, in s.
 const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
+/// In one default substep, the bodies on it press the whole skin in by at most this share of an edge.
+const DENT: f32 = 0.005;
+/// The shortest substep that they can ask for, in s.
+const SHORTEST_SUBSTEP: f32 = 1.0 / 3840.0;
 /// How fast the volume follows a new `pressure`, as a share of itself per second. All at once, the
 /// skin would burst outwards and the body would jump.
 const INFLATION_RATE: f32 = 3.0;
@@ -31,10 +35,8 @@ pub struct SoftShell {
     pub(super) label: Label,
     /// A particle's slot is its index, and all have the same mass.
     pub(super) swarm: Swarm,
-    faces: Vec<[u32; DIM]>,
     edges: Edges,
-    /// The length of a typical edge.
-    spacing: f32,
+    mass: f32,
     /// Of one particle on one edge, in rad/s.
     edge_frequency: f32,
     /// The rate at which motion that is not rigid dies away, in 1/s.
@@ -59,7 +61,7 @@ impl SoftShell {
 
     /// The skin, as indices: triangles in 3D and edges in 2D, anticlockwise seen from outside.
     pub fn faces(&self) -> &[[u32; DIM]] {
-        &self.faces
+        &self.swarm.faces
     }
 
     /// Its volume in m³, or its area in m² in 2D.
@@ -90,19 +92,19 @@ impl SoftShell {
         }
         let _span = tracing::debug_span!("stretch.soft_body", name = self.name()).entered();
         let gravity = around.gravity * self.swarm.surface.gravity_scale;
-        let longest = (EDGE_RESOLUTION / self.edge_frequency).min(LONGEST_SUBSTEP);
-        let default_substeps = clock::substeps(around.dt, longest, check::MAX_SUBSTEPS);
-        let substeps = self.substeps.unwrap_or(default_substeps);
+        self.calm(around.dt);
+        self.swarm.follow_partners(around);
+        self.swarm.find_contacts(around, self.swarm.spacing + self.swarm.speed() * around.dt);
+        let substeps = self.substeps.unwrap_or_else(|| self.default_substeps(around.dt));
         let h = around.dt / substeps as f32;
 
-        self.calm(around.dt);
-        self.swarm.find_contacts(around, self.spacing + self.swarm.speed() * around.dt);
         for left in (0..substeps).rev() {
+            self.swarm.begin_substep((substeps - left - 1) as f32 * h, h, around.dt);
             self.inflate(h);
             self.swarm.particles.predict(gravity.into(), 0.0, h);
             self.swarm.particles.solve_gathered_edges(&self.edges, h);
             self.solve_volume();
-            self.swarm.particles.solve_contacts(&self.swarm.contacts, left as f32 * h, h);
+            self.swarm.solve_contacts(left as f32 * h, h);
             self.swarm.particles.settle(h);
         }
 
@@ -112,6 +114,15 @@ impl SoftShell {
         } else {
             self.volume = self.measure_volume();
         }
+    }
+
+    fn default_substeps(&self, dt: f32) -> usize {
+        let loaded = (DENT * self.swarm.spacing * self.mass / self.swarm.contacts.burden).sqrt();
+        let longest = (EDGE_RESOLUTION / self.edge_frequency)
+            .min(LONGEST_SUBSTEP)
+            .min(loaded.max(SHORTEST_SUBSTEP))
+            .min(self.swarm.longest_substep());
+        clock::substeps(dt, longest, check::MAX_SUBSTEPS)
     }
 
     fn inflate(&mut self, h: f32) {
@@ -138,7 +149,7 @@ impl SoftShell {
     /// Fills in `gradient` and returns the volume, which by Euler's theorem is `Σ xᵢ·∇ᵢV / DIM`.
     fn measure_volume(&mut self) -> f32 {
         self.gradient.fill(Vector::ZERO);
-        for face in &self.faces {
+        for face in &self.swarm.faces {
             let gradient = skin::volume_gradient(face.map(|i| self.swarm.local(i as usize)));
             for &corner in face {
                 self.gradient[corner as usize] += gradient;
@@ -159,7 +170,7 @@ impl SoftShell {
         let arms = (0..count).map(|i| swarm.local(i) - center);
         let spin = space::mean_spin(arms.zip(swarm.velocities().map(|v| v - drift)));
         let kept = 1.0 / (1.0 + self.calming * dt);
-        let rolling = ROLLING_RESISTANCE * self.calming * swarm.resting as f32 / count as f32;
+        let rolling = ROLLING_RESISTANCE * self.calming * swarm.contacts.resting as f32 / count as f32;
         let braking = spin * (rolling * dt / (1.0 + rolling * dt));
         for slot in 0..count {
             let arm = swarm.local(slot) - center;

@@ -4,6 +4,7 @@ mod budget;
 mod commands;
 mod ropes;
 mod step;
+mod swarms;
 mod view;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use crossbeam_channel::Receiver;
 
 pub use view::{StretchHost, StretchMut};
 
+use super::contact::Streaks;
 use super::host::Forces;
 use super::rapier::{GenericJoint, RigidBody, Vector};
 use super::rope::{ContactFilter, Rigging};
@@ -38,6 +40,7 @@ pub struct Stretch {
     state: State,
     subscribers: Subscribers<Vector>,
     planner: Planner,
+    streaks: Streaks,
     rope_filter: ContactFilter,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,

@@ -5,7 +5,6 @@ use tracing::info_span;
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
 use super::super::rope::ContactFilter;
 use super::super::spring::{Planner, Spring};
-use super::super::surroundings::Surroundings;
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
 use crate::error::Result;
@@ -26,16 +25,18 @@ impl Capability for Stretch {
         state.events.begin_step();
         state.prepare_links(&mut step.world);
         state.prepare_ropes(&mut step.world, forces);
+        state.prepare_swarms(&mut step.world, forces);
         state.tune_springs(&mut self.planner, step, forces);
     }
 
     fn finish(&mut self, step: &mut StepContext<'_>) {
         let _span = info_span!("stretch.finish").entered();
         let state = &mut self.state;
+        // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
+        state.step_swarms(step, &mut self.streaks);
         state.step_ropes(step, &self.rope_filter);
         state.finish_links(&mut step.world);
-        state.step_cloths(step);
-        state.step_shells(step);
+        state.note_pinned_bodies(&step.world);
         state.ground.remove_if_unused(&mut step.world);
         self.subscribers.publish(state.events.latest());
     }
@@ -44,6 +45,7 @@ impl Capability for Stretch {
         let state = &mut self.state;
         state.links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
         state.rigging.withdraw(world);
+        state.withdraw_swarms(world);
         state.ground.remove_if_unused(world);
         state.events.clear();
     }
@@ -181,25 +183,6 @@ impl State {
         for (handle, (piece, mut event)) in broken {
             event.piece = Some(self.add_piece(handle, piece));
             self.events.push(Some(handle.into()), event);
-        }
-    }
-
-    fn step_cloths(&mut self, step: &StepContext<'_>) {
-        let _span = info_span!("stretch.cloths").entered();
-        self.budget.warn(&self.cloths);
-        for (handle, cloth) in self.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
-            let around = Surroundings::at(cloth.bounds().center(), step, self.atmosphere);
-            cloth.swarm.particles.lanes = self.lanes;
-            cloth.step(&around, |event| self.events.push(Some(handle.into()), event));
-        }
-    }
-
-    fn step_shells(&mut self, step: &StepContext<'_>) {
-        let _span = info_span!("stretch.soft_bodies").entered();
-        for (handle, shell) in self.shells.iter_mut() {
-            let around = Surroundings::at(shell.bounds().center(), step, self.atmosphere);
-            shell.swarm.particles.lanes = self.lanes;
-            shell.step(&around, |event| self.events.push(Some(handle.into()), event));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::super::{
-    ClothBuilder, LinkBuilder, PhysicsHost, RapierSets, RopeBuilder, SoftShellBuilder,
+    Anchor, ClothBuilder, LinkBuilder, PhysicsHost, RapierSets, RopeBuilder, SoftShellBuilder,
 };
 use super::Stretch;
 use crate::error::{Result, StretchError};
@@ -71,12 +71,18 @@ impl<'a> StretchMut<'a> {
     /// Adds a cloth. It is stepped only if it fits in the [budget](Stretch::set_particle_budget).
     pub fn add_cloth(&mut self, builder: ClothBuilder) -> Result<ClothHandle> {
         self.world.check()?;
-        let cloth = builder.build(self.world.gravity, self.world.length_unit())?;
+        let cloth = builder.build(self.world.gravity, self.world.length_unit(), Some(&self.world))?;
         let name = self.free_name(&cloth.label)?;
         let state = &mut self.stretch.state;
         let handle = state.cloths.insert(cloth);
         state.budget.add(handle, &mut state.cloths);
         Ok(self.take_name(name, handle))
+    }
+
+    /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes there during
+    /// the next step.
+    pub fn pin_to(&mut self, cloth: ClothHandle, index: usize, anchor: impl Into<Anchor>) -> Result<()> {
+        self.stretch.state.cloths.get_mut(cloth)?.pin_to(index, anchor.into(), &self.world)
     }
 
     /// Adds a soft body.
@@ -108,11 +114,16 @@ impl<'a> StretchMut<'a> {
             }
             ObjectHandle::Grip(handle) => return state.remove_grip(handle),
             ObjectHandle::Cloth(handle) => {
-                let cloth = state.cloths.remove(handle)?;
+                let mut cloth = state.cloths.remove(handle)?;
+                cloth.swarm.partners.withdraw(world);
                 state.budget.share_out(&mut state.cloths);
                 cloth.label
             }
-            ObjectHandle::SoftShell(handle) => state.shells.remove(handle)?.label,
+            ObjectHandle::SoftShell(handle) => {
+                let mut shell = state.shells.remove(handle)?;
+                shell.swarm.partners.withdraw(world);
+                shell.label
+            }
         };
         if let Some(name) = label.name {
             state.names.remove(&name);

@@ -1,7 +1,8 @@
 //! Bending along the threads of a grid.
 
 use super::TINY;
-use crate::particles::lanes::{Field, Lanes, with_lanes};
+use super::tally::{Tally, with_tally};
+use crate::particles::lanes::{Field, Lanes};
 use crate::particles::{Family, Particles};
 
 impl<const D: usize> Particles<D> {
@@ -15,13 +16,13 @@ impl<const D: usize> Particles<D> {
     /// `C` is the curvature times the spacing squared, so the moment is linear in the curvature. A
     /// distance constraint from `a` to `c` would have no stiffness at all near flat.
     pub fn solve_bends(&mut self, bends: &Family<3>, h: f32) {
-        with_lanes!(self.lanes, l => solve(l, self, bends, h));
+        with_tally!(self, l, tally => solve(l, self, tally, bends, h));
     }
 }
 
 #[inline(always)]
-fn solve<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, bends: &Family<3>, h: f32) {
-    let slots = particles.slots();
+fn solve<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, tally: &mut impl Tally<L, D>, bends: &Family<3>, h: f32) {
+    let slots = bends.compliance.len();
     let mut position = Field::write(&mut particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];
     let compliance = &bends.compliance[..slots];
@@ -39,6 +40,9 @@ fn solve<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, bends: &F
             position.store(l, a, xa - curve * (wa * s));
             position.store(l, b, xb + curve * ((wb + wb) * s));
             position.store(l, c, xc - curve * (wc * s));
+            tally.add(a, curve * (l.splat(0.0) - s));
+            tally.add(b, curve * (s + s));
+            tally.add(c, curve * (l.splat(0.0) - s));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Distance constraints along the runs of a grid: stretch, shear and the stretch limit.
 
 use super::TINY;
+use super::tally::{Tally, with_tally};
 use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
 use crate::particles::{DEAD, Family, Particles};
 
@@ -8,12 +9,12 @@ impl<const D: usize> Particles<D> {
     /// One pass over a family of edges whose rest length is `rest`. A rigid edge corrects the share
     /// `firmness` of its error.
     pub fn solve_edges(&mut self, edges: &Family<2>, rest: f32, firmness: f32, h: f32) {
-        with_lanes!(self.lanes, l => solve::<_, D, false>(l, self, edges, rest, firmness, h));
+        with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, rest, firmness, h));
     }
 
     /// One pass that shortens the edges longer than `limit` to it, whatever their compliance.
     pub fn limit_edges(&mut self, edges: &Family<2>, limit: f32) {
-        with_lanes!(self.lanes, l => solve::<_, D, true>(l, self, edges, limit, 1.0, 1.0));
+        with_tally!(self, l, t => solve::<_, D, true>(l, self, t, edges, limit, 1.0, 1.0));
     }
 
     /// The length of the longest live edge. Edges between two pins count only if `with_pinned`.
@@ -55,12 +56,13 @@ pub(super) fn share<L: Lanes>(l: L, d_squared: L::F, rest_squared: L::F, softnes
 fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     l: L,
     particles: &mut Particles<D>,
+    tally: &mut impl Tally<L, D>,
     edges: &Family<2>,
     rest: f32,
     firmness: f32,
     h: f32,
 ) {
-    let slots = particles.slots();
+    let slots = edges.compliance.len();
     let mut position = Field::write(&mut particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];
     let compliance = &edges.compliance[..slots];
@@ -82,6 +84,8 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             };
             position.store(l, a, xa + d * (wa * s));
             position.store(l, b, xb - d * (wb * s));
+            tally.add(a, d * s);
+            tally.add(b, d * (zero - s));
         }
     }
 }
@@ -93,7 +97,7 @@ fn longest_squared<L: Lanes, const D: usize>(
     edges: &Family<2>,
     least_inv_mass: f32,
 ) -> f32 {
-    let slots = particles.slots();
+    let slots = edges.compliance.len();
     let position = Field::read(&particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];
     let compliance = &edges.compliance[..slots];

@@ -9,6 +9,7 @@ mod contact;
 mod edge;
 mod gathered;
 mod integrate;
+mod tally;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};

@@ -63,8 +63,18 @@ impl<const D: usize> Particles<D> {
     /// d = x − pin        x ← x − d·max(0, 1 − reach/|d|)
     /// ```
     pub fn solve_tethers(&mut self, tethers: &Tethers<D>, elapsed: f32) {
-        if !tethers.ties.is_empty() {
-            with_lanes!(self.lanes, l => solve(l, self, tethers, elapsed));
+        if tethers.ties.is_empty() {
+            return;
+        }
+        let before = self.tally.is_some().then(|| self.position.clone());
+        with_lanes!(self.lanes, l => solve(l, self, tethers, elapsed));
+        if let (Some(tally), Some(before)) = (&mut self.tally, before) {
+            for [slot, pin] in tethers.ties.iter().map(|tie| tie.map(|slot| slot as usize)) {
+                for axis in 0..D {
+                    let drawn = before[axis][slot] - self.position[axis][slot];
+                    tally[axis][pin] += drawn / self.inv_mass[slot];
+                }
+            }
         }
     }
 }

@@ -1,9 +1,29 @@
 //! The particles of one cloth or soft body, placed in the world.
 
-use super::contact::{Nearby, Query, Solid, Surface, Sweep};
+mod contacts;
+mod faces;
+mod partner;
+mod press;
+
+pub(super) use press::Tie;
+
+use super::contact::Surface;
 use super::rapier::*;
-use super::surroundings::Surroundings;
-use crate::particles::{BLOCK, ContactBlock, Particles, Plane};
+use crate::particles::Particles;
+use contacts::Contacts;
+use partner::Partners;
+
+/// How a swarm meets solids.
+#[derive(Clone, Debug)]
+pub(super) struct Hull {
+    pub surface: Surface,
+    pub thickness: f32,
+    /// The length of a typical edge.
+    pub spacing: f32,
+    /// By index.
+    pub faces: Vec<[u32; DIM]>,
+    pub one_way: bool,
+}
 
 /// Particles, their contacts, and their place in the world.
 ///
@@ -17,15 +37,19 @@ pub(super) struct Swarm {
     slots: Vec<u32>,
     /// By index, in world space, as of the latest step.
     positions: Vec<Vector>,
+    /// By index.
+    pub masses: Vec<f32>,
     /// Of the solver's positions.
     local_bounds: Aabb,
     speed: f32,
     pub surface: Surface,
     pub thickness: f32,
-    pub contacts: Vec<ContactBlock<DIM>>,
-    /// How many particles started the step on a solid.
-    pub resting: usize,
-    nearby: Nearby,
+    pub spacing: f32,
+    pub faces: Vec<[u32; DIM]>,
+    /// It moves no body.
+    one_way: bool,
+    pub contacts: Contacts,
+    pub partners: Partners,
     pub faulted: bool,
 }
 
@@ -35,27 +59,30 @@ impl Swarm {
         mut particles: Particles<DIM>,
         origin: Vector,
         members: impl Iterator<Item = (usize, Vector, f32)>,
-        surface: Surface,
-        thickness: f32,
+        Hull { surface, thickness, spacing, faces, one_way }: Hull,
     ) -> Self {
-        let mut slots = Vec::new();
+        let (mut slots, mut masses) = (Vec::new(), Vec::new());
         for (slot, position, mass) in members {
             particles.set_position(slot, position.into());
             particles.set_inv_mass(slot, 1.0 / mass);
             slots.push(slot as u32);
+            masses.push(mass);
         }
         let mut swarm = Self {
             particles,
             origin,
             positions: vec![origin; slots.len()],
             slots,
+            masses,
             local_bounds: Aabb::new_invalid(),
             speed: 0.0,
             surface,
             thickness,
-            contacts: Vec::new(),
-            resting: 0,
-            nearby: Nearby::default(),
+            spacing,
+            faces,
+            one_way,
+            contacts: Contacts::default(),
+            partners: Partners::default(),
             faulted: false,
         };
         swarm.publish();
@@ -99,66 +126,18 @@ impl Swarm {
         self.speed += velocity.length();
     }
 
-    /// Finds this step's contact planes. `slack` is how far constraints may deflect a particle.
-    pub fn find_contacts(&mut self, around: &Surroundings<'_>, slack: f32) {
-        let _span = tracing::debug_span!("stretch.contacts").entered();
-        let sweep = Sweep {
-            dt: around.dt,
-            radius: self.thickness,
-            slack,
-            gravity: around.gravity * self.surface.gravity_scale,
-        };
-        let query = Query {
-            bounds: self.bounds().add_half_extents(Vector::splat(sweep.reach(self.speed))),
-            groups: self.surface.groups,
-
-            dt: around.dt,
-        };
-        self.contacts.clear();
-        self.resting = 0;
-        let mut nearby = std::mem::take(&mut self.nearby);
-        around.scenery.visit(&query, &mut nearby, |solid| {
-            self.touch(&solid.relative_to(self.origin), &sweep);
-        });
-        self.nearby = nearby;
-    }
-
-    fn touch(&mut self, solid: &Solid<'_>, sweep: &Sweep) {
-        let (bounds, friction) = (solid.bounds(), solid.friction.with(self.surface.friction));
-        for span in 0..self.particles.spans().len() {
-            for first in self.particles.spans()[span].clone().step_by(BLOCK) {
-                let mut block = None;
-                for slot in first..first + BLOCK {
-                    if let Some(plane) = self.plane(slot, solid, &bounds, sweep) {
-                        let block = block.get_or_insert_with(|| ContactBlock::new(first, friction));
-                        block.set(slot - first, plane);
-                    }
-                }
-                self.contacts.extend(block);
-            }
+    /// Takes every point `x` to `motion * x` at once, and turns the velocities with them.
+    pub fn carry(&mut self, motion: Pose) {
+        if self.faulted {
+            return;
         }
-    }
-
-    fn plane(
-        &mut self,
-        slot: usize,
-        solid: &Solid<'_>,
-        bounds: &Aabb,
-        sweep: &Sweep,
-    ) -> Option<Plane<DIM>> {
-        if self.particles.inv_mass(slot) == 0.0 {
-            return None;
+        self.origin = motion.transform_point(self.origin);
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            let velocity = Vector::from(self.particles.velocity(slot));
+            self.particles.set_position(slot, (motion.rotation * self.local(slot)).into());
+            self.particles.set_velocity(slot, (motion.rotation * velocity).into());
         }
-        let x = self.local(slot);
-        let touch = solid.touch(bounds, sweep, x, self.particles.velocity(slot).into())?;
-        self.resting += usize::from(touch.gap < 0.5 * sweep.radius);
-        let x = x + touch.normal * touch.lift(sweep);
-        self.particles.set_position(slot, x.into());
-        Some(Plane {
-            normal: touch.normal.into(),
-            offset: touch.normal.dot(x + touch.velocity * sweep.dt) - touch.gap.max(0.0),
-            velocity: touch.velocity.into(),
-        })
+        self.publish();
     }
 
     /// Ends a step: copies the positions out, and keeps `origin` near. If anything is not finite it
@@ -200,6 +179,19 @@ impl Swarm {
     }
 }
 
+/// The builder method that fills in a `one_way` field.
+macro_rules! one_way_setter {
+    () => {
+        /// Whether dynamic bodies move it without being moved back, as suits a cape. That is also
+        /// cheaper. Default: false.
+        pub fn one_way(mut self, one_way: bool) -> Self {
+            self.one_way = one_way;
+            self
+        }
+    };
+}
+pub(super) use one_way_setter;
+
 /// The methods that read a `swarm` field.
 macro_rules! swarm_getters {
     () => {
@@ -211,6 +203,11 @@ macro_rules! swarm_getters {
         /// The velocity of each particle, in m/s.
         pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vector> {
             self.swarm.velocities()
+        }
+
+        /// The mass of each particle, in kg.
+        pub fn masses(&self) -> &[f32] {
+            &self.swarm.masses
         }
 
         /// The mean of the particles' positions, in m.

@@ -1,0 +1,200 @@
+//! Pins: where they are held, what they carry, and what a teleport does to them.
+
+use super::super::contact::JUMP_SPEED;
+use super::super::host::RapierSets;
+use super::super::rapier::*;
+use super::super::standalone::check_pose;
+use super::super::surroundings::Surroundings;
+use super::super::swarm::Tie;
+use super::super::{Anchor, StretchEvent};
+use super::Cloth;
+use crate::error::Result;
+use crate::{EventKind, check};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pin {
+    anchor: Anchor,
+    /// Where it is to be at the end of the step, in world space.
+    target: Vector,
+    /// The pose that its body was in after the previous step.
+    left_at: Pose,
+    /// Its mean force in the latest step, if it is tied to a body that it moves. Such a particle keeps
+    /// its mass. Any other pin has none, and is only told where to go.
+    pub pull: Option<Vector>,
+}
+
+impl Cloth {
+    /// The indices of the pinned particles, in order.
+    pub fn pins(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.pins.keys().copied()
+    }
+
+    /// What a particle is pinned to, if it is pinned.
+    pub fn anchor(&self, index: usize) -> Option<Anchor> {
+        self.pins.get(&index).map(|pin| pin.anchor)
+    }
+
+    /// Holds a particle where it is, unless it is pinned already.
+    pub fn pin(&mut self, index: usize) -> Result<()> {
+        if !self.pins.contains_key(&self.checked(index)?) {
+            self.hold(index, self.positions()[index].into(), Pose::IDENTITY);
+        }
+        Ok(())
+    }
+
+    /// Lets a particle go with the velocity that its pin had, if it is pinned.
+    #[doc(alias = "unpin")]
+    pub fn release(&mut self, index: usize) -> Result<()> {
+        if self.pins.remove(&self.checked(index)?).is_some() {
+            self.set_free(index, true);
+        }
+        Ok(())
+    }
+
+    /// Moves a pin to the world point `position`, in m, in a straight line during the next step. A
+    /// particle that is not pinned yet becomes so.
+    pub fn move_pin(&mut self, index: usize, position: impl Into<Vector>) -> Result<()> {
+        let position = check::vector("position", position.into())?;
+        self.hold(self.checked(index)?, position.into(), Pose::IDENTITY);
+        Ok(())
+    }
+
+    /// Moves the whole cloth at once, with its pins on world points: each point `x` goes to
+    /// `motion * x`. It keeps its shape and gains no speed.
+    ///
+    /// A cloth whose pins are all on bodies does this by itself when those are teleported.
+    pub fn teleport(&mut self, motion: Pose) -> Result<()> {
+        self.swarm.carry(check_pose("motion", motion)?);
+        for pin in self.pins.values_mut() {
+            if let Anchor::World(point) = &mut pin.anchor {
+                *point = motion.transform_point(*point);
+            }
+        }
+        self.tethers = None;
+        Ok(())
+    }
+
+    pub(crate) fn pin_to(&mut self, index: usize, anchor: Anchor, world: &RapierSets<'_>) -> Result<()> {
+        anchor.check("anchor", world)?;
+        let pose = anchor.body().map_or(Pose::IDENTITY, |body| *world.bodies[body].position());
+        self.hold(self.checked(index)?, anchor, pose);
+        Ok(())
+    }
+
+    fn hold(&mut self, index: usize, anchor: Anchor, left_at: Pose) {
+        let pin = Pin { anchor, target: self.positions()[index], left_at, pull: None };
+        if self.pins.insert(index, pin).is_none_or(|old| old.pull.is_some()) {
+            self.set_free(index, false);
+        }
+    }
+
+    fn set_free(&mut self, index: usize, free: bool) {
+        let inv_mass = if free { 1.0 / self.masses()[index] } else { 0.0 };
+        self.swarm.particles.set_inv_mass(self.swarm.slot(index), inv_mass);
+        self.tethers = None;
+    }
+
+    pub(super) fn checked(&self, index: usize) -> Result<usize> {
+        check::within("index", index, 0..=self.positions().len() - 1)
+    }
+}
+
+/// Their part in a step.
+impl Cloth {
+    /// Before Rapier's step: carries the cloth along if all that it hangs on has jumped.
+    pub(crate) fn follow_teleports(&mut self, world: &RapierSets<'_>) {
+        let jump = |pin: &Pin| {
+            let body = world.bodies.get(pin.anchor.body()?)?;
+            let (now, next) = (*body.position(), *body.next_position());
+            let leap = JUMP_SPEED * world.length_unit() * world.dt();
+            let leaps = body.is_kinematic() && now.translation.distance(next.translation) >= leap;
+            let pose = if leaps { next } else { now };
+            (pose != pin.left_at && pose.is_finite()).then(|| pose * pin.left_at.inverse())
+        };
+        if self.pins.values().all(|pin| jump(pin).is_some())
+            && let Some(motion) = self.pins.values().next().and_then(jump)
+        {
+            self.swarm.carry(motion);
+            self.tethers = None;
+        }
+    }
+
+    /// After everything has moved the bodies: notes where they are.
+    pub(crate) fn note_bodies(&mut self, world: &RapierSets<'_>) {
+        for (&index, pin) in &mut self.pins {
+            if let Some(body) = pin.anchor.body().and_then(|body| world.bodies.get(body)) {
+                pin.left_at = *body.position();
+                if pin.pull.is_some() && pin.left_at.is_finite() {
+                    self.swarm.report_at(index, pin.left_at.transform_point(pin.anchor.local()));
+                }
+            }
+        }
+    }
+
+    /// Finds each pin's target, and releases those whose body is gone.
+    pub(super) fn locate_pins(&mut self, around: &Surroundings<'_>) -> Option<StretchEvent> {
+        let mut lost = Vec::new();
+        for (&index, pin) in &mut self.pins {
+            match around.scenery.world().map(|world| pin.anchor.locate(world)) {
+                Some(Some(site)) => pin.target = site.position,
+                Some(None) => lost.push(index),
+                None => pin.target = pin.anchor.local(),
+            }
+        }
+        for &index in &lost {
+            self.pins.remove(&index);
+            self.set_free(index, true);
+        }
+        let position = self.positions()[*lost.first()?];
+        Some(StretchEvent::new(EventKind::Detach, &self.label, position))
+    }
+
+    /// Sends each pin to its target, or ties it to its body. Returns the speed of the fastest.
+    pub(super) fn aim_pins(&mut self, around: &Surroundings<'_>) -> f32 {
+        let (mut pins, mut fastest) = (std::mem::take(&mut self.pins), 0.0_f32);
+        for (&index, pin) in &mut pins {
+            let partner = pin.anchor.body().and_then(|body| self.swarm.meet(body, around.scenery));
+            if partner.is_some() != pin.pull.is_some() {
+                self.set_free(index, partner.is_some());
+                pin.pull = partner.map(|_| Vector::ZERO);
+            }
+            let (slot, target) = (self.swarm.slot(index), pin.target - self.swarm.origin);
+            let mut velocity = (target - self.swarm.local(slot)) / around.dt;
+            if let Some(partner) = partner {
+                self.swarm.partners.all[partner].engaged = true;
+                let tie = Tie { slot, partner, target, velocity, impulse: Vector::ZERO };
+                self.swarm.contacts.ties.push(tie);
+            } else {
+                if pin.target == self.positions()[index] {
+                    velocity = Vector::ZERO;
+                }
+                self.swarm.particles.set_velocity(slot, velocity.into());
+            }
+            fastest = fastest.max(velocity.length());
+        }
+        self.pins = pins;
+        fastest
+    }
+
+    /// The pins that have no mass.
+    pub(super) fn led_pins(&self) -> impl Iterator<Item = usize> {
+        self.pins.iter().filter(|(_, pin)| pin.pull.is_none()).map(|(&index, _)| index)
+    }
+
+    /// Copies the positions out, with each pin exactly on its target.
+    pub(super) fn publish(&mut self, pins_moved: bool, dt: f32) {
+        let swarm = &mut self.swarm;
+        for (&index, pin) in &mut self.pins {
+            let (slot, ties) = (swarm.slot(index), &swarm.contacts.ties);
+            if let Ok(tie) = ties.binary_search_by_key(&slot, |tie| tie.slot) {
+                pin.pull = Some(ties[tie].impulse / dt);
+            } else if pins_moved {
+                swarm.particles.set_position(slot, (pin.target - swarm.origin).into());
+            }
+        }
+        swarm.publish();
+        for (&index, pin) in self.pins.iter().filter(|(_, pin)| pin.pull.is_none()) {
+            swarm.report_at(index, pin.target);
+        }
+    }
+}

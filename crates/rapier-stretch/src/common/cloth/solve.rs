@@ -1,0 +1,87 @@
+//! One pass over the constraints of a cloth.
+
+use std::f32::consts::SQRT_2;
+
+use super::super::rapier::DIM;
+use super::Settings;
+use super::fabric::Fabric;
+use crate::particles::{Particles, Tethers};
+
+/// The share of its error that a rigid thread corrects in a pass, if it can tear. Corrected in full, an
+/// overdrawn thread has all its stretch in the edges that are solved first, and tears far too soon.
+const TEARABLE_FIRMNESS: f32 = 0.25;
+/// The most passes in a substep that go into the stretch limit.
+const MAX_LIMIT_PASSES: usize = 256;
+/// The limit is given up when this many passes gain nothing.
+const PATIENCE: usize = 16;
+
+impl Fabric {
+    /// Solves a substep of `h` that ends `elapsed` seconds after the tethers last followed their pins.
+    pub fn solve(
+        &self,
+        particles: &mut Particles<DIM>,
+        settings: &Settings,
+        (tethers, elapsed): (&Tethers<DIM>, f32),
+        h: f32,
+    ) {
+        self.solve_shear_and_bending(particles, h);
+        // A second pass over compliant threads would double their stiffness.
+        let rigid = self.stiffness.stretch.is_none();
+        for _ in 0..if rigid { settings.iterations } else { 1 } {
+            particles.solve_tethers(tethers, elapsed);
+            self.solve_threads(particles, self.firmness(settings), h);
+        }
+        if let Some(ratio) = settings.stretch_limit {
+            self.limit_stretch(particles, ratio);
+        }
+    }
+
+    pub fn firmness(&self, settings: &Settings) -> f32 {
+        match (settings.tear_strain, self.stiffness.stretch) {
+            (Some(_), None) => TEARABLE_FIRMNESS,
+            _ => 1.0,
+        }
+    }
+
+    /// The length of the most stretched thread, as a share of its rest length. Threads between two pins
+    /// count only if `with_pinned`.
+    pub fn worst_stretch(&self, particles: &Particles<DIM>, with_pinned: bool) -> f32 {
+        let [weft, warp] = &self.threads;
+        let longest = |threads| particles.longest_edge(threads, with_pinned);
+        longest(weft).max(longest(warp)) / self.spacing
+    }
+
+    fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, h: f32) {
+        for bends in &self.bends {
+            particles.solve_bends(bends, h);
+        }
+        for diagonals in &self.diagonals {
+            particles.solve_edges(diagonals, self.spacing * SQRT_2, 1.0, h);
+        }
+    }
+
+    fn solve_threads(&self, particles: &mut Particles<DIM>, firmness: f32, h: f32) {
+        for threads in &self.threads {
+            particles.solve_edges(threads, self.spacing, firmness, h);
+        }
+    }
+
+    /// Shortens edges until none is past the limit, or the pins leave no way to.
+    fn limit_stretch(&self, particles: &mut Particles<DIM>, ratio: f32) {
+        // Aiming at the limit itself would approach it from above for ever.
+        let aim = 1.0 + 0.5 * (ratio - 1.0);
+        let (mut best, mut best_pass) = (f32::INFINITY, 0);
+        for pass in 0..MAX_LIMIT_PASSES {
+            let excess = self.worst_stretch(particles, false) - ratio;
+            if excess < 0.99 * best {
+                (best, best_pass) = (excess, pass);
+            }
+            if excess <= 0.0 || pass - best_pass >= PATIENCE {
+                break;
+            }
+            for threads in &self.threads {
+                particles.limit_edges(threads, self.spacing * aim);
+            }
+        }
+    }
+}
