@@ -69,7 +69,7 @@ pub struct Event<V> {
     pub strain: Option<f32>,
     /// The tension there, in N, for a yield or a break.
     pub force: Option<f32>,
-    /// For a tear, the number of edges that tore in this step; otherwise 0.
+    /// For a tear, the number of edges that opened in this step; otherwise 0.
     pub torn: usize,
     /// For a rope's break, the new rope that holds the `to` end.
     pub piece: Option<RopeHandle>,

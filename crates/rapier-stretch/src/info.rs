@@ -49,9 +49,9 @@ pub struct ClothInfo {
     pub particles: usize,
     /// Whether it fits in the particle budget.
     pub stepped: bool,
-    /// The strain of its most stretched warp or weft edge.
+    /// The strain of its most stretched thread.
     pub strain: f32,
-    /// The number of warp and weft edges that have torn.
+    /// The number of edges that tears and cuts have opened.
     pub torn: usize,
     /// The number of pieces that it is in.
     pub pieces: usize,

@@ -51,7 +51,7 @@ pub use handle::{
 };
 pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
 pub use particles::LaneWidth;
-pub use preset::LinkPreset;
+pub use preset::{ClothPreset, LinkPreset};
 pub use snapshot::Snapshot;
 pub use tackle::{GripMode, RopeEnd, Winch};
 

@@ -1,4 +1,4 @@
-//! Ready-made links.
+//! Ready-made links and fabrics.
 
 use crate::strength::Strength;
 
@@ -41,5 +41,46 @@ impl LinkPreset {
             break_force: None,
         };
         Material { rigidity, lag, strength }
+    }
+}
+
+/// Fabrics to start from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum ClothPreset {
+    /// 0.05 kg/m². It shears freely, and its own weight bends it over 1 cm.
+    Silk,
+    /// 0.2 kg/m². Its own weight bends it over 2 cm.
+    #[default]
+    Cotton,
+    /// 0.45 kg/m². It hardly shears, and its own weight bends it over 5 cm.
+    Canvas,
+    /// A sheet 1 mm thick: 1 kg/m², and it stretches at 1,500 N/m.
+    Rubber,
+}
+
+/// A fabric. Its stiffnesses are given as the lengths of itself, in m, that they hold up.
+pub(crate) struct Textile {
+    /// In kg/m².
+    pub density: f32,
+    pub stretch: Option<f32>,
+    pub shear: f32,
+    pub bend: f32,
+}
+
+impl ClothPreset {
+    pub(crate) fn textile(self) -> Textile {
+        let (density, stretch, shear, bend) = match self {
+            Self::Silk => (0.05, None, 1.0, 0.01),
+            Self::Cotton => (0.2, None, 5.0, 0.02),
+            Self::Canvas => (0.45, None, 50.0, 0.05),
+            Self::Rubber => (1.0, Some(153.0), 51.0, 0.026),
+        };
+        Textile { density, stretch, shear, bend }
     }
 }

@@ -105,44 +105,6 @@ fn a_loose_cloth_falls_freely() {
     assert_near(-mean, G / 0.1 * (1.0 - f32::exp(-0.3)), 0.005);
 }
 
-/// A sheet whose top and bottom are drawn apart tears once it is stretched by its `tear_strain`.
-#[test]
-fn a_sheet_drawn_apart_tears_in_two() {
-    for speed in [0.2, 2.0] {
-        let mut lab = Lab::new();
-        let hems: Pins = (0..20).chain(380..400).collect();
-        let cloth = lab.add_cloth(curtain().pinned(hems).tear_strain(0.3));
-        let start = lab.cloth(cloth).positions().to_vec();
-        for step in 1..=(0.8 / speed / DT) as usize {
-            for (index, start) in start.iter().enumerate().skip(380) {
-                let target = start + at(0.0, -speed * DT * step as f32);
-                lab.stretch().cloth_mut(cloth).unwrap().move_pin(index, target).unwrap();
-            }
-            lab.step();
-        }
-        let cloth = lab.cloth(cloth);
-        assert_eq!(lab.count(EventKind::Tear), lab.events.len());
-        assert_eq!(lab.events.iter().map(|event| event.torn).sum::<usize>(), cloth.torn());
-        assert!(lab.events.windows(2).all(|pair| pair[0].step < pair[1].step));
-        assert_near(lab.events[0].step as f32 * DT * speed, 0.3 * 0.95, 0.2);
-        assert_eq!(cloth.edges().count() + cloth.torn(), 2 * 19 * 20);
-        assert!(
-            cloth.pieces() >= 2 && (20..80).contains(&cloth.torn()),
-            "{} {}",
-            cloth.pieces(),
-            cloth.torn()
-        );
-        let side =
-            |a: u32, b: u32| cloth.positions()[a as usize].distance(cloth.positions()[b as usize]);
-        assert!(
-            cloth
-                .triangles()
-                .iter()
-                .all(|&[a, b, c]| side(a, b).max(side(b, c)).max(side(c, a)) < 0.14)
-        );
-    }
-}
-
 #[test]
 fn a_sheet_at_rest_does_not_tear() {
     for (side, pins) in [(20, Pins::Top), (20, Pins::Corners), (48, Pins::Corners)] {

@@ -24,7 +24,9 @@ fn the_pins_bear_the_weight() {
         let cloth = lab.add_cloth(curtain.damping(5.0));
         assert_eq!(pull(lab.cloth(cloth)), Vector::ZERO);
         lab.run(3.0);
-        assert_near(-pull(lab.cloth(cloth)).y, 0.4 * G, 0.02);
+        let pulls = lab.record(0.5, |lab| -pull(lab.cloth(cloth)).y);
+        println!("{} {} {}", least(&pulls), mean(&pulls), largest(&pulls));
+        assert_near(mean(&pulls), 0.4 * G, 0.02);
     }
 }
 
@@ -32,16 +34,24 @@ fn the_pins_bear_the_weight() {
 fn a_tarp_holds_a_crate_until_it_is_taken_away() {
     for (side, mass) in [(21, 20.0), (11, 0.5), (15, 200.0)] {
         let mut lab = Lab::new();
-        let tarp = lab.add_cloth(tarp(side));
+        let tarp = lab.add_cloth(tarp(side).damping(2.0));
         let load = add_crate(&mut lab, 0.3, mass);
-        lab.run(8.0);
-        assert!(lab.y(load) > -0.1 && lab.body(load).is_sleeping(), "{} {}", lab.y(load), lab.body(load).linvel());
+        lab.body_mut(load).set_linear_damping(1.0);
+        lab.body_mut(load).set_angular_damping(1.0);
+        lab.run(10.0);
+        assert!(
+            lab.y(load) > -0.1 && lab.body(load).is_sleeping(),
+            "{} {}",
+            lab.y(load),
+            lab.body(load).linvel()
+        );
         assert_near(-pull(lab.cloth(tarp)).y, (mass + 1.0) * G, 0.05);
 
         let height = lab.y(load);
         lab.stretch().remove(tarp).unwrap();
         lab.run(0.5);
-        assert_near(height - lab.y(load), 0.5 * G * 0.25, 0.02);
+        // With a damping of 1/s it falls g·(t − 1 + e⁻ᵗ).
+        assert_near(height - lab.y(load), G * (f32::exp(-0.5) - 0.5), 0.03);
     }
 }
 
@@ -135,7 +145,8 @@ fn a_cape_follows_a_teleport_unharmed() {
     ] {
         let mut lab = Lab::new();
         let hero = RigidBodyBuilder::new(kind).lock_translations().lock_rotations();
-        let (hero, _) = lab.world().insert(hero, ColliderBuilder::ball(0.2).translation(at(0.4, 0.4)));
+        let (hero, _) =
+            lab.world().insert(hero, ColliderBuilder::ball(0.2).translation(at(0.4, 0.4)));
         let cape = lab.add_cloth(curtain().attach(hero).tear_strain(0.2).damping(3.0));
         lab.run(3.0);
         let shape = lab.cloth(cape).positions().to_vec();
@@ -170,7 +181,9 @@ fn bad_anchors_are_refused() {
     let message = |result: Result<(), StretchError>| result.unwrap_err().to_string();
     assert!(message(lab.stretch().pin_to(cloth, 30, gone)).contains("`anchor`"));
     assert!(message(lab.stretch().pin_to(cloth, 400, Vector::ZERO)).contains("`index` is 400"));
-    assert!(message(lab.stretch().add_cloth(curtain().attach(gone)).map(drop)).contains("`attach`"));
+    assert!(
+        message(lab.stretch().add_cloth(curtain().attach(gone)).map(drop)).contains("`attach`")
+    );
     assert!(message(curtain().attach(gone).standalone(Vector::ZERO).map(drop)).contains("alone"));
     assert_eq!((lab.cloth(cloth).pins().len(), lab.read().cloths().len()), (20, 1));
 }

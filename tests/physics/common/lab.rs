@@ -289,7 +289,8 @@ pub fn level_sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
 pub fn tarp(side: usize) -> ClothBuilder {
     let on_hem = |line: usize| line == 0 || line == side - 1;
     let count = if DIM == 3 { side * side } else { 2 * side };
-    let hem: Pins = (0..count).filter(|i| on_hem(i % side) || DIM == 3 && on_hem(i / side)).collect();
+    let hem: Pins =
+        (0..count).filter(|i| on_hem(i % side) || DIM == 3 && on_hem(i / side)).collect();
     let height = if DIM == 3 { 0.0 } else { -2.0 / (side - 1) as f32 };
     level_sheet(side, 2.0, height).mass(1.0).pinned(hem)
 }
@@ -297,4 +298,14 @@ pub fn tarp(side: usize) -> ClothBuilder {
 /// The z axis, or zero in 2D.
 pub fn out_of_plane() -> Vector {
     Vector::ONE - at(1.0, 1.0)
+}
+
+/// [`curtain`] as a mesh, with its inner vertices moved by up to the share `jitter` of a cell.
+pub fn mesh_curtain(jitter: f32) -> ClothBuilder {
+    let (grid, mut noise) = (curtain().standalone(Vector::ZERO).unwrap(), noise(7));
+    let vertices = grid.positions().iter().enumerate().map(|(index, &point)| {
+        let inner = [index / 20, index % 20].iter().all(|line| (1..19).contains(line));
+        point + at(noise() - 0.5, noise() - 0.5) * if inner { 0.1 * jitter } else { 0.0 }
+    });
+    ClothBuilder::mesh(vertices, grid.triangles().to_vec()).mass(0.4).pinned(Pins::Top)
 }

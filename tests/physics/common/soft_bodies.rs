@@ -85,3 +85,72 @@ fn a_standalone_jelly_moves_as_one_in_a_world() {
     lab.record(1.0, |_| alone.step(DT).unwrap());
     assert_eq!(alone.positions(), lab.shell(shell).positions());
 }
+
+fn cube(height: f32) -> SoftShellBuilder {
+    SoftShellBuilder::cuboid(at(0.0, height), Vector::splat(0.3)).mass(2.0)
+}
+
+/// The jelly bears the crate's weight, and the crate falls asleep on it.
+#[test]
+fn a_jelly_cube_holds_up_a_crate() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let shell = lab.add_shell(cube(0.31));
+    let body = RigidBodyBuilder::dynamic().translation(at(0.0, 0.75));
+    let (load, _) = lab.world().insert(body, cuboid(0.25, 0.1).mass(10.0));
+    lab.run(6.0);
+    assert!(
+        lab.y(load) > 0.45 && lab.body(load).is_sleeping(),
+        "{} {}",
+        lab.y(load),
+        lab.body(load).linvel()
+    );
+    assert_near(lab.shell(shell).volume_ratio(), 1.0, 0.02);
+}
+
+#[test]
+fn a_squashed_jelly_gets_its_shape_back() {
+    for shell in
+        [jelly(0.303), cube(0.303), cube(0.303).stiffness(0.1), cube(0.303).subdivisions(0)]
+    {
+        let mut shell = shell.friction(0.0).standalone(Vector::ZERO).unwrap();
+        let (built, plate) = (shell.bounds().extents(), cuboid(5.0, 0.5).shape);
+        let pose = |height: f32| Pose::from_translation(at(0.0, height + 0.5));
+        shell.add_obstacle(plate.clone(), pose(-1.0), 0.0).unwrap();
+        let press = shell.add_obstacle(plate, pose(0.606), 0.0).unwrap();
+        for step in 1..=60 {
+            shell.move_obstacle(press, pose(0.606 - 0.008 * step as f32)).unwrap();
+            shell.step(DT).unwrap();
+        }
+        assert_near(shell.bounds().extents().y, 0.2 * built.y, 0.05);
+        shell.clear_obstacles();
+        for _ in 0..240 {
+            shell.step(DT).unwrap();
+            assert!(shell.volume() > 0.0);
+        }
+        let size = shell.bounds().extents() / built;
+        assert!((size - 1.0).abs().max_element() < 0.05, "{size}");
+    }
+}
+
+#[test]
+fn a_tumbling_jelly_keeps_its_momentum_and_gains_no_spin() {
+    // The momentum, and the angular momentum about the axis out of the shared plane.
+    let momenta = |shell: &SoftShell| {
+        let all = shell.positions().iter().zip(shell.velocities()).zip(shell.masses());
+        all.fold((Vector::ZERO, 0.0), |(linear, angular), ((&x, v), &mass)| {
+            let arm = x - shell.center();
+            (linear + v * mass, angular + (arm.x * v.y - arm.y * v.x) * mass)
+        })
+    };
+    for rate in [0.0, 3.0] {
+        let brick = SoftShellBuilder::cuboid(Vector::ZERO, Vector::splat(0.2) + at(0.2, 0.1));
+        let brick = brick.velocity(at(1.0, 0.0)).angular_velocity(spin(rate)).pressure(1.2);
+        let mut shell = brick.damping(0.0).standalone(Vector::ZERO).unwrap();
+        let before = momenta(&shell);
+        (0..600).for_each(|_| shell.step(DT).unwrap());
+        let after = momenta(&shell);
+        assert!(after.0.distance(before.0) < 1e-3, "{before:?} {after:?}");
+        assert!((after.1 - before.1).abs() < 1e-4 + 0.1 * before.1, "{before:?} {after:?}");
+    }
+}

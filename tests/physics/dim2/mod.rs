@@ -57,3 +57,20 @@ pub fn own_solids() -> Vec<ColliderBuilder> {
     let mesh = ColliderBuilder::trimesh(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap();
     vec![triangle.friction(2.0), ColliderBuilder::round_cuboid(0.25, 0.25, 0.05), mesh]
 }
+
+/// A square whose sides share no vertices.
+pub fn plain_box(half: f32) -> (Vec<Vector>, Vec<[u32; 2]>) {
+    let ends = |out: Vector| [(out - out.perp()) * half, (out + out.perp()) * half];
+    let vertices = [Vector::X, Vector::Y, -Vector::X, -Vector::Y].into_iter().flat_map(ends);
+    (vertices.collect(), (0..4).map(|side| [2 * side, 2 * side + 1]).collect())
+}
+
+#[test]
+fn a_polygon_encloses_its_area_either_way_round() {
+    let mut ell = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 2.0]];
+    for _ in 0..2 {
+        let blob = stretch::SoftShellBuilder::polygon(ell).standalone(Vector::ZERO).unwrap();
+        assert_eq!(blob.volume(), 3.0);
+        ell.reverse();
+    }
+}

@@ -69,3 +69,15 @@ pub fn own_solids() -> Vec<ColliderBuilder> {
         ColliderBuilder::trimesh(corners, triangles).unwrap(),
     ]
 }
+
+/// A cube whose sides share no vertices.
+pub fn plain_box(half: f32) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let corners = |out: Vector| {
+        let (u, v) = out.any_orthonormal_pair();
+        [-u - v, u - v, u + v, v - u].map(|corner| (out + corner) * half)
+    };
+    let sides = Vector::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let faces =
+        (0..6).flat_map(|side| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|i| 4 * side + i)));
+    (sides.flat_map(corners).collect(), faces.collect())
+}

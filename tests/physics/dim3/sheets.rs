@@ -95,3 +95,59 @@ fn a_swinging_sheet_barely_stretches() {
         }
     }
 }
+
+/// The force of a 10 m/s wind on 1 m² that is pinned all round, and whose normal is y.
+fn wind_load(sail: ClothBuilder, direction: Vector, dt: f32) -> Vector {
+    let mut cloth = sail.standalone(Vector::ZERO).unwrap();
+    let on_hem = |&index: &usize| cloth.positions()[index].abs().max_element() > 0.499;
+    let hem: Vec<_> = (0..cloth.positions().len()).filter(on_hem).collect();
+    hem.into_iter().for_each(|index| cloth.pin(index).unwrap());
+    cloth.set_wind(direction * 10.0).unwrap();
+    (0..(1.0 / dt) as usize).for_each(|_| cloth.step(dt).unwrap());
+    cloth.pin_forces().into_iter().map(|(_, force)| force).sum()
+}
+
+/// Face on, the force is ½·ρ·C·A·v² = 72 N. At 45°, drag is cos³ of that, and lift cos²·sin.
+#[test]
+fn the_wind_loads_a_sheet_by_its_coefficients() {
+    for (side, dt) in [(10, 1.0 / 30.0), (10, 1.0 / 240.0), (40, 1.0 / 30.0), (40, 1.0 / 240.0)] {
+        assert_near(wind_load(sheet(side, 1.0, 0.0), Vector::Y, dt).y, 72.0, 0.05);
+        assert!(wind_load(sheet(side, 1.0, 0.0), Vector::X, dt).length() < 0.2 * 72.0);
+    }
+    let grid = sheet(10, 1.0, 0.0).standalone(Vector::ZERO).unwrap();
+    let mesh = ClothBuilder::mesh(grid.positions().to_vec(), grid.triangles().to_vec());
+    assert_near(wind_load(mesh, Vector::Y, DT).y, 72.0, 0.05);
+
+    let (along, across) = (at(1.0, 1.0).normalize(), at(-1.0, 1.0).normalize());
+    let load =
+        wind_load(sheet(10, 1.0, 0.0).drag_coefficient(2.4).lift_coefficient(0.6), along, DT);
+    // The skin's own drag, with a coefficient of 0.06, acts on the flow along the sheet.
+    assert_near(load.dot(along), 60.0 * (2.4 + 0.06) * 0.5, 0.1);
+    assert_near(load.dot(across), 60.0 * (0.6 - 0.06) * 0.5, 0.1);
+}
+
+/// Its last column of vertices doubles the first, and half of the triangles at each pole are flat.
+#[test]
+fn a_uv_sphere_is_welded_and_drawn_smooth() {
+    let places = (0..9 * 17).map(|i| [(i % 17) as f32 / 16.0, (i / 17) as f32 / 8.0]);
+    let point = |[u, v]: [f32; 2]| {
+        let (turn, drop) = (u * std::f32::consts::TAU, v * std::f32::consts::PI);
+        Vector::new(turn.cos() * drop.sin(), drop.cos(), turn.sin() * drop.sin())
+    };
+    let cells = (0..8 * 17).filter(|i| i % 17 < 16);
+    let faces = cells.flat_map(|i| [[i, i + 1, i + 18], [i, i + 18, i + 17]]);
+    let vertices = places.clone().map(|uv| point(uv) * 0.3 + at(0.0, 0.5));
+    let mut lab = Lab::new();
+    lab.floor();
+    let shell = lab.add_shell(SoftShellBuilder::mesh(vertices, faces).uvs(places.clone()));
+    let mut mesh = SoftShellMesh::default();
+    mesh.update_from_shell(lab.shell(shell), 1.0).unwrap();
+    assert!(places.clone().zip(mesh.normals()).all(|(uv, normal)| normal.dot(point(uv)) > 0.98));
+
+    lab.run(3.0);
+    mesh.update_from_shell(lab.shell(shell), 1.0).unwrap();
+    assert_eq!((lab.shell(shell).positions().len(), mesh.indices().len()), (7 * 16 + 2, 256));
+    assert!(mesh.positions().chunks(17).all(|ring| ring[0] == ring[16]));
+    assert!(mesh.uvs().iter().copied().eq(places));
+    assert_near(lab.shell(shell).volume_ratio(), 1.0, 0.02);
+}

@@ -10,6 +10,7 @@ mod hinge_chain;
 mod host;
 mod joint_strength;
 mod link;
+mod mesh;
 mod rope;
 mod shell;
 mod spring;
@@ -17,6 +18,7 @@ mod standalone;
 mod stretch;
 mod surroundings;
 mod swarm;
+mod wind;
 
 use super::space::rapier::prelude as rapier;
 use super::{axes, section, skin, space};
@@ -29,10 +31,13 @@ pub use hinge_chain::{HingeChain, HingeChainBuilder};
 pub use host::{Capabilities, Capability, Forces, PhysicsHost, RapierSets, StepContext};
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use link::{Link, LinkBuilder};
+pub use mesh::{ClothMesh, SoftShellMesh, SurfaceMesh};
 pub use rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
 pub use shell::{SoftShell, SoftShellBuilder};
 pub use standalone::Standalone;
 pub use stretch::{Stretch, StretchHost, StretchMut};
+pub use swarm::ParticleHit;
+pub use wind::Wind;
 
 /// A yield, break, tear, detach or fault.
 pub type StretchEvent = crate::Event<rapier::Vector>;
@@ -52,9 +57,10 @@ pub mod prelude {
         Breakable, Capabilities, Gravity, GravityField, HingeChain, HingeChainBuilder, JointBreak,
         JointLoad, JointStrength, RopeCaps, RopeCurve, RopeMesh,
     };
+    pub use super::{ClothMesh, ParticleHit, SoftShellMesh, SurfaceMesh, Wind};
     pub use crate::{
-        ClothHandle, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle, LinkPreset,
-        LinkSetting, ObjectHandle, Reply, RopeEnd, RopeHandle, Snapshot, SoftShellHandle,
-        StretchError, Winch,
+        ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
+        LinkPreset, LinkSetting, ObjectHandle, Reply, RopeEnd, RopeHandle, Snapshot,
+        SoftShellHandle, StretchError, Winch,
     };
 }

@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::contact::{Obstacle, Scenery};
 use super::rapier::*;
-use super::surroundings::{Atmosphere, Surroundings};
+use super::surroundings::Surroundings;
+use super::wind::{Atmosphere, Wind};
 use super::{Cloth, ClothBuilder, SoftShell, SoftShellBuilder, StretchEvent};
 use crate::error::{Result, StretchError};
 use crate::event::Events;
@@ -65,13 +66,14 @@ macro_rules! standalone {
     };
 }
 
-standalone!(Cloth, ClothBuilder, |builder: ClothBuilder, gravity, unit| builder.build(gravity, unit, None));
+standalone!(Cloth, ClothBuilder, |builder: ClothBuilder, gravity, unit| builder
+    .build(gravity, unit, None));
 standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder.build(unit));
 
 impl Standalone<Cloth> {
-    /// Sets the wind's velocity, in m/s. Default: zero.
-    pub fn set_wind(&mut self, velocity: impl Into<Vector>) -> Result<()> {
-        self.atmosphere.set_wind(velocity.into())
+    /// Sets the wind: a velocity in m/s, or a [`Wind`]. Default: none.
+    pub fn set_wind(&mut self, wind: impl Into<Wind>) -> Result<()> {
+        self.atmosphere.set_wind(wind.into())
     }
 
     /// Sets the air's density, in kg/m³ whatever the unit of length. Default: 1.2.
@@ -90,7 +92,8 @@ impl<T> Standalone<T> {
     /// Adds a shape to collide with, and returns its index. Its `friction` is averaged with the
     /// object's.
     pub fn add_obstacle(&mut self, shape: SharedShape, pose: Pose, friction: f32) -> Result<usize> {
-        let (pose, friction) = (check_pose("pose", pose)?, check::non_negative("friction", friction)?);
+        let (pose, friction) =
+            (check_pose("pose", pose)?, check::non_negative("friction", friction)?);
         self.obstacles.push(Obstacle { shape, friction, pose, previous: pose });
         Ok(self.obstacles.len() - 1)
     }
@@ -127,10 +130,11 @@ impl<T> Standalone<T> {
             dt,
             length_unit: self.length_unit,
             gravity: self.gravity,
-            atmosphere: self.atmosphere,
+            atmosphere: &self.atmosphere,
             scenery: Scenery::Own(&self.obstacles),
         };
         step(&mut self.object, &around, &mut |event| self.events.push(None, event));
+        self.atmosphere.time += f64::from(dt);
         for obstacle in &mut self.obstacles {
             obstacle.previous = obstacle.pose;
         }

@@ -2,6 +2,8 @@
 
 use rapier2d::prelude::Vector;
 
+use super::SoftShellBuilder;
+
 /// A unit circle of `8·2ⁿ` points: an octagon whose edges are split in two, `n` times.
 pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 2]>) {
     let mut points = vec![Vector::X, Vector::Y, -Vector::X, -Vector::Y];
@@ -38,4 +40,35 @@ pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     let mut sides: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
     sides.sort_unstable();
     sides.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+}
+
+/// An edge's outward normal, as long as the edge. A triangle in the plane has none.
+pub fn area_vector(corners: &[Vector]) -> Vector {
+    if let [a, b] = *corners { (a - b).perp() } else { Vector::ZERO }
+}
+
+/// Where an edge meets its neighbours, and whether it leads away from there.
+pub fn sides([a, b]: [u32; 2]) -> [([u32; 1], bool); 2] {
+    [([a], true), ([b], false)]
+}
+
+/// The square from −1 to 1, with `2·2ⁿ` edges in each side. The sides share no points.
+pub fn cube(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 2]>) {
+    let (count, mut points, mut faces) = (2 << subdivisions, Vec::new(), Vec::new());
+    for out in [Vector::X, Vector::Y, -Vector::X, -Vector::Y] {
+        let first = points.len() as u32;
+        points
+            .extend((0..=count).map(|i| out + out.perp() * (2.0 * i as f32 / count as f32 - 1.0)));
+        faces.extend((first..first + count).map(|i| [i, i + 1]));
+    }
+    (points, faces)
+}
+
+impl SoftShellBuilder {
+    /// The polygon through `points`, in world space, in m, wound either way. See [`mesh`](Self::mesh).
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vector>>) -> Self {
+        let points: Vec<Vector> = points.into_iter().map(Into::into).collect();
+        let count = points.len() as u32;
+        Self::mesh(points, (0..count).map(|i| [i, (i + 1) % count]))
+    }
 }

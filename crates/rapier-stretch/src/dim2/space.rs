@@ -68,3 +68,12 @@ pub fn angular_from([angle]: [f32; 1]) -> AngVector {
 pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
     (Rotation::new(turn) * rotation).normalize()
 }
+
+/// The shape inside a rounded one, and the radius of the rounding.
+pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
+    match shape.as_typed_shape() {
+        TypedShape::RoundCuboid(it) => Some((&it.inner_shape, it.border_radius)),
+        TypedShape::RoundConvexPolygon(it) => Some((&it.inner_shape, it.border_radius)),
+        _ => None,
+    }
+}

@@ -68,3 +68,32 @@ pub fn nearest_on_face([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
 pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
     triangles.to_vec()
 }
+
+/// A triangle's normal, as long as its area.
+pub fn area_vector(corners: &[Vector]) -> Vector {
+    (corners[1] - corners[0]).cross(corners[2] - corners[0]) * 0.5
+}
+
+/// Where a triangle meets its neighbours, and whether it runs along there from the lower index.
+pub fn sides([a, b, c]: [u32; 3]) -> [([u32; 2], bool); 3] {
+    [(a, b), (b, c), (c, a)].map(|(from, to)| ([from.min(to), from.max(to)], from < to))
+}
+
+/// The cube from −1 to 1, with `2ⁿ` × `2ⁿ` cells in each side. The sides share no points.
+pub fn cube(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let (count, mut points, mut faces) = (1_u32 << subdivisions, Vec::new(), Vec::new());
+    let along = |i: u32| 2.0 * i as f32 / count as f32 - 1.0;
+    for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        let (out, u) = (Vector::AXES[axis] * sign, Vector::AXES[(axis + 1) % 3]);
+        for (row, column) in (0..=count).flat_map(|row| (0..=count).map(move |i| (row, i))) {
+            let (a, c) = (points.len() as u32, points.len() as u32 + count + 1);
+            points.push(out + u * along(column) + out.cross(u) * along(row));
+            if row < count && column < count {
+                let rising = [[a, a + 1, c + 1], [a, c + 1, c]];
+                let falling = [[a, a + 1, c], [a + 1, c + 1, c]];
+                faces.extend(if (row + column) % 2 == 0 { rising } else { falling });
+            }
+        }
+    }
+    (points, faces)
+}

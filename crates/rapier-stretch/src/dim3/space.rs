@@ -72,3 +72,14 @@ pub fn angular_from(parts: [f32; 3]) -> AngVector {
 pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
     (Rotation::from_scaled_axis(turn) * rotation).normalize()
 }
+
+/// The shape inside a rounded one, and the radius of the rounding.
+pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
+    match shape.as_typed_shape() {
+        TypedShape::RoundCuboid(it) => Some((&it.inner_shape, it.border_radius)),
+        TypedShape::RoundCylinder(it) => Some((&it.inner_shape, it.border_radius)),
+        TypedShape::RoundCone(it) => Some((&it.inner_shape, it.border_radius)),
+        TypedShape::RoundConvexPolyhedron(it) => Some((&it.inner_shape, it.border_radius)),
+        _ => None,
+    }
+}

@@ -20,6 +20,11 @@ impl Column {
         Self(vec![Block([value; BLOCK]); slots.div_ceil(BLOCK)])
     }
 
+    /// Adds slots that hold `value`, until there are at least `slots`.
+    pub fn grow(&mut self, slots: usize, value: f32) {
+        self.0.resize(self.0.len().max(slots.div_ceil(BLOCK)), Block([value; BLOCK]));
+    }
+
     pub fn zeros_per_axis<const D: usize>(slots: usize) -> [Self; D] {
         std::array::from_fn(|_| Self::filled(slots, 0.0))
     }

@@ -70,7 +70,8 @@ impl Grid {
     }
 
     /// The row and column of the particle in `slot`.
-    pub fn place(&self, slot: usize) -> (usize, usize) {
+    #[cfg(test)]
+    fn place(&self, slot: usize) -> (usize, usize) {
         let stride = self.plane_start(1) - self.guard;
         let (plane, cell) = ((slot - self.guard) / stride, (slot - self.guard) % stride);
         (cell / self.pitch * PHASES + plane / PHASES, cell % self.pitch * PHASES + plane % PHASES)
@@ -140,7 +141,8 @@ impl<const K: usize> Family<K> {
         Self { runs, compliance: column }
     }
 
-    pub fn is_live(&self, slot: usize) -> bool {
+    #[cfg(test)]
+    fn is_live(&self, slot: usize) -> bool {
         self.compliance[slot] < DEAD
     }
 }

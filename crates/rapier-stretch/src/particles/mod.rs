@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column};
 pub(crate) use grid::{DEAD, Family, Grid};
-pub(crate) use kernels::{Air, ContactBlock, Edges, Plane, Slopes, Tethers};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
 pub use lanes::LaneWidth;
 
 /// The state of a set of particles in `D` dimensions.
@@ -55,6 +55,21 @@ impl<const D: usize> Particles<D> {
 
     pub fn spans(&self) -> &[Range<usize>] {
         &self.spans
+    }
+
+    /// Adds an empty slot above all the others, and returns it.
+    pub fn append(&mut self) -> usize {
+        // A grid ends in empty blocks, which its runs may reach into.
+        let end = self.slots();
+        if self.spans.last().is_none_or(|span| span.end.next_multiple_of(BLOCK) < end) {
+            self.spans.push(end..end);
+        }
+        let last = self.spans.len() - 1;
+        self.spans[last].end += 1;
+        let slots = self.spans[last].end;
+        let vectors = self.position.iter_mut().chain(&mut self.predicted).chain(&mut self.velocity);
+        vectors.chain([&mut self.inv_mass]).for_each(|column| column.grow(slots, 0.0));
+        slots - 1
     }
 
     pub fn position(&self, slot: usize) -> [f32; D] {

@@ -1,16 +1,18 @@
 //! Describing a cloth.
 
 use super::super::contact::{Surface, surface_setters};
-use super::super::rapier::*;
 use super::super::host::RapierSets;
+use super::super::mesh::Source;
+use super::super::rapier::*;
 use super::super::swarm::{Hull, Swarm, one_way_setter};
 use super::super::{Anchor, skin, space};
-use super::fabric::{Fabric, Stiffness};
+use super::fabric::Stiffness;
+use super::pattern::Pattern;
 use super::{Cloth, Settings};
 use crate::error::{Result, StretchError};
 use crate::label::{Label, label_setters};
-use crate::particles::{Grid, Particles};
-use crate::{STANDARD_GRAVITY, check};
+use crate::particles::Grid;
+use crate::{ClothPreset, STANDARD_GRAVITY, check};
 
 /// Describes a [`Cloth`]. Its values are checked when it is added.
 #[derive(Clone, Debug)]
@@ -19,6 +21,10 @@ pub struct ClothBuilder {
     nu: usize,
     nv: usize,
     spacing: f32,
+    /// It takes the place of the grid.
+    mesh: Option<Source<3>>,
+    uvs: Option<Vec<[f32; 2]>>,
+    preset: ClothPreset,
     origin: Vector,
     u: Option<Vector>,
     v: Option<Vector>,
@@ -43,11 +49,11 @@ pub enum Pins {
     /// None.
     #[default]
     None,
-    /// All of row 0.
+    /// All of row 0, or a mesh's highest vertices against gravity.
     Top,
-    /// The two ends of row 0.
+    /// The two ends of row 0 of a grid.
     Corners,
-    /// These, each as row · `nu` + column.
+    /// These, each as row · `nu` + column, or as a mesh's vertex.
     Indices(Vec<usize>),
 }
 
@@ -79,6 +85,9 @@ impl ClothBuilder {
             nu,
             nv,
             spacing,
+            mesh: None,
+            uvs: None,
+            preset: ClothPreset::default(),
             origin: Vector::ZERO,
             u: None,
             v: None,
@@ -97,7 +106,33 @@ impl ClothBuilder {
         }
     }
 
-    /// Where particle 0 is, in m. Default: the world's origin.
+    /// Any mesh of triangles, with its `vertices` in m. It is at rest in that shape, flat or not.
+    ///
+    /// Vertices that lie in one place become one particle, and triangles may be wound either way. A
+    /// mesh is several times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = impl Into<Vector>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Self {
+        let vertices = vertices.into_iter().map(Into::into).collect();
+        let mesh = Some(Source { vertices, faces: triangles.into_iter().collect() });
+        Self { mesh, ..Self::grid(0, 0, 0.0) }
+    }
+
+    /// The texture coordinates of each vertex, for drawing. Default: a grid's run from (0, 0) at
+    /// particle 0 to (1, 1), and a mesh's are zero.
+    pub fn uvs(mut self, uvs: impl IntoIterator<Item = [f32; 2]>) -> Self {
+        self.uvs = Some(uvs.into_iter().collect());
+        self
+    }
+
+    /// The fabric whose mass per area and stiffnesses stand in for those that are not set. Default: cotton.
+    pub fn preset(mut self, preset: ClothPreset) -> Self {
+        self.preset = preset;
+        self
+    }
+
+    /// Where a grid's particle 0 is, or the zero of a mesh's vertices, in m. Default: the world's origin.
     pub fn origin(mut self, origin: impl Into<Vector>) -> Self {
         self.origin = origin.into();
         self
@@ -116,7 +151,7 @@ impl ClothBuilder {
         self
     }
 
-    /// The mass of the whole cloth, in kg. Default: 0.2 kg for each m².
+    /// The mass of the whole cloth, in kg. Default: the preset's, 0.2 kg for each m² of cotton.
     pub fn mass(mut self, mass: f32) -> Self {
         self.mass = Some(mass);
         self
@@ -135,9 +170,9 @@ impl ClothBuilder {
         self
     }
 
-    /// Pins one more particle to an anchor of its own. It goes there during the first step.
-    pub fn pin_to(mut self, index: usize, anchor: impl Into<Anchor>) -> Self {
-        self.anchors.push((index, anchor.into()));
+    /// Pins one more vertex to an anchor of its own. It goes there during the first step.
+    pub fn pin_to(mut self, vertex: usize, anchor: impl Into<Anchor>) -> Self {
+        self.anchors.push((vertex, anchor.into()));
         self
     }
 
@@ -147,22 +182,21 @@ impl ClothBuilder {
         self
     }
 
-    /// The force per width per strain along the threads, in N/m. Default: none, the threads are as
-    /// stiff as the solver can make them.
+    /// The force per width per strain along the threads, in N/m. Default: the preset's. In all but
+    /// rubber the threads are as stiff as the solver can make them.
     pub fn stretch_stiffness(mut self, stiffness: f32) -> Self {
         self.stretch_stiffness = Some(stiffness);
         self
     }
 
-    /// The force per width per radian of shear, in N/m. Default: the weight of a strip of the cloth
-    /// 5 m long, per width.
+    /// The force per width per radian of shear, in N/m. Default: the preset's, which for cotton is
+    /// the weight of a strip of the cloth 5 m long, per width.
     pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
         self.shear_stiffness = Some(stiffness);
         self
     }
 
-    /// The moment per width per curvature, in N·m. Default: that of a cloth whose own weight bends it
-    /// over about 2 cm, like cotton.
+    /// The moment per width per curvature, in N·m. Default: the preset's.
     pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
         self.bend_stiffness = Some(stiffness);
         self
@@ -174,7 +208,21 @@ impl ClothBuilder {
         self
     }
 
-    /// The longest that a warp or weft edge may get, as a ratio: 1.05 lets it grow by 5 %.
+    /// The air's force along the flow, as a multiple of ½·ρ·v² on the area that faces it, up to 100.
+    /// Default: 1.2.
+    pub fn drag_coefficient(mut self, coefficient: f32) -> Self {
+        self.settings.drag_coefficient = coefficient;
+        self
+    }
+
+    /// The same for its force across the flow, which is largest at 45°. Where the two are equal, the
+    /// air pushes along a face's normal. Default: 1.2.
+    pub fn lift_coefficient(mut self, coefficient: f32) -> Self {
+        self.settings.lift_coefficient = coefficient;
+        self
+    }
+
+    /// The longest that a thread may get, as a ratio: 1.05 lets it grow by 5 %.
     /// Default: none.
     #[doc(alias = "strain_limit")]
     pub fn stretch_limit(mut self, ratio: impl Into<Option<f32>>) -> Self {
@@ -182,7 +230,7 @@ impl ClothBuilder {
         self
     }
 
-    /// The strain at which a warp or weft edge tears. Default: none.
+    /// The strain at which a thread tears. Default: none.
     pub fn tear_strain(mut self, strain: impl Into<Option<f32>>) -> Self {
         self.settings.tear_strain = strain.into();
         self
@@ -212,50 +260,69 @@ impl ClothBuilder {
     surface_setters!();
     label_setters!();
 
-    pub(crate) fn build(self, gravity: Vector, length_unit: f32, world: Option<&RapierSets<'_>>) -> Result<Cloth> {
-        let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
-        let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
-        let spacing = check::size("spacing", self.spacing)?;
-        let origin = check::vector("origin", self.origin)?;
-        let (u, v) = self.axes(gravity)?;
-        let pins = self.pin_indices()?;
+    pub(crate) fn build(
+        self,
+        gravity: Vector,
+        length_unit: f32,
+        world: Option<&RapierSets<'_>>,
+    ) -> Result<Cloth> {
+        let pattern = self.pattern(gravity)?;
+        let pins = self.pin_indices(&pattern, gravity)?;
         let thickness = check::size("thickness", self.thickness.unwrap_or(0.01 * length_unit))?;
         let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
+        let density = self.preset.textile().density / (length_unit * length_unit);
+        let mass = check::positive("mass", self.mass.unwrap_or(density * pattern.area))?;
+        let stiffness = self.stiffness(mass / pattern.area, length_unit)?;
 
-        let area = ((nu - 1) * (nv - 1)) as f32 * spacing * spacing;
-        let mass = self.mass.unwrap_or(0.2 * area / (length_unit * length_unit));
-        let density = check::positive("mass", mass)? / area;
-        let weight = density * STANDARD_GRAVITY * length_unit;
-        let bending_length = 0.02 * length_unit;
-        let stiffness = Stiffness {
-            stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?,
+        let (fabric, particles, members) = pattern.weave(mass, stiffness);
+        let members = members.into_iter().zip(&pattern.points).map(|((slot, m), &x)| (slot, x, m));
+        let (faces, spacing) = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
+        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
+        let swarm = Swarm::new(particles, pattern.origin, members, hull);
+        let mut cloth = Cloth::new(self.label.clone(), settings, fabric, swarm, pattern.layout);
+        self.fasten(&mut cloth, pins, world)?;
+        Ok(cloth)
+    }
+
+    fn pattern(&self, gravity: Vector) -> Result<Pattern> {
+        let (origin, uvs) = (check::vector("origin", self.origin)?, self.uvs.as_deref());
+        if let Some(mesh) = &self.mesh {
+            for (field, axis) in [("u", self.u), ("v", self.v)] {
+                check::require(axis.is_none(), field, format_args!("set"), "left out for a mesh")?;
+            }
+            let mut pattern = Pattern::mesh(mesh, uvs)?;
+            pattern.origin += origin;
+            return Ok(pattern);
+        }
+        let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
+        let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
+        let (spacing, (u, v)) = (check::size("spacing", self.spacing)?, self.axes(gravity)?);
+        Pattern::grid(Grid::new(nu, nv), spacing, [origin, u, v], uvs)
+    }
+
+    fn stiffness(&self, density: f32, length_unit: f32) -> Result<Stiffness> {
+        let (textile, weight) = (self.preset.textile(), density * STANDARD_GRAVITY * length_unit);
+        let bending_length = textile.bend * length_unit;
+        Ok(Stiffness {
+            stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?
+                .or(textile.stretch.map(|length| weight * length * length_unit)),
             shear: match self.shear_stiffness {
                 Some(given) => check::non_negative("shear_stiffness", given)?,
-                None => weight * 5.0 * length_unit,
+                None => weight * textile.shear * length_unit,
             },
             bend: match self.bend_stiffness {
                 Some(given) => check::non_negative("bend_stiffness", given)?,
                 None => weight * bending_length * bending_length * bending_length,
             },
-        };
-
-        let fabric = Fabric::new(Grid::new(nu, nv), spacing, density, stiffness);
-        let grid = &fabric.grid;
-        let members = (0..grid.len()).map(|index| {
-            let (row, column) = (index / nu, index % nu);
-            let position = (u * column as f32 + v * row as f32) * spacing;
-            (grid.slot(row, column), position, fabric.mass_at(index))
-        });
-        let particles = Particles::new(grid.slots(), grid.spans().collect());
-        let faces = skin::faces_of_sheet(&fabric.triangles());
-        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
-        let swarm = Swarm::new(particles, origin, members, hull);
-        let mut cloth = Cloth::new(self.label.clone(), settings, fabric, swarm);
-        self.fasten(&mut cloth, pins, world)?;
-        Ok(cloth)
+        })
     }
 
-    fn fasten(&self, cloth: &mut Cloth, pins: Vec<usize>, world: Option<&RapierSets<'_>>) -> Result<()> {
+    fn fasten(
+        &self,
+        cloth: &mut Cloth,
+        pins: Vec<usize>,
+        world: Option<&RapierSets<'_>>,
+    ) -> Result<()> {
         let alone = |field, body: RigidBodyHandle| {
             let allowed = "left out for a cloth that steps alone, with no bodies";
             StretchError::invalid(field, body.into_raw_parts(), allowed)
@@ -264,15 +331,16 @@ impl ClothBuilder {
             let world = world.ok_or_else(|| alone("attach", body))?;
             Anchor::from(body).check("attach", world)?;
             for index in pins {
-                let local = world.bodies[body].position().inverse_transform_point(cloth.positions()[index]);
+                let local =
+                    world.bodies[body].position().inverse_transform_point(cloth.positions()[index]);
                 cloth.pin_to(index, Anchor::on(body, local), world)?;
             }
         } else {
             pins.into_iter().try_for_each(|index| cloth.pin(index))?;
         }
-        self.anchors.iter().try_for_each(|&(index, anchor)| match (world, anchor.body()) {
-            (Some(world), _) => cloth.pin_to(index, anchor, world),
-            (None, None) => cloth.move_pin(index, anchor.local()),
+        self.anchors.iter().try_for_each(|&(vertex, anchor)| match (world, anchor.body()) {
+            (Some(world), _) => cloth.pin_to(cloth.particle_of(vertex)?, anchor, world),
+            (None, None) => cloth.move_pin(cloth.particle_of(vertex)?, anchor.local()),
             (None, Some(body)) => Err(alone("anchor", body)),
         })
     }
@@ -297,14 +365,23 @@ impl ClothBuilder {
         Ok((u, across(v, u)))
     }
 
-    fn pin_indices(&self) -> Result<Vec<usize>> {
-        let last = self.nu * self.nv - 1;
-        match &self.pinned {
-            Pins::None => Ok(Vec::new()),
-            Pins::Top => Ok((0..self.nu).collect()),
-            Pins::Corners => Ok(vec![0, self.nu - 1]),
-            Pins::Indices(all) => {
-                all.iter().map(|&i| check::within("pinned", i, 0..=last)).collect()
+    fn pin_indices(&self, pattern: &Pattern, gravity: Vector) -> Result<Vec<usize>> {
+        match (&self.pinned, &self.mesh) {
+            (Pins::None, _) => Ok(Vec::new()),
+            (Pins::Top, None) => Ok((0..self.nu).collect()),
+            (Pins::Top, Some(_)) => {
+                let depths = pattern.points.iter().map(|x| x.dot(gravity.normalize_or(-Vector::Y)));
+                let top = depths.clone().fold(f32::INFINITY, f32::min) + 0.01 * pattern.spacing;
+                Ok(depths.enumerate().filter(|&(_, depth)| depth <= top).map(|(i, _)| i).collect())
+            }
+            (Pins::Corners, None) => Ok(vec![0, self.nu - 1]),
+            (Pins::Corners, Some(_)) => {
+                Err(StretchError::invalid("pinned", Pins::Corners, "the top or indices for a mesh"))
+            }
+            (Pins::Indices(all), mesh) => {
+                let count = mesh.as_ref().map_or(pattern.points.len(), |mesh| mesh.vertices.len());
+                let vertices = all.iter().map(|&i| check::within("pinned", i, 0..=count - 1));
+                vertices.map(|vertex| pattern.layout.particle_of(vertex?)).collect()
             }
         }
     }

@@ -26,8 +26,8 @@ impl Cloth {
 
         // The air acts only on what has a mass.
         pins().for_each(|(_, slot)| particles.set_inv_mass(slot, 1.0));
-        if let Some(air) = &substep.air {
-            particles.apply_air(air, &self.fabric.grid, &self.fabric.slopes, h);
+        if let Some(mut air) = self.air.clone() {
+            self.fabric.blow(&mut air, &mut particles, &self.swarm.slots, h);
         }
         let own_force = |(index, slot)| {
             let before = self.swarm.particles.velocity(slot);

@@ -1,28 +1,39 @@
-//! Cloth: a grid of particles with stretch, shear and bending.
+//! Cloth: a sheet of particles with stretch, shear and bending.
 
+mod air;
 mod builder;
 mod fabric;
 mod forces;
+mod leash;
+mod loose;
+mod pattern;
 mod pins;
 mod reach;
 mod solve;
+mod split;
 mod step;
+mod weave;
 
 use std::collections::BTreeMap;
 
 pub use builder::{ClothBuilder, Pins};
 
+use super::mesh::Layout;
 use super::rapier::*;
-use super::swarm::{Swarm, swarm_getters};
+use super::swarm::{ParticleHit, Swarm, swarm_getters};
 use crate::check;
 use crate::error::Result;
 use crate::label::{Label, label_getters};
-use crate::particles::Tethers;
-use fabric::{Fabric, THREADS};
+use crate::particles::{Air, Tethers};
+use fabric::Fabric;
+use leash::Leash;
 use pins::Pin;
 use step::Substep;
 
-/// A sheet of particles; in 2D, a net in the plane. A particle's index is row · `nu` + column.
+/// A sheet of particles; in 2D, a net in the plane.
+///
+/// In a grid, a particle's index is row · `nu` + column. A tear or a cut adds particles after those that
+/// it was built with.
 #[derive(Clone, Debug)]
 pub struct Cloth {
     pub(super) label: Label,
@@ -34,7 +45,12 @@ pub struct Cloth {
     latest: Option<Substep>,
     /// `None` when a tear or a change of pins has outdated them.
     tethers: Option<Tethers<DIM>>,
-    triangles: Vec<[u32; 3]>,
+    leash: Option<Leash>,
+    /// `None` in a vacuum.
+    air: Option<Air<DIM>>,
+    pub(super) layout: Layout<3>,
+    /// The number of particles as built.
+    built: usize,
     pieces: usize,
     pub(super) stepped: bool,
 }
@@ -42,6 +58,8 @@ pub struct Cloth {
 #[derive(Clone, Copy, Debug)]
 struct Settings {
     damping: f32,
+    drag_coefficient: f32,
+    lift_coefficient: f32,
     stretch_limit: Option<f32>,
     tear_strain: Option<f32>,
     substeps: Option<usize>,
@@ -53,6 +71,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             damping: 0.1,
+            drag_coefficient: 1.2,
+            lift_coefficient: 1.2,
             stretch_limit: None,
             tear_strain: None,
             substeps: None,
@@ -65,6 +85,8 @@ impl Default for Settings {
 impl Settings {
     fn checked(self) -> Result<Self> {
         check::non_negative("damping", self.damping)?;
+        check::within("drag_coefficient", self.drag_coefficient, 0.0..=100.0)?;
+        check::within("lift_coefficient", self.lift_coefficient, 0.0..=100.0)?;
         if let Some(ratio) = self.stretch_limit {
             let allowed = "a ratio from 1 to 1000, such as 1.05 for 5 %";
             check::require((1.0..=1e3).contains(&ratio), "stretch_limit", ratio, allowed)?;
@@ -78,17 +100,26 @@ impl Settings {
 
 /// Readings.
 impl Cloth {
-    fn new(label: Label, settings: Settings, fabric: Fabric, swarm: Swarm) -> Self {
+    fn new(
+        label: Label,
+        settings: Settings,
+        fabric: Fabric,
+        swarm: Swarm,
+        layout: Layout<3>,
+    ) -> Self {
         Self {
             label,
             swarm,
             settings,
-            triangles: fabric.triangles(),
+            layout,
+            leash: None,
+            air: None,
+            built: fabric.rest.len(),
+            pieces: fabric.pieces(),
             fabric,
             pins: BTreeMap::new(),
             latest: None,
             tethers: None,
-            pieces: 1,
             stepped: true,
         }
     }
@@ -96,36 +127,36 @@ impl Cloth {
     label_getters!();
     swarm_getters!();
 
-    /// The number of particles in a row.
+    /// The number of particles in a row of a grid. A mesh is one row.
     pub fn nu(&self) -> usize {
-        self.fabric.grid.nu
+        self.fabric.weave.as_ref().map_or(self.built, |weave| weave.grid.nu)
     }
 
     /// The number of rows.
     pub fn nv(&self) -> usize {
-        self.fabric.grid.nv
+        self.built / self.nu()
     }
 
-    /// The triangles to draw, as indices. None spans a tear.
+    /// The triangles, as indices of particles. None spans a tear.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.triangles
+        &self.fabric.triangles
     }
 
-    /// The warp and weft edges that have not torn, as indices.
+    /// The threads, as indices of particles: a grid's warp and weft edges, or all the edges of a mesh.
+    /// One that a tear runs along is there twice.
     pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        let edges = self.fabric.live_edges(&self.fabric.threads, THREADS);
-        edges.map(|edge| edge.map(|index| index as u32))
+        self.fabric.threads()
     }
 
-    /// The strain of the most stretched warp or weft edge.
+    /// The strain of the most stretched thread.
     pub fn strain(&self) -> f32 {
-        if self.is_faulted() || self.pieces == self.positions().len() {
+        if self.is_faulted() {
             return 0.0;
         }
         self.fabric.worst_stretch(&self.swarm.particles, true) - 1.0
     }
 
-    /// The number of warp and weft edges that have torn.
+    /// The number of edges that tears and cuts have opened.
     pub fn torn(&self) -> usize {
         self.fabric.torn
     }

@@ -9,6 +9,7 @@ use super::super::swarm::Tie;
 use super::super::{Anchor, StretchEvent};
 use super::Cloth;
 use crate::error::Result;
+use crate::particles::Tethers;
 use crate::{EventKind, check};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ impl Cloth {
 
     /// Holds a particle where it is, unless it is pinned already.
     pub fn pin(&mut self, index: usize) -> Result<()> {
-        if !self.pins.contains_key(&self.checked(index)?) {
+        if !self.pins.contains_key(&self.swarm.checked(index)?) {
             self.hold(index, self.positions()[index].into(), Pose::IDENTITY);
         }
         Ok(())
@@ -45,7 +46,7 @@ impl Cloth {
     /// Lets a particle go with the velocity that its pin had, if it is pinned.
     #[doc(alias = "unpin")]
     pub fn release(&mut self, index: usize) -> Result<()> {
-        if self.pins.remove(&self.checked(index)?).is_some() {
+        if self.pins.remove(&self.swarm.checked(index)?).is_some() {
             self.set_free(index, true);
         }
         Ok(())
@@ -55,7 +56,7 @@ impl Cloth {
     /// particle that is not pinned yet becomes so.
     pub fn move_pin(&mut self, index: usize, position: impl Into<Vector>) -> Result<()> {
         let position = check::vector("position", position.into())?;
-        self.hold(self.checked(index)?, position.into(), Pose::IDENTITY);
+        self.hold(self.swarm.checked(index)?, position.into(), Pose::IDENTITY);
         Ok(())
     }
 
@@ -64,20 +65,30 @@ impl Cloth {
     ///
     /// A cloth whose pins are all on bodies does this by itself when those are teleported.
     pub fn teleport(&mut self, motion: Pose) -> Result<()> {
-        self.swarm.carry(check_pose("motion", motion)?);
+        self.carry(check_pose("motion", motion)?);
         for pin in self.pins.values_mut() {
             if let Anchor::World(point) = &mut pin.anchor {
                 *point = motion.transform_point(*point);
             }
         }
-        self.tethers = None;
         Ok(())
     }
 
-    pub(crate) fn pin_to(&mut self, index: usize, anchor: Anchor, world: &RapierSets<'_>) -> Result<()> {
+    fn carry(&mut self, motion: Pose) {
+        self.swarm.carry(motion);
+        self.leash.iter_mut().for_each(|leash| leash.carry(motion));
+        self.tethers.iter_mut().for_each(Tethers::forget_pins);
+    }
+
+    pub(crate) fn pin_to(
+        &mut self,
+        index: usize,
+        anchor: Anchor,
+        world: &RapierSets<'_>,
+    ) -> Result<()> {
         anchor.check("anchor", world)?;
         let pose = anchor.body().map_or(Pose::IDENTITY, |body| *world.bodies[body].position());
-        self.hold(self.checked(index)?, anchor, pose);
+        self.hold(self.swarm.checked(index)?, anchor, pose);
         Ok(())
     }
 
@@ -92,10 +103,6 @@ impl Cloth {
         let inv_mass = if free { 1.0 / self.masses()[index] } else { 0.0 };
         self.swarm.particles.set_inv_mass(self.swarm.slot(index), inv_mass);
         self.tethers = None;
-    }
-
-    pub(super) fn checked(&self, index: usize) -> Result<usize> {
-        check::within("index", index, 0..=self.positions().len() - 1)
     }
 }
 
@@ -114,8 +121,7 @@ impl Cloth {
         if self.pins.values().all(|pin| jump(pin).is_some())
             && let Some(motion) = self.pins.values().next().and_then(jump)
         {
-            self.swarm.carry(motion);
-            self.tethers = None;
+            self.carry(motion);
         }
     }
 

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f32::consts::SQRT_2;
 
-use super::fabric::{DIAGONALS, Fabric, THREADS};
+use super::fabric::Fabric;
 
 /// For each particle that is joined to a pin and is not one: its index, the pin's, and the distance
 /// between them in m.
@@ -12,46 +11,37 @@ pub(super) fn nearest_pins(
     fabric: &Fabric,
     pins: impl Iterator<Item = usize>,
 ) -> impl Iterator<Item = (usize, usize, f32)> {
-    let (grid, nu) = (&fabric.grid, fabric.grid.nu);
-    let threads = fabric.threads.iter().zip(THREADS).map(|edges| (edges, 1.0));
-    let diagonals = fabric.diagonals.iter().zip(DIAGONALS).map(|edges| (edges, SQRT_2));
-    let moves = threads.chain(diagonals);
+    let sides = |&[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a], [b, a], [c, b], [a, c]];
+    let mut moves: Vec<_> = fabric.triangles.iter().flat_map(sides).collect();
+    moves.sort_unstable();
+    moves.dedup();
 
     // Dijkstra's search from all the pins at once. Positive floats sort as their bits do.
-    let mut nearest = vec![(f32::INFINITY, 0); grid.len()];
+    let mut nearest = vec![(f32::INFINITY, 0); fabric.rest.len()];
     let mut open = BinaryHeap::new();
     for pin in pins {
         nearest[pin] = (0.0, pin);
-        open.push(Reverse((0, pin)));
+        open.push(Reverse((0, pin as u32)));
     }
     while let Some(Reverse((bits, index))) = open.pop() {
-        let (distance, pin) = nearest[index];
+        let (distance, pin) = nearest[index as usize];
         if bits != distance.to_bits() {
             continue;
         }
-        let here = (index / nu, index % nu);
-        for ((family, step), length) in moves.clone() {
-            let ahead = grid.neighbour(here.0, here.1, step).map(|there| (here, there));
-            let behind =
-                grid.neighbour(here.0, here.1, (-step.0, -step.1)).map(|there| (there, there));
-            for (first, there) in [ahead, behind].into_iter().flatten() {
-                let next = there.0 * nu + there.1;
-                if family.is_live(grid.slot(first.0, first.1))
-                    && distance + length < nearest[next].0
-                {
-                    nearest[next] = (distance + length, pin);
-                    open.push(Reverse(((distance + length).to_bits(), next)));
-                }
+        let first = moves.partition_point(|[from, _]| *from < index);
+        for &[_, next] in moves[first..].iter().take_while(|[from, _]| *from == index) {
+            let further = distance + fabric.rest_length([index, next]);
+            if further < nearest[next as usize].0 {
+                nearest[next as usize] = (further, pin);
+                open.push(Reverse((further.to_bits(), next)));
             }
         }
     }
 
+    // On a whole grid the way is straight, and shorter than any path along edges.
+    let straight = fabric.weave.is_some() && fabric.torn == 0;
     let reached = nearest.into_iter().enumerate().filter(|(_, (path, _))| path.is_normal());
     reached.map(move |(index, (path, pin))| {
-        // On a whole sheet the way is straight, and shorter than any path along edges.
-        let rows = (index / nu).abs_diff(pin / nu) as f32;
-        let columns = (index % nu).abs_diff(pin % nu) as f32;
-        let straight = (rows * rows + columns * columns).sqrt();
-        (index, pin, fabric.spacing * if fabric.torn == 0 { straight } else { path })
+        (index, pin, if straight { fabric.rest_length([index as u32, pin as u32]) } else { path })
     })
 }

@@ -46,24 +46,28 @@ impl Fabric {
     /// The length of the most stretched thread, as a share of its rest length. Threads between two pins
     /// count only if `with_pinned`.
     pub fn worst_stretch(&self, particles: &Particles<DIM>, with_pinned: bool) -> f32 {
-        let [weft, warp] = &self.threads;
-        let longest = |threads| particles.longest_edge(threads, with_pinned);
-        longest(weft).max(longest(warp)) / self.spacing
+        let woven = self.weave.iter().flat_map(|weave| &weave.threads);
+        let woven =
+            woven.map(|threads| particles.longest_edge(threads, with_pinned) / self.spacing);
+        woven.fold(particles.worst_gathered_edge(&self.loose.threads, with_pinned), f32::max)
     }
 
     fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, h: f32) {
-        for bends in &self.bends {
+        particles.solve_hinges(&self.loose.hinges, h);
+        for bends in self.weave.iter().flat_map(|weave| &weave.bends) {
             particles.solve_bends(bends, h);
         }
-        for diagonals in &self.diagonals {
+        particles.solve_gathered_edges(&self.loose.diagonals, 1.0, h);
+        for diagonals in self.weave.iter().flat_map(|weave| &weave.diagonals) {
             particles.solve_edges(diagonals, self.spacing * SQRT_2, 1.0, h);
         }
     }
 
     fn solve_threads(&self, particles: &mut Particles<DIM>, firmness: f32, h: f32) {
-        for threads in &self.threads {
+        for threads in self.weave.iter().flat_map(|weave| &weave.threads) {
             particles.solve_edges(threads, self.spacing, firmness, h);
         }
+        particles.solve_gathered_edges(&self.loose.threads, firmness, h);
     }
 
     /// Shortens edges until none is past the limit, or the pins leave no way to.
@@ -79,9 +83,10 @@ impl Fabric {
             if excess <= 0.0 || pass - best_pass >= PATIENCE {
                 break;
             }
-            for threads in &self.threads {
+            for threads in self.weave.iter().flat_map(|weave| &weave.threads) {
                 particles.limit_edges(threads, self.spacing * aim);
             }
+            particles.limit_gathered_edges(&self.loose.threads, aim);
         }
     }
 }

@@ -190,6 +190,11 @@ impl Solid<'_> {
 /// The outward normal and the signed distance at the point `local` of a shape's frame. A shape that is
 /// not convex is searched only within `range`.
 pub fn nearest(shape: &dyn Shape, local: Vector, nudge: f32, range: f32) -> Option<(Vector, f32)> {
+    // Asked itself, a rounded shape searches slowly and stops short.
+    if let Some((core, radius)) = space::core_of(shape) {
+        return nearest(core, local, nudge, range)
+            .map(|(normal, to_core)| (normal, to_core - radius));
+    }
     // A point on the surface, or at a ball's centre, has no direction: ask just beside it.
     for offset in [Vector::ZERO, Vector::splat(nudge), Vector::X * -nudge] {
         let projection = if shape.is_convex() {

@@ -3,14 +3,26 @@
 use std::collections::BTreeSet;
 
 use super::super::contact::{Surface, surface_setters};
+use super::super::mesh::{Layout, Source, lump_masses, wind_outwards};
 use super::super::rapier::*;
-use super::super::skin;
 use super::super::swarm::{Hull, Swarm, one_way_setter};
+use super::super::{skin, space};
 use super::SoftShell;
+use super::form::{Form, weighted_mean};
 use crate::error::Result;
 use crate::label::{Label, label_setters};
 use crate::particles::{Edges, Particles};
 use crate::{STANDARD_GRAVITY, check};
+
+/// The springs to a body's form are this many times as quick as its wobble.
+const FORM_FREQUENCY: f32 = 1.5;
+
+#[derive(Clone, Debug)]
+enum Outline {
+    Ball(f32),
+    Cuboid(Vector),
+    Mesh(Source<DIM>),
+}
 
 /// Describes a [`SoftShell`]. Its values are checked when it is added.
 #[derive(Clone, Debug)]
@@ -18,9 +30,11 @@ use crate::{STANDARD_GRAVITY, check};
 #[doc(alias = "SoftBodyBuilder")]
 pub struct SoftShellBuilder {
     center: Vector,
-    radius: f32,
+    outline: Outline,
+    uvs: Option<Vec<[f32; 2]>>,
     subdivisions: usize,
     velocity: Vector,
+    angular_velocity: AngVector,
     mass: f32,
     stiffness: f32,
     pressure: f32,
@@ -35,9 +49,35 @@ pub struct SoftShellBuilder {
 impl SoftShellBuilder {
     /// A ball (a disc in 2D) around `center`, in m.
     pub fn ball(center: impl Into<Vector>, radius: f32) -> Self {
+        Self::new(center.into(), Outline::Ball(radius))
+    }
+
+    /// A box around `center` that reaches `half_extents` along each axis, in m.
+    pub fn cuboid(center: impl Into<Vector>, half_extents: impl Into<Vector>) -> Self {
+        Self::new(center.into(), Outline::Cuboid(half_extents.into()))
+    }
+
+    /// Any closed mesh, with its `vertices` in world space, in m. Its `faces` are triangles in 3D and
+    /// edges in 2D.
+    ///
+    /// Vertices that lie in one place become one particle, and faces may be wound either way.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = impl Into<Vector>>,
+        faces: impl IntoIterator<Item = [u32; DIM]>,
+    ) -> Self {
+        let vertices = vertices.into_iter().map(Into::into).collect();
+        Self::new(
+            Vector::ZERO,
+            Outline::Mesh(Source { vertices, faces: faces.into_iter().collect() }),
+        )
+    }
+
+    fn new(center: Vector, outline: Outline) -> Self {
         Self {
-            center: center.into(),
-            radius,
+            center,
+            outline,
+            uvs: None,
+            angular_velocity: AngVector::default(),
             subdivisions: 2,
             velocity: Vector::ZERO,
             mass: 1.0,
@@ -52,8 +92,8 @@ impl SoftShellBuilder {
         }
     }
 
-    /// The detail `n` of the skin, from 0 to 5: `10·4ⁿ + 2` particles in 3D and `8·2ⁿ` in 2D.
-    /// Default: 2.
+    /// The detail `n` of a ball or a box, from 0 to 5. In 3D a ball has `10·4ⁿ + 2` particles and a box
+    /// `6·4ⁿ + 2`. In 2D both have `8·2ⁿ`. Default: 2.
     pub fn subdivisions(mut self, subdivisions: usize) -> Self {
         self.subdivisions = subdivisions;
         self
@@ -62,6 +102,18 @@ impl SoftShellBuilder {
     /// Its velocity at the start, in m/s. Default: zero.
     pub fn velocity(mut self, velocity: impl Into<Vector>) -> Self {
         self.velocity = velocity.into();
+        self
+    }
+
+    /// Its spin at the start, in rad/s. Default: zero.
+    pub fn angular_velocity(mut self, spin: impl Into<AngVector>) -> Self {
+        self.angular_velocity = spin.into();
+        self
+    }
+
+    /// The texture coordinates of each vertex, for drawing. Default: zeros.
+    pub fn uvs(mut self, uvs: impl IntoIterator<Item = [f32; 2]>) -> Self {
+        self.uvs = Some(uvs.into_iter().collect());
         self
     }
 
@@ -91,7 +143,8 @@ impl SoftShellBuilder {
         self
     }
 
-    /// How far from a collider the particles rest, in m. Default: 1 % of the radius.
+    /// How far from a collider the particles rest, in m. Default: 1 % of its radius, or of half its
+    /// width.
     pub fn thickness(mut self, thickness: f32) -> Self {
         self.thickness = Some(thickness);
         self
@@ -109,44 +162,62 @@ impl SoftShellBuilder {
 
     pub(crate) fn build(self, length_unit: f32) -> Result<SoftShell> {
         let center = check::vector("center", self.center)?;
-        let radius = check::size("radius", self.radius)?;
-        let subdivisions = check::within("subdivisions", self.subdivisions, 0..=5)?;
         let velocity = check::vector("velocity", self.velocity)?;
+        check::vector("angular_velocity", space::angular_parts(self.angular_velocity))?;
         let mass = check::positive("mass", self.mass)?;
         let stiffness = check::within("stiffness", self.stiffness, 0.0..=1.0)?;
         let pressure = super::check_pressure(self.pressure)?;
         let damping = check::non_negative("damping", self.damping)?;
-        let thickness = check::positive("thickness", self.thickness.unwrap_or(0.01 * radius))?;
         let (substeps, surface) = (check::substeps(self.substeps)?, self.surface.checked()?);
 
-        let (points, faces) = skin::ball(subdivisions);
-        let count = points.len();
-        let spacing = radius * points[faces[0][0] as usize].distance(points[faces[0][1] as usize]);
+        let source = self.source()?;
+        let mut mesh = source.weld("faces")?;
+        let mut turned = vec![false; source.faces.len()];
+        for (turn, face) in wind_outwards(&mut mesh)?.into_iter().zip(&mesh.kept) {
+            turned[*face] = turn;
+        }
+        let (points, faces, vertices) = (mesh.points, mesh.faces, mesh.particles.into_iter());
+        let layout = Layout::new((vertices, &points), (source.faces, turned), self.uvs.as_deref())?;
+
+        let corners = |face: &[u32; DIM]| face.map(|corner| points[corner as usize]);
+        let sizes = faces.iter().map(|face| (*face, skin::area_vector(&corners(face)).length()));
+        let moments = faces.iter().map(corners).map(|it| skin::area_vector(&it).dot(it[0]));
+        // `DIM`·volume ÷ surface, which for a box is half its width.
+        let depth = moments.sum::<f32>() / sizes.clone().map(|(_, size)| size).sum::<f32>();
+        let (radius, masses) = match self.outline {
+            Outline::Ball(radius) => (radius, vec![mass / points.len() as f32; points.len()]),
+            _ => (depth, lump_masses(mass, points.len(), sizes)),
+        };
+        let thickness = check::positive("thickness", self.thickness.unwrap_or(0.01 * radius))?;
+
         // The skin's modulus is a multiple of weight ÷ radius, so that every size sags alike.
         let firmness = (1.0 + 3.0 * stiffness) * (1.0 + 3.0 * stiffness);
         let wobble_squared = firmness * firmness * STANDARD_GRAVITY * length_unit / radius;
-        let edge_stiffness = skin::edge_stiffness(0.25 * mass * wobble_squared, count);
-        let edges = edges_of(&faces).into_iter().map(|[a, b]| {
-            let rest = radius * points[a as usize].distance(points[b as usize]);
-            ([a, b], rest, 1.0 / edge_stiffness)
-        });
+        let edge_stiffness = skin::edge_stiffness(0.25 * mass * wobble_squared, points.len());
+        let edges = edges_of(&faces);
+        let length = |&[a, b]: &[u32; 2]| points[a as usize].distance(points[b as usize]);
+        let spacing = edges.iter().map(length).sum::<f32>() / edges.len() as f32;
+        let edges = edges.iter().map(|ends| (*ends, length(ends), 1.0 / edge_stiffness));
+        let (count, wobble) = (points.len(), wobble_squared.sqrt());
         let edges = Edges::new(edges, count as u32);
 
-        let particle_mass = mass / count as f32;
-        let members =
-            points.iter().enumerate().map(|(i, &point)| (i, point * radius, particle_mass));
+        let members = points.iter().zip(masses).enumerate().map(|(i, (&x, mass))| (i, x, mass));
         let particles = Particles::new(count + 1, std::iter::once(0..count).collect());
         let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
-        let mut swarm = Swarm::new(particles, center, members, hull);
-        swarm.add_velocity(velocity);
+        let mut swarm = Swarm::new(particles, center + mesh.origin, members, hull);
+        let middle = weighted_mean(&swarm, |slot| swarm.local(slot));
+        swarm.launch(velocity, self.angular_velocity, middle);
 
+        let is_ball = matches!(self.outline, Outline::Ball(_));
         let mut shell = SoftShell {
             label: self.label,
+            form: (!is_ball).then(|| Form::new(&swarm, FORM_FREQUENCY * wobble)),
             swarm,
+            layout,
             edges,
             mass,
-            edge_frequency: (edge_stiffness / particle_mass).sqrt(),
-            calming: 2.0 * damping * wobble_squared.sqrt(),
+            edge_frequency: (edge_stiffness * count as f32 / mass).sqrt(),
+            calming: 2.0 * damping * wobble,
             substeps,
             pressure,
             inflation: 1.0,
@@ -157,6 +228,23 @@ impl SoftShellBuilder {
         shell.volume = shell.measure_volume();
         shell.rest_volume = shell.volume;
         Ok(shell)
+    }
+
+    fn source(&self) -> Result<Source<DIM>> {
+        let subdivisions = check::within("subdivisions", self.subdivisions, 0..=5)?;
+        let ((points, faces), scale) = match self.outline {
+            Outline::Mesh(ref mesh) => return Ok(mesh.clone()),
+            Outline::Ball(radius) => {
+                (skin::ball(subdivisions), Vector::splat(check::size("radius", radius)?))
+            }
+            Outline::Cuboid(half) => {
+                half.to_array()
+                    .into_iter()
+                    .try_for_each(|x| check::size("half_extents", x).map(drop))?;
+                (skin::cube(subdivisions), half)
+            }
+        };
+        Ok(Source { vertices: points.into_iter().map(|point| point * scale).collect(), faces })
     }
 }
 

@@ -1,17 +1,20 @@
 //! Soft bodies: a closed skin of edges around a fixed volume.
 
 mod builder;
+mod form;
 
 pub use builder::SoftShellBuilder;
 
+use super::mesh::Layout;
 use super::rapier::*;
 use super::surroundings::Surroundings;
-use super::swarm::{Swarm, swarm_getters};
+use super::swarm::{ParticleHit, Swarm, swarm_getters};
 use super::{StretchEvent, skin, space};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
 use crate::particles::Edges;
 use crate::{EventKind, check, clock};
+use form::{Form, weighted_mean, weighted_spin};
 
 /// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
 const EDGE_RESOLUTION: f32 = 0.5;
@@ -33,9 +36,12 @@ const ROLLING_RESISTANCE: f32 = 4.0;
 #[doc(alias = "SoftBody")]
 pub struct SoftShell {
     pub(super) label: Label,
-    /// A particle's slot is its index, and all have the same mass.
+    /// A particle's slot is its index.
     pub(super) swarm: Swarm,
+    pub(super) layout: Layout<DIM>,
     edges: Edges,
+    /// A ball needs none.
+    form: Option<Form>,
     mass: f32,
     /// Of one particle on one edge, in rad/s.
     edge_frequency: f32,
@@ -102,7 +108,10 @@ impl SoftShell {
             self.swarm.begin_substep((substeps - left - 1) as f32 * h, h, around.dt);
             self.inflate(h);
             self.swarm.particles.predict(gravity.into(), 0.0, h);
-            self.swarm.particles.solve_gathered_edges(&self.edges, h);
+            if let Some(form) = &mut self.form {
+                form.solve(&mut self.swarm, libm::powf(self.inflation, 1.0 / DIM as f32), h);
+            }
+            self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
             self.solve_volume();
             self.swarm.solve_contacts(left as f32 * h, h);
             self.swarm.particles.settle(h);
@@ -118,7 +127,8 @@ impl SoftShell {
 
     fn default_substeps(&self, dt: f32) -> usize {
         let loaded = (DENT * self.swarm.spacing * self.mass / self.swarm.contacts.burden).sqrt();
-        let longest = (EDGE_RESOLUTION / self.edge_frequency)
+        let form_frequency = self.form.as_ref().map_or(0.0, |form| form.frequency);
+        let longest = (EDGE_RESOLUTION / self.edge_frequency.max(form_frequency))
             .min(LONGEST_SUBSTEP)
             .min(loaded.max(SHORTEST_SUBSTEP))
             .min(self.swarm.longest_substep());
@@ -133,16 +143,16 @@ impl SoftShell {
     /// Restores the volume `V` to its target, moving each particle along its gradient `∇ᵢV`.
     ///
     /// ```text
-    /// xᵢ ← xᵢ + ∇ᵢV · (target − V) / Σ|∇ⱼV|²
+    /// xᵢ ← xᵢ + wᵢ·∇ᵢV · (target − V) / Σ wⱼ·|∇ⱼV|²
     /// ```
     fn solve_volume(&mut self) {
         let error = self.inflation * self.rest_volume - self.measure_volume();
-        let weight: f32 = self.gradient.iter().map(|g| g.length_squared()).sum();
+        let (particles, gradients) = (&mut self.swarm.particles, self.gradient.iter().enumerate());
+        let terms =
+            gradients.clone().map(|(slot, g)| particles.inv_mass(slot) * g.length_squared());
+        let weight: f32 = terms.sum();
         if weight > 0.0 {
-            for (slot, &gradient) in self.gradient.iter().enumerate() {
-                let x = self.swarm.local(slot) + gradient * (error / weight);
-                self.swarm.particles.set_position(slot, x.into());
-            }
+            gradients.for_each(|(slot, &g)| particles.push(slot, (g * (error / weight)).into()));
         }
     }
 
@@ -165,12 +175,13 @@ impl SoftShell {
     /// spin dies away too, by the share of the skin that lies there: that is its rolling resistance.
     fn calm(&mut self, dt: f32) {
         let (swarm, count) = (&mut self.swarm, self.gradient.len());
-        let center = (0..count).map(|i| swarm.local(i)).sum::<Vector>() / count as f32;
-        let drift = swarm.velocities().sum::<Vector>() / count as f32;
-        let arms = (0..count).map(|i| swarm.local(i) - center);
-        let spin = space::mean_spin(arms.zip(swarm.velocities().map(|v| v - drift)));
+        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
+        let (center, drift) =
+            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
+        let spin = weighted_spin(swarm, |i| (swarm.local(i) - center, velocity(i) - drift));
         let kept = 1.0 / (1.0 + self.calming * dt);
-        let rolling = ROLLING_RESISTANCE * self.calming * swarm.contacts.resting as f32 / count as f32;
+        let rolling =
+            ROLLING_RESISTANCE * self.calming * swarm.contacts.resting as f32 / count as f32;
         let braking = spin * (rolling * dt / (1.0 + rolling * dt));
         for slot in 0..count {
             let arm = swarm.local(slot) - center;

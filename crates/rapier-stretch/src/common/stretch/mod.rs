@@ -19,7 +19,7 @@ use super::host::Forces;
 use super::rapier::{GenericJoint, RigidBody, Vector};
 use super::rope::{ContactFilter, Rigging};
 use super::spring::{Ground, Planner, is_ours};
-use super::surroundings::Atmosphere;
+use super::wind::{Atmosphere, Wind};
 use super::{Cloth, Link, Rope, SoftShell, StretchEvent};
 use crate::error::{Result, StretchError};
 use crate::event::{Events, Subscribers};
@@ -126,7 +126,7 @@ impl Stretch {
         self.state.links.get_mut(handle)
     }
 
-    /// A cloth, to change its pins.
+    /// A cloth, to pin, cut or push it.
     pub fn cloth_mut(&mut self, handle: ClothHandle) -> Result<&mut Cloth> {
         self.state.cloths.get_mut(handle)
     }
@@ -168,14 +168,19 @@ impl Stretch {
 
 /// Settings.
 impl Stretch {
-    /// The wind's velocity, in m/s.
+    /// The wind's steady velocity, in m/s, with no gusts. That of a function is zero.
     pub fn wind(&self) -> Vector {
-        self.state.atmosphere.wind
+        self.state.atmosphere.steady_wind()
     }
 
-    /// Sets the velocity of the wind that cloth feels, in m/s. Default: zero.
-    pub fn set_wind(&mut self, velocity: impl Into<Vector>) -> Result<()> {
-        self.state.atmosphere.set_wind(velocity.into())
+    /// The wind's velocity at a world point in the next step, in m/s.
+    pub fn wind_at(&self, point: impl Into<Vector>) -> Vector {
+        self.state.atmosphere.wind_at(point.into())
+    }
+
+    /// Sets the wind that cloth feels: a velocity in m/s, or a [`Wind`]. Default: none.
+    pub fn set_wind(&mut self, wind: impl Into<Wind>) -> Result<()> {
+        self.state.atmosphere.set_wind(wind.into())
     }
 
     /// The air's density, in kg/m³.

@@ -14,7 +14,7 @@ impl State {
                 cloth.follow_teleports(world);
                 cloth.swarm.partners.prepare(world, forces);
             } else {
-                cloth.swarm.partners.withdraw(world);
+                cloth.swarm.stand_still(world);
             }
         }
         for (_, shell) in self.shells.iter_mut() {
@@ -28,6 +28,7 @@ impl State {
         }
         self.step_cloths(step, streaks);
         self.step_shells(step, streaks);
+        self.atmosphere.time += f64::from(step.dt());
     }
 
     pub(super) fn note_pinned_bodies(&mut self, world: &RapierSets<'_>) {
@@ -37,15 +38,16 @@ impl State {
     }
 
     pub(super) fn withdraw_swarms(&mut self, world: &mut RapierSets<'_>) {
-        self.cloths.iter_mut().for_each(|(_, cloth)| cloth.swarm.partners.withdraw(world));
-        self.shells.iter_mut().for_each(|(_, shell)| shell.swarm.partners.withdraw(world));
+        self.cloths.iter_mut().for_each(|(_, cloth)| cloth.swarm.stand_still(world));
+        self.shells.iter_mut().for_each(|(_, shell)| shell.swarm.stand_still(world));
     }
 
     fn step_cloths(&mut self, step: &mut StepContext<'_>, streaks: &Streaks) {
         let _span = info_span!("stretch.cloths").entered();
         self.budget.warn(&self.cloths);
         for (handle, cloth) in self.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
-            let around = Surroundings::at(cloth.bounds().center(), (step, streaks), self.atmosphere);
+            let around =
+                Surroundings::at(cloth.bounds().center(), (step, streaks), &self.atmosphere);
             cloth.swarm.particles.lanes = self.lanes;
             cloth.step(&around, |event| self.events.push(Some(handle.into()), event));
             cloth.swarm.correct_partners(&mut step.world);
@@ -55,7 +57,8 @@ impl State {
     fn step_shells(&mut self, step: &mut StepContext<'_>, streaks: &Streaks) {
         let _span = info_span!("stretch.soft_bodies").entered();
         for (handle, shell) in self.shells.iter_mut() {
-            let around = Surroundings::at(shell.bounds().center(), (step, streaks), self.atmosphere);
+            let around =
+                Surroundings::at(shell.bounds().center(), (step, streaks), &self.atmosphere);
             shell.swarm.particles.lanes = self.lanes;
             shell.step(&around, |event| self.events.push(Some(handle.into()), event));
             shell.swarm.correct_partners(&mut step.world);

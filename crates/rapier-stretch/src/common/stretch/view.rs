@@ -71,7 +71,8 @@ impl<'a> StretchMut<'a> {
     /// Adds a cloth. It is stepped only if it fits in the [budget](Stretch::set_particle_budget).
     pub fn add_cloth(&mut self, builder: ClothBuilder) -> Result<ClothHandle> {
         self.world.check()?;
-        let cloth = builder.build(self.world.gravity, self.world.length_unit(), Some(&self.world))?;
+        let cloth =
+            builder.build(self.world.gravity, self.world.length_unit(), Some(&self.world))?;
         let name = self.free_name(&cloth.label)?;
         let state = &mut self.stretch.state;
         let handle = state.cloths.insert(cloth);
@@ -81,7 +82,12 @@ impl<'a> StretchMut<'a> {
 
     /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes there during
     /// the next step.
-    pub fn pin_to(&mut self, cloth: ClothHandle, index: usize, anchor: impl Into<Anchor>) -> Result<()> {
+    pub fn pin_to(
+        &mut self,
+        cloth: ClothHandle,
+        index: usize,
+        anchor: impl Into<Anchor>,
+    ) -> Result<()> {
         self.stretch.state.cloths.get_mut(cloth)?.pin_to(index, anchor.into(), &self.world)
     }
 

@@ -30,6 +30,17 @@ pub struct Contacts {
 }
 
 impl Contacts {
+    /// Gives the slot `new` the planes of `old`, for the rest of the step.
+    pub(super) fn copy(&mut self, old: usize, new: usize) {
+        for block in 0..self.blocks.len() {
+            self.blocks.extend(self.blocks[block].copied(old, new));
+        }
+        for press in 0..self.presses.len() {
+            let press = self.presses[press];
+            self.presses.extend((press.slots == [old]).then_some(Press { slots: [new], ..press }));
+        }
+    }
+
     fn is_tied(&self, slot: usize) -> bool {
         self.ties.binary_search_by_key(&slot, |tie| tie.slot).is_ok()
     }
@@ -80,7 +91,14 @@ impl Swarm {
 
     /// Ends a step: hands the bodies what the swarm did to them, unless it has faulted.
     pub fn correct_partners(&mut self, world: &mut RapierSets<'_>) {
+        self.contacts.faces.clear();
         if self.faulted { self.partners.withdraw(world) } else { self.partners.correct(world) }
+    }
+
+    /// Replaces the faces, which may be done between substeps.
+    pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>) {
+        self.faces = faces;
+        self.pair_faces();
     }
 
     /// The longest substep that its contacts allow, in s.
@@ -93,7 +111,13 @@ impl Swarm {
         Query { bounds, groups: self.surface.groups, dt: sweep.dt }
     }
 
-    fn touch(&mut self, solid: &Solid<'_>, shape: &SharedShape, sweep: &Sweep, scenery: Scenery<'_>) {
+    fn touch(
+        &mut self,
+        solid: &Solid<'_>,
+        shape: &SharedShape,
+        sweep: &Sweep,
+        scenery: Scenery<'_>,
+    ) {
         let mut solid = solid.relative_to(self.origin);
         let partner = solid.body.and_then(|body| self.meet(body, scenery));
         if let Some(path) = partner.map(|partner| self.partners.all[partner].path) {
@@ -128,10 +152,18 @@ impl Swarm {
     }
 
     /// Gives a particle its planes on a solid that does not yield, one in each block from `layers` on.
-    fn block(&mut self, slot: usize, touches: &[Touch], sweep: &Sweep, friction: f32, layers: usize) {
+    fn block(
+        &mut self,
+        slot: usize,
+        touches: &[Touch],
+        sweep: &Sweep,
+        friction: f32,
+        layers: usize,
+    ) {
         let (start, lane) = (self.local(slot), slot % BLOCK);
         let mut lifted = Vector::ZERO;
-        let moved_by = |touch: &Touch, by| Touch { gap: touch.gap + touch.normal.dot(by), ..*touch };
+        let moved_by =
+            |touch: &Touch, by| Touch { gap: touch.gap + touch.normal.dot(by), ..*touch };
         for touch in touches {
             lifted += touch.normal * moved_by(touch, lifted).lift(sweep);
         }
@@ -147,13 +179,26 @@ impl Swarm {
 
     /// Gives a particle its planes on a dynamic body. Lifting it out of an overlap would cost the body
     /// nothing, and the body would sink through, so the plane moves out slowly instead.
-    fn press(&mut self, slot: usize, touches: &[Touch], sweep: &Sweep, friction: f32, partner: usize) {
+    fn press(
+        &mut self,
+        slot: usize,
+        touches: &[Touch],
+        sweep: &Sweep,
+        friction: f32,
+        partner: usize,
+    ) {
         self.partners.all[partner].engaged = true;
         for touch in touches {
             let recovery = (-touch.gap).clamp(0.0, 0.5 * sweep.radius) / sweep.dt;
             let touch = Touch { velocity: touch.velocity + touch.normal * recovery, ..*touch };
             let (plane, partner) = (plane(&touch, self.local(slot), sweep.dt), Some(partner));
-            self.contacts.presses.push(Press { slots: [slot], weights: [1.0], plane, friction, partner });
+            self.contacts.presses.push(Press {
+                slots: [slot],
+                weights: [1.0],
+                plane,
+                friction,
+                partner,
+            });
         }
     }
 

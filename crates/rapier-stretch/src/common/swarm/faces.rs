@@ -122,7 +122,12 @@ impl FaceContacts {
     }
 
     /// Finds the planes for the substep of `h` that starts `elapsed` seconds into a step of `dt`.
-    pub fn aim(&mut self, particles: &Particles<DIM>, partners: &[Partner], [elapsed, h, dt]: [f32; 3]) {
+    pub fn aim(
+        &mut self,
+        particles: &Particles<DIM>,
+        partners: &[Partner],
+        [elapsed, h, dt]: [f32; 3],
+    ) {
         self.presses.clear();
         for pairs in self.pairs.chunk_by_mut(|a, b| a.solid == b.solid) {
             let solid = &self.solids[pairs[0].solid];
@@ -155,7 +160,13 @@ impl FaceContacts {
                 let free = |slot| [f32::from(particles.inv_mass(slot) > 0.0); DIM];
                 if solid.partner.is_some() || blend(*slots, *weights, free).x > 0.25 {
                     let (friction, partner) = (solid.friction, solid.partner);
-                    self.presses.push(Press { slots: *slots, weights: *weights, plane, friction, partner });
+                    self.presses.push(Press {
+                        slots: *slots,
+                        weights: *weights,
+                        plane,
+                        friction,
+                        partner,
+                    });
                 }
             }
         }

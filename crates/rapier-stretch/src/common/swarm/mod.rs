@@ -2,13 +2,18 @@
 
 mod contacts;
 mod faces;
+mod handling;
 mod partner;
 mod press;
 
+pub use handling::ParticleHit;
+pub(super) use handling::weights_within;
 pub(super) use press::Tie;
 
 use super::contact::Surface;
+use super::host::RapierSets;
 use super::rapier::*;
+use super::space;
 use crate::particles::Particles;
 use contacts::Contacts;
 use partner::Partners;
@@ -34,9 +39,11 @@ pub(super) struct Swarm {
     pub particles: Particles<DIM>,
     pub origin: Vector,
     /// The slot of each particle, by the index that users know it by.
-    slots: Vec<u32>,
+    pub slots: Vec<u32>,
     /// By index, in world space, as of the latest step.
     positions: Vec<Vector>,
+    /// The same, a step earlier.
+    previous: Vec<Vector>,
     /// By index.
     pub masses: Vec<f32>,
     /// Of the solver's positions.
@@ -72,6 +79,7 @@ impl Swarm {
             particles,
             origin,
             positions: vec![origin; slots.len()],
+            previous: vec![origin; slots.len()],
             slots,
             masses,
             local_bounds: Aabb::new_invalid(),
@@ -86,6 +94,7 @@ impl Swarm {
             faulted: false,
         };
         swarm.publish();
+        swarm.previous.clone_from(&swarm.positions);
         swarm
     }
 
@@ -115,15 +124,13 @@ impl Swarm {
         self.particles.position(slot).into()
     }
 
-    /// Adds `velocity` to every particle that is not pinned.
-    pub fn add_velocity(&mut self, velocity: Vector) {
+    /// Sets it moving as a rigid body, with `spin` about `center`, which is relative to `origin`.
+    pub fn launch(&mut self, velocity: Vector, spin: AngVector, center: Vector) {
         for slot in self.slots.iter().map(|&slot| slot as usize) {
-            if self.particles.inv_mass(slot) > 0.0 {
-                let sum = Vector::from(self.particles.velocity(slot)) + velocity;
-                self.particles.set_velocity(slot, sum.into());
-            }
+            let velocity = velocity + space::swing(spin, self.local(slot) - center);
+            self.particles.set_velocity(slot, velocity.into());
+            self.speed = self.speed.max(velocity.length());
         }
-        self.speed += velocity.length();
     }
 
     /// Takes every point `x` to `motion * x` at once, and turns the velocities with them.
@@ -138,6 +145,38 @@ impl Swarm {
             self.particles.set_velocity(slot, (motion.rotation * velocity).into());
         }
         self.publish();
+        self.previous.clone_from(&self.positions);
+    }
+
+    /// Lets go of the bodies while it is not stepped, and is drawn at rest.
+    pub fn stand_still(&mut self, world: &mut RapierSets<'_>) {
+        self.partners.withdraw(world);
+        self.previous.clone_from(&self.positions);
+    }
+
+    /// Where a particle is `alpha` of the way from the previous step to the latest.
+    pub fn between(&self, index: usize, alpha: f32) -> Vector {
+        let latest = self.positions[index];
+        if self.faulted { latest } else { latest + (self.previous[index] - latest) * (1.0 - alpha) }
+    }
+
+    /// Adds a free particle that takes the share `share` of the mass of `old`. Returns its index.
+    pub fn split(&mut self, old: usize, share: f32) -> usize {
+        let (from, slot, mass) =
+            (self.slot(old), self.particles.append(), self.masses[old] * share);
+        self.masses[old] -= mass;
+        if self.particles.inv_mass(from) > 0.0 {
+            self.particles.set_inv_mass(from, 1.0 / self.masses[old]);
+        }
+        self.particles.set_inv_mass(slot, 1.0 / mass);
+        self.particles.set_position(slot, self.particles.position(from));
+        self.particles.set_velocity(slot, self.particles.velocity(from));
+        self.contacts.copy(from, slot);
+        self.slots.push(slot as u32);
+        self.masses.push(mass);
+        self.positions.push(self.positions[old]);
+        self.previous.push(self.previous[old]);
+        self.slots.len() - 1
     }
 
     /// Ends a step: copies the positions out, and keeps `origin` near. If anything is not finite it
@@ -157,6 +196,7 @@ impl Swarm {
             return;
         }
         (self.local_bounds, self.speed) = (bounds, fastest.sqrt());
+        std::mem::swap(&mut self.positions, &mut self.previous);
         for (position, &slot) in self.positions.iter_mut().zip(&self.slots) {
             *position = self.origin + Vector::from(self.particles.position(slot as usize));
         }
@@ -192,7 +232,7 @@ macro_rules! one_way_setter {
 }
 pub(super) use one_way_setter;
 
-/// The methods that read a `swarm` field.
+/// The methods of an object with a `swarm` and a `layout` field.
 macro_rules! swarm_getters {
     () => {
         /// Where each particle is, in world space, in m.
@@ -224,6 +264,22 @@ macro_rules! swarm_getters {
         /// The speed of the fastest particle, in m/s.
         pub fn speed(&self) -> f32 {
             self.swarm.speed()
+        }
+
+        /// The particle that a vertex hangs on. Those of a mesh that lie in one place share a particle.
+        pub fn particle_of(&self, vertex: usize) -> Result<usize> {
+            self.layout.particle_of(vertex)
+        }
+
+        /// The first face that `ray` meets within `max_time_of_impact` lengths of its direction. In 2D
+        /// the faces are the outline.
+        pub fn cast_ray(&self, ray: &Ray, max_time_of_impact: f32) -> Option<ParticleHit> {
+            self.swarm.cast_ray(ray, max_time_of_impact)
+        }
+
+        /// Gives one particle an impulse, in N·s. A pin that moves no body ignores it.
+        pub fn apply_impulse(&mut self, index: usize, impulse: impl Into<Vector>) -> Result<()> {
+            self.swarm.apply_impulse(index, impulse.into())
         }
 
         /// Whether it has been set aside after a fault.

@@ -1,18 +1,55 @@
-//! The air's force on a grid.
+//! The air's force on a sheet.
 
 use super::TINY;
-use crate::particles::lanes::{Field, Lanes, with_lanes};
-use crate::particles::{DEAD, Family, Grid, Particles};
+use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::particles::{Column, DEAD, Family, Grid, Particles};
 
-/// The air around a cloth. Its two coefficients are `½·ρ·C / σ`, in 1/m, for the air's density `ρ`,
-/// a drag coefficient `C` and the cloth's mass per area `σ`.
-#[derive(Clone, Copy, Debug)]
+/// The air around a cloth. Its coefficients are `½·ρ·C / σ`, in 1/m, for the air's density `ρ`, a
+/// coefficient `C` and the cloth's mass per area `σ`.
+#[derive(Clone, Debug)]
 pub(crate) struct Air<const D: usize> {
-    pub wind: [f32; D],
-    /// For the flow that meets the cloth face on.
-    pub pressure: f32,
+    wind: [Column; D],
+    /// Of any length, from the faces that are not part of a grid.
+    normal: [Column; D],
+    /// For the flow that meets the cloth's face: the force along the flow, and that across it.
+    pub drag: f32,
+    pub lift: f32,
     /// For the flow along the cloth. A cloth in 2D lies in the plane of the wind and feels only this.
     pub skin: f32,
+}
+
+impl<const D: usize> Default for Air<D> {
+    fn default() -> Self {
+        let empty = || Column::zeros_per_axis(0);
+        Self { wind: empty(), normal: empty(), drag: 0.0, lift: 0.0, skin: 0.0 }
+    }
+}
+
+impl<const D: usize> Air<D> {
+    pub fn grow(&mut self, slots: usize) {
+        self.wind.iter_mut().chain(&mut self.normal).for_each(|column| column.grow(slots, 0.0));
+    }
+
+    pub fn set_wind(&mut self, slot: usize, wind: [f32; D]) {
+        self.wind.iter_mut().zip(wind).for_each(|(column, wind)| column[slot] = wind);
+    }
+
+    /// Gives the slot `new` the wind of `old`.
+    pub fn copy_wind(&mut self, old: usize, new: usize) {
+        self.grow(new + 1);
+        self.wind.iter_mut().for_each(|column| column[new] = column[old]);
+    }
+
+    pub fn clear_normals(&mut self) {
+        self.normal.iter_mut().for_each(|column| column.fill(0.0));
+    }
+
+    /// Adds a face's area vector to a corner's normal, whichever way the face is wound.
+    pub fn add_normal(&mut self, slot: usize, normal: [f32; D]) {
+        let sum = Vector(std::array::from_fn(|axis| self.normal[axis][slot]));
+        let sign = if sum.dot(Vector(normal)) < 0.0 { -1.0 } else { 1.0 };
+        self.normal.iter_mut().zip(normal).for_each(|(column, part)| column[slot] += sign * part);
+    }
 }
 
 /// The chords over which the air feels a grid's slope: `reach` edges long, along its rows and along
@@ -35,15 +72,16 @@ impl Slopes {
 }
 
 impl<const D: usize> Particles<D> {
-    /// Lets the air act for `h` seconds.
+    /// Lets the air act for `h` seconds. A grid's planes are the first spans.
     ///
     /// ```text
-    /// u = wind − v        v ← v + min(1, pressure·|u|·h)·u_normal + min(1, skin·|u|·h)·u_tangent
+    /// u = wind − v        u_n = n·(n·u)        u_d = the part of u_n along u        [c] = min(1, c·|u|·h)
+    /// v ← v + [drag]·u_d + [lift]·(u_n − u_d) + [skin]·(u − u_n)
     /// ```
     ///
     /// The caps keep a light cloth from overtaking the wind, and leave a steady force exact.
-    pub fn apply_air(&mut self, air: &Air<D>, grid: &Grid, slopes: &Slopes, h: f32) {
-        with_lanes!(self.lanes, l => apply(l, self, air, grid, slopes, h));
+    pub fn apply_air(&mut self, air: &Air<D>, grid: Option<(&Grid, &Slopes)>, h: f32) {
+        with_lanes!(self.lanes, l => apply(l, self, air, grid, h));
     }
 }
 
@@ -52,44 +90,49 @@ fn apply<L: Lanes, const D: usize>(
     l: L,
     particles: &mut Particles<D>,
     air: &Air<D>,
-    grid: &Grid,
-    slopes: &Slopes,
+    grid: Option<(&Grid, &Slopes)>,
     h: f32,
 ) {
     let slots = particles.slots();
     let position = Field::read(&particles.position, slots);
     let mut velocity = Field::write(&mut particles.velocity, slots);
+    let (wind, normal) = (Field::read(&air.wind, slots), Field::read(&air.normal, slots));
     let inv_mass = &particles.inv_mass[..slots];
-    let (weft, warp) =
-        (&slopes.chords[0].compliance[..slots], &slopes.chords[1].compliance[..slots]);
-    let r = slopes.reach;
     let (zero, one, tiny) = (l.splat(0.0), l.splat(1.0), l.splat(TINY));
-    let wind = l.splat_vector(air.wind);
-    let (pressure, skin) = (l.splat(air.pressure * h), l.splat(air.skin * h));
+    let (drag, lift, skin) = (l.splat(air.drag * h), l.splat(air.lift * h), l.splat(air.skin * h));
 
     for (plane, span) in particles.spans.iter().enumerate() {
-        let [left, right, up, down] =
-            [(0, -r), (0, r), (-r, 0), (r, 0)].map(|offset| grid.shifted_start(plane, offset));
+        let chords = grid.filter(|(grid, _)| span.start < grid.slots()).map(|(grid, slopes)| {
+            let r = slopes.reach;
+            let starts = [(0, -r), (0, r), (-r, 0), (r, 0)].map(|to| grid.shifted_start(plane, to));
+            (starts, &slopes.chords[0].compliance[..], &slopes.chords[1].compliance[..])
+        });
         for k in (0..span.len()).step_by(L::N) {
             let i = span.start + k;
             let v = velocity.load(l, i);
-            let u = wind - v;
-            let speed = l.if_less(zero, l.load(inv_mass, i), l.sqrt(u.dot(u)), zero);
+            let u = wind.load(l, i) - v;
+            let u_squared = u.dot(u);
+            let speed = l.if_less(zero, l.load(inv_mass, i), l.sqrt(u_squared), zero);
             let along = l.min(one, skin * speed);
             let mut change = u * along;
             if D == 3 {
-                // Each tangent is the sum of the live chords on both sides.
-                let x = position.load(l, i);
-                let tangent_u = (position.load(l, right + k) - x) * live(l, weft, i)
-                    + (x - position.load(l, left + k)) * live(l, weft, left + k);
-                let tangent_v = (position.load(l, down + k) - x) * live(l, warp, i)
-                    + (x - position.load(l, up + k)) * live(l, warp, up + k);
-                let n = tangent_u.cross(tangent_v);
-                let across = l.min(one, pressure * speed);
-                let n_squared = n.dot(n);
+                let mut n = normal.load(l, i);
+                if let Some(([left, right, up, down], weft, warp)) = chords {
+                    // Each tangent is the sum of the live chords on both sides.
+                    let x = position.load(l, i);
+                    let tangent_u = (position.load(l, right + k) - x) * live(l, weft, i)
+                        + (x - position.load(l, left + k)) * live(l, weft, left + k);
+                    let tangent_v = (position.load(l, down + k) - x) * live(l, warp, i)
+                        + (x - position.load(l, up + k)) * live(l, warp, up + k);
+                    n = n + tangent_v.cross(tangent_u);
+                }
+                let (dragged, lifted) = (l.min(one, drag * speed), l.min(one, lift * speed));
+                let (n_squared, facing) = (n.dot(n), n.dot(u));
+                let share = facing / (n_squared + tiny);
+                let head_on = (dragged - lifted) * share * facing / (u_squared + tiny);
                 // A scrap too small for its chords tumbles, and meets the wind half of the time.
-                change = u * l.if_less(zero, n_squared, along, across * l.splat(0.5))
-                    + n * ((across - along) * n.dot(u) / (n_squared + tiny));
+                change = u * l.if_less(zero, n_squared, along + head_on, dragged * l.splat(0.5))
+                    + n * ((lifted - along) * share);
             }
             velocity.store(l, i, v + change);
         }

@@ -21,7 +21,13 @@ impl<const D: usize> Particles<D> {
 }
 
 #[inline(always)]
-fn solve<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, tally: &mut impl Tally<L, D>, bends: &Family<3>, h: f32) {
+fn solve<L: Lanes, const D: usize>(
+    l: L,
+    particles: &mut Particles<D>,
+    tally: &mut impl Tally<L, D>,
+    bends: &Family<3>,
+    h: f32,
+) {
     let slots = bends.compliance.len();
     let mut position = Field::write(&mut particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];

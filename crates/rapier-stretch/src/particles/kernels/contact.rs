@@ -37,6 +37,15 @@ impl<const D: usize> ContactBlock<D> {
         }
     }
 
+    /// A block that gives the slot `new` the plane that `old` has in this one, if it has any.
+    pub fn copied(&self, old: usize, new: usize) -> Option<Self> {
+        let lane = old.checked_sub(self.first_slot).filter(|&lane| lane < self.len)?;
+        let [normal, velocity] = [&self.normal, &self.velocity].map(|all| all.map(|it| it[lane]));
+        let mut block = Self::new(new - new % BLOCK, self.friction);
+        block.set(new % BLOCK, Plane { normal, offset: self.offset[lane], velocity });
+        Some(block)
+    }
+
     pub fn set(&mut self, lane: usize, plane: Plane<D>) {
         for axis in 0..D {
             self.normal[axis][lane] = plane.normal[axis];

@@ -2,7 +2,7 @@
 
 use super::TINY;
 use super::tally::{Tally, with_tally};
-use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::particles::lanes::{Field, Lanes, with_lanes};
 use crate::particles::{DEAD, Family, Particles};
 
 impl<const D: usize> Particles<D> {
@@ -21,21 +21,6 @@ impl<const D: usize> Particles<D> {
     pub fn longest_edge(&self, edges: &Family<2>, with_pinned: bool) -> f32 {
         let least_inv_mass = if with_pinned { -1.0 } else { 0.0 };
         with_lanes!(self.lanes, l => longest_squared(l, self, edges, least_inv_mass)).sqrt()
-    }
-
-    /// The slot and the length of the longest live edge, if there is a live edge.
-    pub fn find_longest_edge(&self, edges: &Family<2>) -> Option<(usize, f32)> {
-        let ends = edges.runs.iter().flat_map(|run| {
-            let [a, b] = run.starts;
-            (0..run.len).map(move |i| (a + i, b + i))
-        });
-        ends.filter(|&(a, _)| edges.is_live(a))
-            .map(|(a, b)| {
-                let d = Vector(self.position(b)) - Vector(self.position(a));
-                (a, d.dot(d))
-            })
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(slot, squared)| (slot, squared.sqrt()))
     }
 }
 

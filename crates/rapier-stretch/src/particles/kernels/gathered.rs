@@ -1,80 +1,101 @@
 //! Distance constraints between arbitrary slots, for whatever is not a grid.
 
+use super::colour::{Batch, colour};
 use super::edge::share;
+use super::tally::{Tally, with_tally};
 use crate::particles::lanes::{Field, Lanes, with_lanes};
-use crate::particles::{BLOCK, DEAD, Particles};
+use crate::particles::{DEAD, Particles};
 
-/// Edges sorted into blocks in which no two share a particle.
-#[derive(Clone, Debug)]
-pub(crate) struct Edges(Vec<EdgeBlock>);
-
-#[derive(Clone, Debug)]
-struct EdgeBlock {
-    len: usize,
-    a: [u32; BLOCK],
-    b: [u32; BLOCK],
-    rest_squared: [f32; BLOCK],
-    compliance: [f32; BLOCK],
-}
+/// Edges, each with its rest length squared and its compliance.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Edges(Vec<Batch<2, 2>>);
 
 impl Edges {
-    /// Colours `(slots, rest length, compliance)` edges greedily, in the order given. `spare` is an
-    /// empty slot above all the others, which the padding points at.
+    /// Sorts `(slots, rest length, compliance)` edges. `spare` is an empty slot.
     pub fn new(edges: impl IntoIterator<Item = ([u32; 2], f32, f32)>, spare: u32) -> Self {
-        let mut colours: Vec<(Vec<bool>, Vec<EdgeBlock>)> = Vec::new();
-        for ([a, b], rest, compliance) in edges {
-            let free = |used: &[bool]| !used[a as usize] && !used[b as usize];
-            let colour = colours.iter().position(|(used, _)| free(used));
-            let colour = colour.unwrap_or_else(|| {
-                colours.push((vec![false; spare as usize], Vec::new()));
-                colours.len() - 1
-            });
-            let (used, blocks) = &mut colours[colour];
-            (used[a as usize], used[b as usize]) = (true, true);
-            if blocks.last().is_none_or(|block| block.len == BLOCK) {
-                blocks.push(EdgeBlock {
-                    len: 0,
-                    a: [spare; BLOCK],
-                    b: [spare; BLOCK],
-                    rest_squared: [1.0; BLOCK],
-                    compliance: [DEAD; BLOCK],
-                });
-            }
-            let last = blocks.len() - 1;
-            let block = &mut blocks[last];
-            let i = block.len;
-            (block.a[i], block.b[i]) = (a, b);
-            (block.rest_squared[i], block.compliance[i]) = (rest * rest, compliance);
-            block.len += 1;
-        }
-        Self(colours.into_iter().flat_map(|(_, blocks)| blocks).collect())
+        let edges = edges.into_iter().map(|(slots, rest, c)| (slots, [rest * rest, c]));
+        Self(colour(edges, spare, [1.0, DEAD]))
     }
 }
 
 impl<const D: usize> Particles<D> {
     /// One pass over `edges`, with the same law as [`Particles::solve_edges`].
-    pub fn solve_gathered_edges(&mut self, edges: &Edges, h: f32) {
-        with_lanes!(self.lanes, l => solve(l, self, edges, h));
+    pub fn solve_gathered_edges(&mut self, edges: &Edges, firmness: f32, h: f32) {
+        if !edges.0.is_empty() {
+            with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, firmness, h));
+        }
+    }
+
+    /// One pass that shortens the edges longer than `ratio` times their rest length to that.
+    pub fn limit_gathered_edges(&mut self, edges: &Edges, ratio: f32) {
+        if !edges.0.is_empty() {
+            with_tally!(self, l, t => solve::<_, D, true>(l, self, t, edges, ratio, 1.0));
+        }
+    }
+
+    /// The largest ratio of an edge's length to its rest length. Edges between two pins count only if
+    /// `with_pinned`.
+    pub fn worst_gathered_edge(&self, edges: &Edges, with_pinned: bool) -> f32 {
+        let least_inv_mass = if with_pinned { -1.0 } else { 0.0 };
+        with_lanes!(self.lanes, l => worst_squared(l, self, edges, least_inv_mass)).sqrt()
+    }
+}
+
+/// `factor` is the limit's ratio, or else the firmness.
+#[inline(always)]
+fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
+    l: L,
+    particles: &mut Particles<D>,
+    tally: &mut impl Tally<L, D>,
+    edges: &Edges,
+    factor: f32,
+    h: f32,
+) {
+    let slots = particles.slots();
+    let mut position = Field::write(&mut particles.position, slots);
+    let inv_mass = &particles.inv_mass[..slots];
+    let (zero, inv_h_squared) = (l.splat(0.0), l.splat(1.0 / (h * h)));
+    let (ratio_squared, give) = (l.splat(factor * factor), l.splat(1.0 / factor));
+
+    for batch in &edges.0 {
+        for i in (0..batch.len).step_by(L::N) {
+            let (a, b) = (&batch.slots[0][i..i + L::N], &batch.slots[1][i..i + L::N]);
+            let (xa, xb) = (position.gather(l, a), position.gather(l, b));
+            let (wa, wb) = (l.gather(inv_mass, a), l.gather(inv_mass, b));
+            let (rest_squared, c) = (l.load(&batch.values[0], i), l.load(&batch.values[1], i));
+            let d = xb - xa;
+            let s = if LIMIT {
+                l.max(zero, share(l, d.dot(d), rest_squared * ratio_squared, wa + wb))
+            } else {
+                share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
+            };
+            position.scatter(l, a, xa + d * (wa * s));
+            position.scatter(l, b, xb - d * (wb * s));
+            tally.add(a[0] as usize, d * s);
+            tally.add(b[0] as usize, d * (zero - s));
+        }
     }
 }
 
 #[inline(always)]
-fn solve<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, edges: &Edges, h: f32) {
-    let slots = particles.slots();
-    let mut position = Field::write(&mut particles.position, slots);
-    let inv_mass = &particles.inv_mass[..slots];
-    let inv_h_squared = l.splat(1.0 / (h * h));
+fn worst_squared<L: Lanes, const D: usize>(
+    l: L,
+    particles: &Particles<D>,
+    edges: &Edges,
+    least_inv_mass: f32,
+) -> f32 {
+    let position = Field::read(&particles.position, particles.slots());
+    let (zero, least) = (l.splat(0.0), l.splat(least_inv_mass));
 
-    for block in &edges.0 {
-        for i in (0..block.len).step_by(L::N) {
-            let (a, b) = (&block.a[i..i + L::N], &block.b[i..i + L::N]);
-            let (xa, xb) = (position.gather(l, a), position.gather(l, b));
-            let (wa, wb) = (l.gather(inv_mass, a), l.gather(inv_mass, b));
-            let alpha = l.load(&block.compliance, i) * inv_h_squared;
-            let d = xb - xa;
-            let s = share(l, d.dot(d), l.load(&block.rest_squared, i), wa + wb + alpha);
-            position.scatter(l, a, xa + d * (wa * s));
-            position.scatter(l, b, xb - d * (wb * s));
+    let mut worst = zero;
+    for batch in &edges.0 {
+        for i in (0..batch.len).step_by(L::N) {
+            let (a, b) = (&batch.slots[0][i..i + L::N], &batch.slots[1][i..i + L::N]);
+            let d = position.gather(l, b) - position.gather(l, a);
+            let w = l.gather(&particles.inv_mass, a) + l.gather(&particles.inv_mass, b);
+            let squared = d.dot(d) / l.load(&batch.values[0], i);
+            worst = l.max(worst, l.if_less(least, w, squared, zero));
         }
     }
+    l.largest(worst)
 }

@@ -5,9 +5,11 @@
 
 mod air;
 mod bend;
+mod colour;
 mod contact;
 mod edge;
 mod gathered;
+mod hinge;
 mod integrate;
 mod tally;
 mod tether;
@@ -15,6 +17,7 @@ mod tether;
 pub(crate) use air::{Air, Slopes};
 pub(crate) use contact::{ContactBlock, Plane};
 pub(crate) use gathered::Edges;
+pub(crate) use hinge::Hinges;
 pub(crate) use tether::Tethers;
 
 /// Added to a denominator that may be zero along with its numerator.

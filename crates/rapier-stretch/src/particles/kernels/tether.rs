@@ -14,6 +14,8 @@ pub(crate) struct Tethers<const D: usize> {
     anchor: [Column; D],
     anchor_velocity: [Column; D],
     moving: bool,
+    /// Whether any slot has been [led](Self::lead).
+    led: bool,
     /// The world point that `anchor` is relative to, once it has been filled in.
     origin: Option<[f32; D]>,
 }
@@ -31,6 +33,7 @@ impl<const D: usize> Tethers<D> {
             anchor: Column::zeros_per_axis(slots),
             anchor_velocity: Column::zeros_per_axis(slots),
             moving: false,
+            led: false,
             origin: None,
         };
         for (slot, pin, reach) in tethers {
@@ -38,6 +41,27 @@ impl<const D: usize> Tethers<D> {
             new.reach[slot] = reach;
         }
         new
+    }
+
+    /// Makes room for particles that have been added since. They have no tether.
+    pub fn grow(&mut self, slots: usize) {
+        self.reach.grow(slots, f32::INFINITY);
+        let vectors = self.anchor.iter_mut().chain(&mut self.anchor_velocity);
+        vectors.for_each(|column| column.grow(slots, 0.0));
+    }
+
+    /// Tethers a slot to a point that is no pin, and that starts the step at `anchor`.
+    pub fn lead(&mut self, slot: usize, anchor: [f32; D], velocity: [f32; D], reach: f32) {
+        for axis in 0..D {
+            self.anchor[axis][slot] = anchor[axis];
+            self.anchor_velocity[axis][slot] = velocity[axis];
+        }
+        (self.reach[slot], self.moving, self.led) = (reach, true, true);
+    }
+
+    /// Notes that the pins have been moved between steps.
+    pub fn forget_pins(&mut self) {
+        self.origin = None;
     }
 
     /// Copies the pins' positions and velocities, unless neither they nor the `origin` have moved.
@@ -63,7 +87,7 @@ impl<const D: usize> Particles<D> {
     /// d = x − pin        x ← x − d·max(0, 1 − reach/|d|)
     /// ```
     pub fn solve_tethers(&mut self, tethers: &Tethers<D>, elapsed: f32) {
-        if tethers.ties.is_empty() {
+        if tethers.ties.is_empty() && !tethers.led {
             return;
         }
         let before = self.tally.is_some().then(|| self.position.clone());
@@ -86,7 +110,8 @@ fn solve<L: Lanes, const D: usize>(
     tethers: &Tethers<D>,
     elapsed: f32,
 ) {
-    let slots = particles.slots();
+    // Particles that have been added since the tethers were made have none.
+    let slots = tethers.reach.len();
     let mut position = Field::write(&mut particles.position, slots);
     let anchor = Field::read(&tethers.anchor, slots);
     let anchor_velocity = Field::read(&tethers.anchor_velocity, slots);
@@ -94,7 +119,7 @@ fn solve<L: Lanes, const D: usize>(
     let (zero, tiny, elapsed) = (l.splat(0.0), l.splat(TINY), l.splat(elapsed));
 
     for span in &particles.spans {
-        for i in span.clone().step_by(L::N) {
+        for i in (span.start..span.end.min(slots)).step_by(L::N) {
             let x = position.load(l, i);
             let mut d = x - anchor.load(l, i);
             if tethers.moving {

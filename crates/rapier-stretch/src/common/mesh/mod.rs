@@ -1,0 +1,11 @@
+//! Artists' meshes: welding them for the solver, and giving them back for drawing.
+
+mod closed;
+mod layout;
+mod surface;
+mod weld;
+
+pub(super) use closed::wind_outwards;
+pub(super) use layout::Layout;
+pub use surface::{ClothMesh, SoftShellMesh, SurfaceMesh};
+pub(super) use weld::{Source, Welded, lump_masses};
