@@ -74,7 +74,8 @@ impl<const D: usize> Skyline<D> {
         self.rows[row].value
     }
 
-    pub fn solve(&mut self) {
+    /// Returns whether the solution is finite.
+    pub fn solve(&mut self) -> bool {
         (0..self.rows.len()).for_each(|i| self.eliminate(i));
         self.rows.iter_mut().for_each(|row| row.value = row.pivot.solve(row.value));
         for i in (0..self.rows.len()).rev() {
@@ -83,6 +84,7 @@ impl<const D: usize> Skyline<D> {
                 self.rows[j].value -= self.blocks[diagonal + j - i].tr_mul(&value);
             }
         }
+        self.rows.iter().map(|row| row.value.norm_squared()).sum::<f64>().is_finite()
     }
 
     /// Turns row `i` of `A` into that of `L` and `D`, and `bᵢ` into `(L⁻¹·b)ᵢ`.
@@ -97,6 +99,7 @@ impl<const D: usize> Skyline<D> {
             }
         }
         let mut pivot = self.blocks[diagonal];
+        let least = pivot.diagonal() * 1e-15;
         for j in first..i {
             let (above, block) = (&self.rows[j], &mut self.blocks[diagonal + j - i]);
             let upper = block.transpose();
@@ -106,7 +109,7 @@ impl<const D: usize> Skyline<D> {
             pivot -= *block * upper;
             value -= *block * above.value;
         }
-        (self.rows[i].pivot, self.rows[i].value) = (Ldl::new(&pivot), value);
+        (self.rows[i].pivot, self.rows[i].value) = (Ldl::new(pivot, least), value);
     }
 }
 
@@ -121,13 +124,12 @@ struct Ldl<const D: usize> {
 }
 
 impl<const D: usize> Ldl<D> {
+    /// A pivot that rounding has eaten is held at `least`.
     #[inline(always)]
-    fn new(block: &Block<D>) -> Self {
-        let mut rest = *block;
+    fn new(mut rest: Block<D>, least: Point<D>) -> Self {
         let (mut lower, mut inv_diagonal) = ([[0.0; D]; D], [0.0; D]);
         for k in 0..D {
-            // The floor holds a pivot positive where rounding has eaten it.
-            inv_diagonal[k] = 1.0 / rest[(k, k)].max(1e-15 * block[(k, k)].abs());
+            inv_diagonal[k] = 1.0 / rest[(k, k)].max(least[k]);
             for i in k + 1..D {
                 lower[i][k] = rest[(i, k)] * inv_diagonal[k];
                 for j in k + 1..=i {
@@ -180,7 +182,7 @@ mod tests {
             *system.block(j, j) += spring;
             *system.block(i, j) -= spring;
         }
-        system.solve();
+        assert!(system.solve());
         assert!((0..50).all(|i| (system.solution(i) - force).norm() < 1e-3));
     }
 }

@@ -246,6 +246,20 @@ pub fn cable(rope: RopeBuilder, mass: f32, rigidity: f32) -> RopeBuilder {
     rope.mass(mass).area(1e-4).youngs_modulus(rigidity / 1e-4)
 }
 
+/// The energy of a load and its rope: motion, height and stretch.
+pub fn rope_energy(lab: &Lab, load: RigidBodyHandle, rope: RopeHandle, rigidity: f32) -> f32 {
+    let (body, rope) = (lab.body(load), lab.rope(rope));
+    let nodes = rope.positions().iter().zip(rope.velocities()).zip(rope.masses());
+    let moving: f32 = nodes.map(|((x, v), m)| m * (0.5 * v.length_squared() + G * x.y)).sum();
+    let distances: Vec<_> = rope.distances().collect();
+    let segments = rope.positions().windows(2).zip(distances.windows(2));
+    let lengths = segments.map(|(x, along)| (x[0].distance(x[1]), along[1] - along[0]));
+    let stretched: f32 = lengths
+        .map(|(length, rest)| 0.5 * rigidity / rest * (length - rest).max(0.0).powi(2))
+        .sum();
+    body.kinetic_energy() + body.mass() * G * body.translation().y + moving + stretched
+}
+
 /// A 20 × 20 curtain of 0.4 kg, 0.95 m square, hanging from y = 0.
 pub fn curtain() -> ClothBuilder {
     ClothBuilder::grid(20, 20, 0.05).mass(0.4).pinned(Pins::Top)

@@ -10,6 +10,8 @@ pub mod lab;
 mod links;
 mod rigs;
 mod rope_contact;
+mod rope_input;
+mod rope_sweep;
 mod ropes;
 mod soft_bodies;
 mod strength;

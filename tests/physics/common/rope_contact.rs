@@ -262,7 +262,7 @@ fn a_rope_carries_a_body_that_rests_on_it() {
         let log = RigidBodyBuilder::dynamic()
             .translation(at(0.0, -0.4))
             .linear_damping(1.0)
-            .angular_damping(1.0);
+            .lock_rotations();
         let (log, collider) = lab.world().insert(log, peg(0.2).mass(mass));
         let sling = RopeBuilder::between(at(-1.0, 0.0), at(1.0, 0.0)).via([at(0.0, -1.0)]);
         let rope = lab.add_rope(cable(sling, 0.2, 1e6).drag(1.0));
@@ -302,6 +302,28 @@ fn a_filter_makes_a_one_way_platform() {
     let rope = throw(&mut lab, [at(-1.0, -1.0), at(1.0, -1.0)], at(0.0, 6.0), 16);
     lab.run(3.0);
     assert_near(lab.rope(rope).center().y, 0.01, 0.02);
+}
+
+/// A crate that lands on a rope, or a foot that treads on it, leaves it where it lay. No part of it goes
+/// much faster than the crate, which lands at 4.9 m/s.
+#[test]
+fn a_pinched_rope_is_not_shot_out() {
+    for kinematic in [false, true] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let rope = cable(RopeBuilder::new(at(-2.0, 0.01), at(2.0, 0.01)), 0.2, 1e8);
+        let rope = lab.add_rope(rope.fix_from());
+        let kind =
+            if kinematic { RigidBodyType::KinematicVelocityBased } else { RigidBodyType::Dynamic };
+        let body = RigidBodyBuilder::new(kind).translation(at(0.3, 1.2)).linvel(at(0.0, -2.0));
+        let (body, _) = lab.world().insert(body, cuboid(0.2, 0.2).mass(200.0));
+        let mut speeds = lab.record(0.5, |lab| lab.rope(rope).speed());
+        lab.body_mut(body).set_linvel(Vector::ZERO, true);
+        speeds.extend(lab.record(2.0, |lab| lab.rope(rope).speed()));
+        assert!(largest(&speeds) < 6.0 && speeds[149] < 0.01, "{speeds:?}");
+        assert!(lab.rope(rope).center().distance(at(0.0, 0.01)) < 0.01);
+        assert_near(lab.y(body), 0.2, 0.01);
+    }
 }
 
 /// A knot in the middle of a beam does not fight the beam.

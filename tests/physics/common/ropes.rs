@@ -13,20 +13,6 @@ fn hang(
     (load, lab.add_rope(rope(line)))
 }
 
-/// The energy of a load and its rope: motion, height and stretch.
-fn energy(lab: &Lab, load: RigidBodyHandle, rope: RopeHandle, rigidity: f32) -> f32 {
-    let (body, rope) = (lab.body(load), lab.rope(rope));
-    let nodes = rope.positions().iter().zip(rope.velocities()).zip(rope.masses());
-    let moving: f32 = nodes.map(|((x, v), m)| m * (0.5 * v.length_squared() + G * x.y)).sum();
-    let distances: Vec<_> = rope.distances().collect();
-    let segments = rope.positions().windows(2).zip(distances.windows(2));
-    let lengths = segments.map(|(x, along)| (x[0].distance(x[1]), along[1] - along[0]));
-    let stretched: f32 = lengths
-        .map(|(length, rest)| 0.5 * rigidity / rest * (length - rest).max(0.0).powi(2))
-        .sum();
-    body.kinetic_energy() + body.mass() * G * body.translation().y + moving + stretched
-}
-
 /// A rope stretches by (load + half its own weight)·L / (E·A), whatever its number of segments.
 #[test]
 fn a_loaded_rope_stretches_as_its_modulus_says() {
@@ -64,9 +50,9 @@ fn swings_and_drops_peak_as_energy_says() {
         for (place, peak) in [(at(2.0, 0.0), 3.0 * mass * G / rigidity), (at(0.0, -1.0), dropped)] {
             let mut lab = Lab::new();
             let (load, rope) = hang(&mut lab, place, mass, rigidity, |r| r.damping(20.0));
-            let start = energy(&lab, load, rope, rigidity);
+            let start = rope_energy(&lab, load, rope, rigidity);
             let probe =
-                |lab: &mut Lab| (lab.rope(rope).strain(), energy(lab, load, rope, rigidity));
+                |lab: &mut Lab| (lab.rope(rope).strain(), rope_energy(lab, load, rope, rigidity));
             let mut samples = Vec::new();
             let heard = crate::spy::listen(|| samples = lab.record(6.0, probe));
             let (strain, energy): (Vec<_>, Vec<_>) = samples.into_iter().unzip();
@@ -203,8 +189,8 @@ fn tumbling_and_light_loads_gain_no_energy() {
         let rope = lab.add_rope(
             cable(RopeBuilder::new(Vector::ZERO, at(2.0, 0.0)), 0.5, rigidity).fix_from().b(load),
         );
-        let start = energy(&lab, load, rope, rigidity);
-        let energy = lab.record(10.0, |lab| energy(lab, load, rope, rigidity));
+        let start = rope_energy(&lab, load, rope, rigidity);
+        let energy = lab.record(10.0, |lab| rope_energy(lab, load, rope, rigidity));
         assert!(
             largest(&energy) - start < 0.01 * (mass + 0.5) * G * 2.0,
             "{start} {}",
@@ -387,27 +373,6 @@ fn a_bridge_of_stiff_ropes_settles() {
     }
 }
 
-/// Whatever the masses, stiffness, detail and time step, a dropped load never gains energy.
-#[test]
-fn no_drop_gains_energy() {
-    let mut random = noise(3);
-    for _ in 0..40 {
-        let mut between = |least: f32, most: f32| least * (most / least).powf(random());
-        let mass = between(0.5, 5e4);
-        let (rigidity, segments) = (between(10.0 * mass * G, 1e9), between(2.0, 128.0) as usize);
-        let mut lab = Lab::new();
-        lab.world().integration_parameters.dt = between(1.0 / 240.0, 1.0 / 30.0);
-        let (load, rope) =
-            hang(&mut lab, at(0.3, -1.0), mass, rigidity, |r| r.segments(segments).damping(0.0));
-        let start = energy(&lab, load, rope, 0.0);
-        let most = largest(&lab.record(3.0, |lab| energy(lab, load, rope, 0.0)));
-        assert!(
-            most - start < 0.01 * mass * G * 2.0,
-            "{mass} kg, {rigidity} N, {segments} segments"
-        );
-    }
-}
-
 /// However violently it is overloaded, a rope parts once: the pieces are not loaded any more.
 #[test]
 fn a_snatched_rope_parts_once() {
@@ -422,4 +387,17 @@ fn a_snatched_rope_parts_once() {
         assert_eq!((lab.count(EventKind::Break), lab.read().ropes().len()), (1, 2));
         assert!(lab.y(load) < -20.0);
     }
+}
+
+/// A rope that is shorter than the gap between its ends starts out stretched, by as much.
+#[test]
+fn a_rope_that_is_too_short_starts_stretched() {
+    let mut lab = Lab::weightless();
+    let line = cable(RopeBuilder::between(Vector::ZERO, at(2.0, 0.0)), 0.5, 1e5).length(1.6);
+    let rope = lab.add_rope(line.clone());
+    lab.run(1.0);
+    assert_near(lab.rope(rope).force(), 0.25 * 1e5, 0.001);
+    let weak = lab.add_rope(line.break_strain(0.2));
+    lab.run(1.0);
+    assert_eq!((lab.events.len(), lab.events[0].object), (1, Some(weak.into())));
 }

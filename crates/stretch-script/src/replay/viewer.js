@@ -42,8 +42,9 @@ const stage = (() => {
   const moving = ([, figures]) => figures.filter(([style]) => style !== "fixed");
   const [start, all] = [moving(frames[0]), frames.flatMap(moving)].map(boundsOf);
   if (!Number.isFinite(start.size)) return { center: [0, 0, 0], span: [1, 1, 1], size: 1 };
-  const low = all.low.map((x, i) => Math.max(x, start.low[i] - start.size));
-  const high = all.high.map((x, i) => Math.min(x, start.high[i] + start.size));
+  const reach = Math.max(3 * start.size, Math.min(boundsOf(frames[0][1]).size, 30 * start.size));
+  const low = all.low.map((x, i) => Math.max(x, start.low[i] - reach));
+  const high = all.high.map((x, i) => Math.min(x, start.high[i] + reach));
   const span = high.map((x, i) => x - low[i] + 1);
   return { center: low.map((x, i) => (x + high[i]) / 2), span, size: Math.hypot(...span) };
 })();

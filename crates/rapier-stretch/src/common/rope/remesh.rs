@@ -114,6 +114,15 @@ impl Chain {
     }
 
     fn remove_node(&mut self, node: usize) {
+        // Its mass goes to its neighbours, and its momentum with it.
+        for (neighbour, far_side) in [(node - 1, node), (node + 1, node - 1)] {
+            let own: f64 = self.beside(neighbour).iter().map(|segment| segment.built).sum();
+            let share = self.segments[far_side].built / (own + self.segments[far_side].built);
+            if matches!(self.nodes[neighbour].role, Role::Loose) {
+                self.nodes[neighbour].motion =
+                    self.nodes[neighbour].motion.lerp(&self.nodes[node].motion, share);
+            }
+        }
         self.nodes.remove(node);
         let second = self.segments.remove(node);
         let first = &mut self.segments[node - 1];

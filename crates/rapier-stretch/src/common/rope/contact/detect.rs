@@ -15,6 +15,9 @@ const ROUNDS: usize = 3;
 /// A substep may take a node this many times as far as is expected.
 pub const CAUTION: f64 = 3.0;
 
+/// Two planes whose normals have a dot product under this can pinch a rope.
+pub const OPPOSED: f64 = -0.5;
+
 /// What detection knows of the substep.
 pub struct Scope<'a> {
     pub h: f64,
@@ -143,6 +146,7 @@ impl Detector {
                 let probe = look_ahead(&placed, x, travel, probe, scope.radius);
                 planes.push(Plane::new(node, part, probe, scope.radius, velocity));
             }
+            spare_pinched(chain.nodes[node].touch, planes, first, scope);
             chain.nodes[node].touch = recall(chain.nodes[node].touch, &mut planes[first..]);
         }
     }
@@ -167,6 +171,31 @@ impl Detector {
             });
         }
         chain.nodes.len() > before
+    }
+}
+
+/// A rope that is pinched, as under a crate on the floor, is squashed: it keeps to one of the two solids
+/// and lets the other through. Between two rigid planes it would be shot out like a pip. It keeps to the
+/// one that is fixed, or else the one that it lay on. The node's planes are those from `first` on.
+fn spare_pinched(
+    previous: Option<Touch>,
+    planes: &mut Vec<Plane>,
+    first: usize,
+    scope: &Scope<'_>,
+) {
+    let lay_on = |plane: &Plane| previous.is_some_and(|touch| touch.collider == plane.collider);
+    let rank = |plane: &Plane| (plane.carrier.is_some(), !lay_on(plane));
+    for i in (first..planes.len()).rev() {
+        let plane = &planes[i];
+        let pinches = |(j, kept): (usize, &Plane)| {
+            let closing = (kept.velocity - plane.velocity).dot(&kept.normal).max(0.0);
+            (rank(kept), j) < (rank(plane), i - first)
+                && kept.normal.dot(&plane.normal) < OPPOSED
+                && kept.gap < scope.radius + 2.0 * closing * scope.h
+        };
+        if plane.carrier.is_some() && planes[first..].iter().enumerate().any(pinches) {
+            planes.remove(i);
+        }
     }
 }
 

@@ -15,9 +15,9 @@ pub use report::{ContactFilter, RopeContact};
 
 use super::super::contact::Surface;
 use super::super::rapier::RigidBodyHandle;
-use super::chain::{Chain, Node, Touch};
+use super::chain::{Chain, Role, Touch};
 use super::rigging::Carrier;
-use super::solver::{Freedom, LEAST_STRAIN, NodeTerm, Strand, Substep, System};
+use super::solver::{Freedom, LEAST_STRAIN, Strand, Substep, System};
 use detect::Detector;
 pub(super) use detect::Scope;
 use parts::Parts;
@@ -26,6 +26,9 @@ use report::Tally;
 
 /// A contact is a spring this much stiffer than its node's inertia.
 const RIGID: f64 = 1e6;
+
+/// A lift is too hard if it takes this many times the rope's weight and latest tension.
+const WEDGED: f64 = 10.0;
 
 /// How a rope meets solids.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +56,7 @@ pub(super) struct Contacts {
 impl Contacts {
     /// Gives the rope the nodes and the seats that this substep needs, and finds their planes.
     pub fn find(&mut self, chain: &mut Chain, scope: &Scope<'_>) {
-        seat::update(chain, scope.h);
+        seat::update(chain, scope);
         if std::mem::replace(&mut self.surveyed, true) {
             chain.remesh(scope.h, (!self.parts.all.is_empty()).then_some(scope.radius));
         }
@@ -63,22 +66,39 @@ impl Contacts {
         self.detect(chain, scope);
     }
 
-    /// After a solve: if that has moved a node much further than was expected, as when the rope snaps taut,
-    /// finds the planes for its true move. Returns whether it did, so that the solve must be done again.
+    /// Checks a solve, and returns whether it must be done again, with what has been learnt:
+    ///
+    /// - If a node moved much further than was expected, as when the rope snaps taut, it needs more planes.
+    /// - If more flowed through a seat than its segment had, the seat must give way.
+    /// - If lifting a node out of an overlap took a great force, the overlap must wait.
     pub fn review(&mut self, chain: &mut Chain, strand: &Strand, scope: &Scope<'_>) -> bool {
-        let surprise = |(node, term): (&Node, &NodeTerm)| {
+        if self.parts.all.is_empty() {
+            return false;
+        }
+        let mut again = chain.nodes.iter().zip(&strand.nodes).any(|(node, term)| {
             let error = term.x + term.error - node.position - node.expected;
             error.norm() > 0.3 * scope.radius + 1.2 * node.expected.norm()
+        });
+        for node in strand.flows.jammed().flat_map(|segment| [segment, segment + 1]) {
+            if matches!(chain.nodes[node].role, Role::Seat) {
+                chain.loosen(node);
+                again = true;
+            }
+        }
+        let usual = || {
+            let weight: f64 = chain.nodes.iter().map(|node| node.mass * node.gravity.norm()).sum();
+            weight + chain.segments.iter().map(|segment| segment.tension).fold(0.0, f64::max)
         };
-        let surprised =
-            !self.parts.all.is_empty() && chain.nodes.iter().zip(&strand.nodes).any(surprise);
-        if surprised {
+        let hardest = self.planes.iter().map(Plane::lifting_force).fold(0.0, f64::max);
+        let wedged = hardest > 0.0 && hardest > WEDGED * usual();
+        if again || wedged {
             for (node, term) in chain.nodes.iter_mut().zip(&strand.nodes) {
                 node.expected = term.x + term.error - node.position;
             }
             self.detect(chain, scope);
+            self.planes.iter_mut().for_each(Plane::tolerate_overlap);
         }
-        surprised
+        again || wedged
     }
 
     fn detect(&mut self, chain: &mut Chain, scope: &Scope<'_>) {

@@ -231,6 +231,10 @@ impl Placed<'_> {
         self.carrier.map_or(Point::zeros(), |carrier| carrier.velocity_at(point))
     }
 
+    pub fn can_move(&self) -> bool {
+        self.carrier.is_some()
+    }
+
     /// Whether it is a sheet or a line, with no inside to be pushed out of.
     pub fn is_flat(&self) -> bool {
         matches!(self.part.piece, Piece::Segment(_) | Piece::Triangle(_))

@@ -33,10 +33,11 @@ pub struct Plane {
     pub foremost: bool,
     /// The overlap that a seat may keep.
     tolerated: f64,
+    lifts: bool,
     friction: f64,
     restitution: f64,
     /// Of the surface, and of the node against it, at the start.
-    velocity: Point,
+    pub velocity: Point,
     approach: f64,
     /// The direction along the rope in which a seat does not move. Zero for any other node.
     seated: Point,
@@ -65,6 +66,7 @@ impl Plane {
             load: 0.0,
             foremost: false,
             tolerated: TOLERATED * radius,
+            lifts: true,
             friction: part.friction,
             restitution: part.restitution,
             velocity,
@@ -94,12 +96,13 @@ impl Plane {
         (self.start, self.stiffness) = (node.position, stiffness);
         self.port = self.carrier.map_or(Port::Fixed, |i| carriers[i].port_at(node.position));
         self.approach = self.normal.dot(&(self.velocity - node.motion.velocity));
-        if self.gap < 0.0 {
-            // Lifting a seat works against the load, so a shallow one is left as it is.
-            let overlap =
-                if matches!(node.role, Role::Seat) { self.gap + self.tolerated } else { self.gap };
-            self.room = (overlap.min(0.0) / LIFT_TIME).max(-LIFT_SPEED * unit) * h;
-        }
+        // Lifting a seat works against the load, so a shallow one is left as it is.
+        let kept = if matches!(node.role, Role::Seat) { self.tolerated } else { 0.0 };
+        let overlap = if self.lifts { (-self.gap - kept).max(0.0) } else { 0.0 };
+        self.lifts = overlap > 0.01 * self.tolerated;
+        self.room = self.gap.max(0.0) - (overlap / LIFT_TIME).min(LIFT_SPEED * unit) * h;
+        // Without this, the spring would give way afresh in every substep.
+        self.room -= self.load / stiffness;
         if self.foremost && matches!(node.role, Role::Seat) {
             self.seated = direction(self.in_plane(chain.tangent(self.node)));
         }
@@ -113,6 +116,15 @@ impl Plane {
             self.grip =
                 if still { stiffness } else { stiffness.min(self.friction * self.load / slip) };
         }
+    }
+
+    pub fn tolerate_overlap(&mut self) {
+        self.lifts = false;
+    }
+
+    /// The force with which it is lifting its node out of an overlap.
+    pub fn lifting_force(&self) -> f64 {
+        if self.lifts { self.load } else { 0.0 }
     }
 
     pub fn follow(&mut self, x: Point, carriers: &[Carrier]) {

@@ -2,9 +2,9 @@
 //!
 //! New nodes go on the straight segment, so they change no length and no tension.
 
-use super::super::chain::Chain;
+use super::super::chain::{Chain, Node};
 use super::super::math::{Point, direction};
-use super::detect::{CAUTION, Scope};
+use super::detect::{CAUTION, OPPOSED, Scope};
 use super::parts::{Placed, Probe};
 
 /// In radii: a segment may sink this far before it gets nodes where it enters and leaves the solid.
@@ -12,7 +12,7 @@ pub const TOLERATED: f64 = 0.2;
 /// In radii: one that has sunk this far, or is about to, gets a node at its deepest point.
 const DEEP: f64 = 0.5;
 /// In radii: no new segment is shorter than this.
-const SHORTEST: f64 = 0.2;
+pub const SHORTEST: f64 = 0.2;
 const SEARCH_STEPS: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +83,12 @@ impl Sag {
         let across = travel - along * along.dot(&travel);
         let foreseen = distance + CAUTION * across.dot(&normal).min(0.0);
         if distance >= (1.0 - TOLERATED) * radius && foreseen >= (1.0 - DEEP) * radius {
+            return false;
+        }
+        let pinched = |node: &Node| {
+            node.touch.is_some_and(|t| t.normal.dot(&normal) < OPPOSED && t.gap < radius)
+        };
+        if placed.can_move() && pinched(a) && pinched(b) {
             return false;
         }
         // How far above the resting place here an end would come to rest on its own plane.

@@ -5,16 +5,18 @@
 
 use super::super::chain::{Chain, Role};
 use super::super::math::direction;
+use super::detect::Scope;
+use super::sag::SHORTEST;
 
 /// Seats the nodes that should be, and frees the others.
-pub fn update(chain: &mut Chain, h: f64) {
+pub fn update(chain: &mut Chain, scope: &Scope<'_>) {
     for node in 1..chain.last_node() {
         match (&chain.nodes[node].role, chain.nodes[node].touch) {
-            (Role::Loose, Some(touch)) if belongs_seated(chain, node, h) => {
+            (Role::Loose, Some(touch)) if belongs_seated(chain, node, scope) => {
                 chain.start_flow(node, touch.velocity);
                 chain.nodes[node].role = Role::Seat;
             }
-            (Role::Seat, _) if !belongs_seated(chain, node, h) => drop(chain.loosen(node)),
+            (Role::Seat, _) if !belongs_seated(chain, node, scope) => drop(chain.loosen(node)),
             _ => {}
         }
     }
@@ -30,17 +32,22 @@ pub fn free_lifted(chain: &mut Chain) {
     }
 }
 
-fn belongs_seated(chain: &Chain, index: usize, h: f64) -> bool {
+fn belongs_seated(chain: &Chain, index: usize, scope: &Scope<'_>) -> bool {
     let node = &chain.nodes[index];
     let Some(touch) = node.touch.filter(|touch| touch.load > 0.0) else { return false };
     if chain.beside(index).iter().any(|segment| segment.tension <= 0.0) || chain.lies_flat(index) {
+        return false;
+    }
+    if matches!(chain.nodes[index - 1].role, Role::Seat)
+        && chain.rest(index - 1) < SHORTEST * scope.radius
+    {
         return false;
     }
     let turn = direction(chain.span(index - 1)) - direction(chain.span(index));
     let speed = node.flow.mean_velocity.x
         + chain.tangent(index).dot(&(node.motion.velocity - touch.velocity));
     // An end or a knot cannot flow through, so the seat gives way to it.
-    let room = (2.0 * chain.detail.closest).max(Chain::supply(speed, h));
+    let room = (2.0 * chain.detail.closest).max(Chain::supply(speed, scope.h));
     let crowded = |(segment, neighbour): (usize, usize)| {
         let lasting = chain.is_end(neighbour) || chain.nodes[neighbour].hold().is_some();
         lasting && chain.rest(segment) < room

@@ -28,7 +28,7 @@ use group::Sorter;
 const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
 
 /// A substep is solved again if its contacts turn out to have been too few.
-const MAX_ATTEMPTS: usize = 2;
+const MAX_ATTEMPTS: usize = 3;
 
 type Ropes = Set<RopeHandle, Rope>;
 
@@ -174,9 +174,11 @@ impl Rigging {
             multibody::correct(multibody, correction, world);
         }
 
+        let movable = members().filter(|carrier| carrier.mobility.is_some());
+        let mass = movable.map(|carrier| f64::from(world.bodies[carrier.body].mass())).sum();
         for member in &self.group.members {
             let carrier = &mut self.carriers.all[member.carrier];
-            carrier.record.restless = restless;
+            (carrier.record.restless, carrier.record.group_mass) = (restless, mass);
             if carrier.mobility.is_none() {
                 (carrier.center, carrier.rotation) = member.start;
             }

@@ -18,6 +18,11 @@ const WAKING_MOVE: f64 = 1e-4;
 const STILL: f64 = 1e-3;
 const CALM: f32 = 0.25;
 
+/// In m/s².
+const GREATEST_ACCELERATION: f64 = 300.0;
+/// In radians a step.
+pub const QUICK_TURN: f64 = 0.2;
+
 /// A body's state, as Rapier has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyState {
@@ -42,6 +47,8 @@ pub struct Record {
     pub engaged: bool,
     /// A rope on it is still creeping or running.
     pub restless: bool,
+    /// Of all the bodies that it was solved with, in kg.
+    pub group_mass: f64,
     calm_for: f32,
 }
 
@@ -74,6 +81,12 @@ impl BodyState {
     }
 }
 
+/// What can be expected to last of two steps' forces. A jolt or a shake is not worth repeating.
+fn lasting(a: Point, b: Point) -> Point {
+    let (lesser, greater) = if a.norm() < b.norm() { (a, b) } else { (b, a) };
+    lesser * direction(lesser).dot(&direction(greater)).max(0.0)
+}
+
 /// Whether a body has a joint or a contact.
 fn is_constrained(body: RigidBodyHandle, world: &RapierSets<'_>) -> bool {
     world.multibody_joints.rigid_body_link(body).is_some()
@@ -92,9 +105,18 @@ impl Carrier {
         }
         (self.rotation, record.start) = (start.pose.rotation, Some(start));
 
-        // A jolt is not worth repeating, so the smaller of two steps' forces is taken.
         let [a, b] = record.means;
-        let mut pull = if a.linear.norm() < b.linear.norm() { a } else { b };
+        let mut pull =
+            Screw { linear: lasting(a.linear, b.linear), angular: lasting(a.angular, b.angular) };
+        // On a body that turns much in a step, the moment of the pull does not last either.
+        let turn = start.velocity.angular.norm() * f64::from(world.dt());
+        pull.angular *= (1.0 - turn * turn / (QUICK_TURN * QUICK_TURN)).max(0.0);
+        // A light body that is jammed under a great pull is too much for Rapier's contacts. The rig bears the
+        // rest. A joint is told all, since it may be one that breaks.
+        let most = record.group_mass * GREATEST_ACCELERATION * f64::from(world.length_unit());
+        if pull.linear.norm() > most && world.jointed(self.body).next().is_none() {
+            pull = pull * (most / pull.linear.norm());
+        }
         if !body.is_sleeping() && !is_constrained(self.body, world) {
             // A step that will be redone needs no torque.
             pull.angular = Point::zeros();
@@ -174,6 +196,15 @@ impl Carrier {
     pub(super) fn is_changed(&self) -> bool {
         let corrected = self.correction() != <[Screw; 2]>::default();
         self.mobility.is_some() && (corrected || matches!(self.path, Path::Flight(_)))
+    }
+
+    /// How far Rapier moved it, if it follows a track.
+    pub(super) fn travel(&self) -> Screw {
+        if let Path::Track(track) = self.path {
+            track.between([0.0, 1.0])
+        } else {
+            Screw::default()
+        }
     }
 
     /// What the ropes have changed of Rapier's result, as a move and a velocity, if it follows a track.

@@ -11,13 +11,16 @@ use super::super::solver::{Clutch, Substep, System};
 use super::carrier::{Carrier, Path};
 use super::carriers::Carriers;
 use super::group::Member;
+use super::record::QUICK_TURN;
 
 /// A rigid constraint is a spring this much stiffer than its bodies' inertia.
 const RIGID: f64 = 1e6;
 /// A contact that is nearer than this still bears its load, in m.
-const TOUCHING: f64 = 2e-3;
+const TOUCHING: f64 = 1e-4;
 /// One that slips faster than this has used up its friction, in m/s.
 const SLIDING: f64 = 2e-3;
+/// The most that a contact of a quickly turning body adds to its acceleration, in m/s².
+const DOUBTFUL_PUSH: f64 = 200.0;
 pub(super) const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +51,8 @@ pub(super) struct Pair<'a> {
     rows: &'a mut Vec<Row>,
     pub bodies: [Option<&'a RigidBody>; 2],
     carriers: [Option<usize>; 2],
+    /// How each body moved in Rapier's step.
+    travels: [Screw; 2],
 }
 
 impl Pair<'_> {
@@ -72,18 +77,32 @@ impl Pair<'_> {
         }
     }
 
+    fn travel(&self, side: usize, point: Vector) -> Point {
+        self.travels[side]
+            .at(wide(point - self.bodies[side].map_or(point, RigidBody::center_of_mass)))
+    }
+
     fn add_manifold(&mut self, manifold: &ContactManifold, world: &RapierSets<'_>) {
         let (data, unit) = (&manifold.data, f64::from(world.length_unit()));
         let normal = wide(data.normal);
+        // A contact found at the end of a quick turn says little of the rest of the step, and must not
+        // hold a body against a rope at any cost.
+        let quick = self.travels.iter().any(|travel| travel.angular.norm() > QUICK_TURN);
+        let mass: f32 =
+            self.bodies.iter().flatten().filter(|b| b.is_dynamic()).map(|b| b.mass()).sum();
+        let most = if quick { f64::from(mass) * DOUBTFUL_PUSH * unit } else { f64::INFINITY };
         let (mut total, mut middle) = (0.0, Point::zeros());
         for contact in &data.solver_contacts {
             let (first, second) = data.solver_contact_world_points(contact, world.bodies);
             let gap = wide(second - first).dot(&normal);
             let point = manifold.points.get(contact.contact_indices()[0] as usize);
             let load = point.map_or(0.0, |point| f64::from(point.data.impulse / world.dt()));
-            let (gap, load) =
-                if gap < TOUCHING * unit && load > 0.0 { (0.0, load) } else { (gap, 0.0) };
-            self.add_linear(normal, first, Law::Rigid(-gap.max(0.0)), [-load, f64::INFINITY]);
+            // Where Rapier is undoing an overlap, a rope may stop it. Else it would be stretched by that.
+            let parted = (self.travel(1, second) - self.travel(0, first)).dot(&normal);
+            let room = (gap - (gap - parted).min(0.0)).max(0.0);
+            let bearing = room < TOUCHING * unit && load > 0.0;
+            let (room, borne) = if bearing { (0.0, load) } else { (room, 0.0) };
+            self.add_linear(normal, first, Law::Rigid(-room), [-borne, most]);
             (total, middle) = (total + load, middle + wide(first) * load);
         }
         if total == 0.0 {
@@ -139,7 +158,14 @@ impl Rig {
                 // A body that is left out counts as a wall if it is the heavier, and else not at all.
                 let lighter = |b: &RigidBody| b.is_dynamic() && b.mass() < world.bodies[own].mass();
                 if !counted && (places[other].is_some() || !bodies[other].is_some_and(lighter)) {
-                    add(&mut Pair { rows: &mut self.rows, bodies, carriers: places });
+                    let travels = [0, 1].map(|i| match (places[i], bodies[i]) {
+                        (Some(place), _) => carriers.all[place].travel(),
+                        (None, Some(body)) => {
+                            Screw::new(body.linvel(), body.angvel()) * world.dt().into()
+                        }
+                        (None, None) => Screw::default(),
+                    });
+                    add(&mut Pair { rows: &mut self.rows, bodies, carriers: places, travels });
                 }
             };
             for (a, b, _, joint) in world.impulse_joints.attached_joints(own) {

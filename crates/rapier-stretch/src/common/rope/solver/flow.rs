@@ -23,7 +23,8 @@ const LEFT_OVER: f64 = 0.1;
 #[derive(Clone, Debug, Default)]
 pub struct Flows {
     terms: Vec<FlowTerm>,
-    stops: Vec<Clutch>,
+    /// Each with the segment that it keeps from running out, unless it is a winch's.
+    stops: Vec<(Option<usize>, Clutch)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,8 +86,9 @@ impl Flows {
         }
         for (i, ends) in nodes.windows(2).enumerate() {
             if ends[0].flow.or(ends[1].flow).is_some() {
-                let stiffness = STOP * (segments[i].stiffness + ends[0].inertia);
-                self.stops.push(shortest(chain, i, [ends[0].flow, ends[1].flow], stiffness));
+                let stiffness = segments[i].stiffness + ends[0].inertia;
+                self.stops
+                    .push((Some(i), shortest(chain, i, [ends[0].flow, ends[1].flow], stiffness)));
             }
         }
     }
@@ -160,7 +162,7 @@ impl Flows {
         let stop = if winch.ratchet { goal.max(0.0) } else { most };
         if force.is_finite() && stop.is_finite() {
             let clutch = Clutch::new([out], [f64::NEG_INFINITY, 0.0]).slipping_at(Some(1));
-            self.stops.push(clutch.toward(stop * scale, STOP * stiffness));
+            self.stops.push((None, clutch.toward(stop * scale, STOP * stiffness)));
         }
         let push = if chain.material.rod { force } else { f64::INFINITY };
         Clutch::new([out], [-force, push]).toward(goal * scale, DRIVE * stiffness)
@@ -172,7 +174,9 @@ impl Flows {
             system.add_inertia(term.slot, Point::x() * force, term.inertia);
         }
         let drives = self.terms.iter().filter_map(|term| term.drive.as_ref());
-        drives.chain(&self.stops).for_each(|clutch| clutch.assemble(system));
+        drives
+            .chain(self.stops.iter().map(|(_, stop)| stop))
+            .for_each(|clutch| clutch.assemble(system));
     }
 
     /// Returns whether friction would drive the rope in this solution, which must then be thrown away.
@@ -201,8 +205,15 @@ impl Flows {
             }
             changed |= switched;
         }
-        self.stops.iter_mut().for_each(|stop| changed |= stop.update(system, 0.0, may.letting_go));
+        self.stops
+            .iter_mut()
+            .for_each(|(_, stop)| changed |= stop.update(system, 0.0, may.letting_go));
         [changed, off]
+    }
+
+    /// The segments that have run out.
+    pub fn jammed(&self) -> impl Iterator<Item = usize> {
+        self.stops.iter().filter_map(|(segment, stop)| segment.filter(|_| stop.slipping.is_none()))
     }
 
     /// Moves the rope that has flowed from segment to segment.
@@ -234,16 +245,16 @@ impl Flows {
 fn shortest(chain: &Chain, segment: usize, flows: [Option<usize>; 2], stiffness: f64) -> Clutch {
     let lasting = |node| chain.is_end(node) || chain.nodes[node].hold().is_some();
     let rest = chain.rest(segment);
-    let least = if lasting(segment) && lasting(segment + 1) {
-        chain.detail.closest.min(1.05 * rest)
+    let (least, firmness) = if lasting(segment) && lasting(segment + 1) {
+        (chain.detail.closest.min(1.05 * rest), STOP)
     } else {
-        LEFT_OVER * rest
+        (LEFT_OVER * rest, 100.0)
     };
     let gradients = flows.into_iter().zip([1.0, -1.0]);
     Clutch::new(
         gradients.filter_map(|(slot, sign)| Some(through(slot?, sign))),
         [0.0, f64::INFINITY],
     )
-    .toward(least - rest, stiffness)
+    .toward(least - rest, firmness * stiffness)
     .slipping_at(Some(0))
 }

@@ -24,7 +24,7 @@ mod terms;
 pub use clutch::Clutch;
 pub use strand::Strand;
 pub use system::{Port, System};
-pub use terms::{LEAST_STRAIN, NodeTerm};
+pub use terms::LEAST_STRAIN;
 
 use super::Rope;
 use super::rigging::{Carrier, Group};
@@ -89,20 +89,22 @@ impl Solver<'_> {
     /// no carrier, so it may be tried again.
     pub fn run(&mut self) -> bool {
         self.begin();
-        let converged = (0..MAX_ITERATIONS).any(|iteration| {
-            self.solve();
+        for iteration in 0..MAX_ITERATIONS {
+            if !self.solve() {
+                break;
+            }
             let turn = self.take_step();
             let may = Freedom {
                 friction: iteration < FRICTION_ITERATIONS,
                 letting_go: iteration < FREE_ITERATIONS,
             };
             let [changed, friction_off] = self.update(may);
-            turn <= LEAST_TURN && !changed && !(friction_off && may.friction)
-        });
-        if !converged {
-            self.restrain();
+            if turn <= LEAST_TURN && !changed && !(friction_off && may.friction) {
+                return true;
+            }
         }
-        converged
+        self.restrain();
+        false
     }
 
     /// Numbers the unknowns, each body's after those of the last rope that meets it, and shapes the system.
@@ -129,17 +131,21 @@ impl Solver<'_> {
     }
 
     /// Solves the linear system. A force of friction that is too great would throw a light rope far the
-    /// wrong way, so that friction is made to grip, and the system is solved again.
-    fn solve(&mut self) {
+    /// wrong way, so that friction is made to grip, and the system is solved again. Returns whether
+    /// the solution is finite.
+    fn solve(&mut self) -> bool {
         let mut reversed = true;
         while reversed {
             self.assemble();
-            self.system.solve();
+            if !self.system.solve() {
+                return false;
+            }
             reversed = self.group.rig.catch_reversals(self.system);
             for &handle in &self.group.ropes {
                 reversed |= self.ropes[handle].strand.flows.catch_reversals(self.system);
             }
         }
+        true
     }
 
     fn assemble(&mut self) {

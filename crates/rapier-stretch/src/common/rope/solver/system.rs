@@ -53,8 +53,9 @@ impl System {
         self.matrix.clear();
     }
 
-    pub fn solve(&mut self) {
-        self.matrix.solve();
+    /// Returns whether the solution is finite.
+    pub fn solve(&mut self) -> bool {
+        self.matrix.solve()
     }
 
     /// The solution's step in one slot.
