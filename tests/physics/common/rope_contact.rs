@@ -266,7 +266,7 @@ fn a_rope_carries_a_body_that_rests_on_it() {
         let (log, collider) = lab.world().insert(log, peg(0.2).mass(mass));
         let sling = RopeBuilder::between(at(-1.0, 0.0), at(1.0, 0.0)).via([at(0.0, -1.0)]);
         let rope = lab.add_rope(cable(sling, 0.2, 1e6).drag(1.0));
-        let gaps = lab.record(10.0, |lab| clearance(lab, rope, collider));
+        let gaps = lab.record(15.0, |lab| clearance(lab, rope, collider));
         assert!(least(&gaps) > 0.0 && lab.y(log) > -1.0, "{} {}", least(&gaps), lab.y(log));
         let [a, b] = lab.rope(rope).end_forces();
         assert_near(-a.y - b.y, (mass + 0.2) * G, 0.02);
@@ -304,8 +304,7 @@ fn a_filter_makes_a_one_way_platform() {
     assert_near(lab.rope(rope).center().y, 0.01, 0.02);
 }
 
-/// A crate that lands on a rope, or a foot that treads on it, leaves it where it lay. No part of it goes
-/// much faster than the crate, which lands at 4.9 m/s.
+/// A crate that lands on a rope, or a foot that treads on it, leaves it where it lay.
 #[test]
 fn a_pinched_rope_is_not_shot_out() {
     for kinematic in [false, true] {
@@ -320,9 +319,9 @@ fn a_pinched_rope_is_not_shot_out() {
         let mut speeds = lab.record(0.5, |lab| lab.rope(rope).speed());
         lab.body_mut(body).set_linvel(Vector::ZERO, true);
         speeds.extend(lab.record(2.0, |lab| lab.rope(rope).speed()));
-        assert!(largest(&speeds) < 6.0 && speeds[149] < 0.01, "{speeds:?}");
+        assert!(largest(&speeds) < 0.5 && speeds[149] < 0.01, "{speeds:?}");
         assert!(lab.rope(rope).center().distance(at(0.0, 0.01)) < 0.01);
-        assert_near(lab.y(body), 0.2, 0.01);
+        assert!(lab.body(body).translation().distance(at(0.3, 0.2)) < 2e-3);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A spring between two anchors, carried by a Rapier joint.
 //!
 //! A stiff pull has to be solved together with the body's contacts and other joints, and only Rapier
-//! can do that. So every link is a joint in the game's own set, and so is the straight-line part of a
-//! rope that holds such a body. Before each step the joint is tuned so that Rapier's two-sided,
+//! can do that. So every link is a joint in the game's own set.
+//! Before each step the joint is tuned so that Rapier's two-sided,
 //! energy-losing motor behaves as the [`Law`] says.
 
 mod effort;
@@ -94,7 +94,7 @@ pub(crate) struct Spring {
     pub anchors: [Anchor; 2],
     /// As last measured.
     pub span: Span,
-    /// What the joint is to do in the next step. With `None` it only makes its bodies sleep together.
+    /// What the joint is to do in the next step. It is `None` until the first.
     pub law: Option<Law>,
     joint: Option<ImpulseJointHandle>,
     row: Row,

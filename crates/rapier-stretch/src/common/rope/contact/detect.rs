@@ -131,6 +131,7 @@ impl Detector {
                 let (part, foot) = (&parts[part], probe.normal * -probe.distance);
                 let behind = |plane: &Plane| {
                     plane.normal.dot(&foot) + plane.gap + scope.radius < 0.01 * scope.radius
+                        && plane.normal.dot(&probe.normal) > 0.0
                 };
                 if planes.len() == first + MOST_PLANES || planes[first..].iter().any(behind) {
                     continue;

@@ -96,9 +96,7 @@ impl Plane {
         (self.start, self.stiffness) = (node.position, stiffness);
         self.port = self.carrier.map_or(Port::Fixed, |i| carriers[i].port_at(node.position));
         self.approach = self.normal.dot(&(self.velocity - node.motion.velocity));
-        // Lifting a seat works against the load, so a shallow one is left as it is.
-        let kept = if matches!(node.role, Role::Seat) { self.tolerated } else { 0.0 };
-        let overlap = if self.lifts { (-self.gap - kept).max(0.0) } else { 0.0 };
+        let overlap = if self.lifts && self.gap < 0.0 { self.overlap_to_undo(chain) } else { 0.0 };
         self.lifts = overlap > 0.01 * self.tolerated;
         self.room = self.gap.max(0.0) - (overlap / LIFT_TIME).min(LIFT_SPEED * unit) * h;
         // Without this, the spring would give way afresh in every substep.
@@ -116,6 +114,15 @@ impl Plane {
             self.grip =
                 if still { stiffness } else { stiffness.min(self.friction * self.load / slip) };
         }
+    }
+
+    fn overlap_to_undo(&self, chain: &Chain) -> f64 {
+        // Lifting a seat works against the load, so a shallow one is left as it is.
+        let seated = matches!(chain.nodes[self.node].role, Role::Seat);
+        let overlap = -self.gap - if seated { self.tolerated } else { 0.0 };
+        // Pushing a node along the rope would get nothing out, and would stretch the rope.
+        let lengthwise = self.normal.dot(&chain.tangent(self.node));
+        overlap.max(0.0) * (1.0 - 2.0 * lengthwise * lengthwise).max(0.0)
     }
 
     pub fn tolerate_overlap(&mut self) {
