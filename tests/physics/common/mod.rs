@@ -15,6 +15,8 @@ mod links;
 mod meshes;
 mod rigs;
 mod rope_contact;
+mod rope_input;
+mod rope_sweep;
 mod ropes;
 mod soft_bodies;
 mod strength;
