@@ -37,6 +37,14 @@ pub enum Command<V> {
         /// Where it goes, in world space, in m.
         position: V,
     },
+    /// `cloth.cut`: cuts a cloth where it crosses a blade.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.cut"))]
+    ClothCut {
+        /// The cloth's name.
+        cloth: String,
+        /// The corners of a triangle in 3D, or the ends of a segment in 2D, in world space, in m.
+        blade: Vec<V>,
+    },
     /// `link.set`: changes one setting of a link.
     #[cfg_attr(feature = "serde", serde(rename = "link.set"))]
     LinkSet {
@@ -149,7 +157,18 @@ pub enum Command<V> {
         /// The volume to keep, as a share of the volume at the start.
         pressure: f32,
     },
-    /// `wind.set`: changes the wind.
+    /// `wind.set_gusts`: gives the steady wind gusts.
+    #[cfg_attr(feature = "serde", serde(rename = "wind.set_gusts"))]
+    WindSetGusts {
+        /// The share by which they change the wind's speed, at most.
+        strength: f32,
+        /// The time in which they turn, in s.
+        period: f32,
+        /// The same number always gives the same gusts.
+        #[cfg_attr(feature = "serde", serde(default))]
+        seed: u64,
+    },
+    /// `wind.set`: changes to a steady wind, with no gusts.
     #[cfg_attr(feature = "serde", serde(rename = "wind.set"))]
     WindSet {
         /// The wind's velocity, in m/s.
@@ -224,6 +243,11 @@ impl<V> Command<V> {
             SoftBodySetPressure { soft_body, pressure } => {
                 SoftBodySetPressure { soft_body, pressure }
             }
+            ClothCut { cloth, blade } => {
+                let blade = blade.into_iter().map(|corner| convert("blade", corner));
+                ClothCut { cloth, blade: blade.collect::<Result<_, E>>()? }
+            }
+            WindSetGusts { strength, period, seed } => WindSetGusts { strength, period, seed },
             WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
         })
     }

@@ -24,9 +24,7 @@ fn the_pins_bear_the_weight() {
         let cloth = lab.add_cloth(curtain.damping(5.0));
         assert_eq!(pull(lab.cloth(cloth)), Vector::ZERO);
         lab.run(3.0);
-        let pulls = lab.record(0.5, |lab| -pull(lab.cloth(cloth)).y);
-        println!("{} {} {}", least(&pulls), mean(&pulls), largest(&pulls));
-        assert_near(mean(&pulls), 0.4 * G, 0.02);
+        assert_near(-pull(lab.cloth(cloth)).y, 0.4 * G, 0.01);
     }
 }
 

@@ -96,7 +96,10 @@ fn a_jelly_cube_holds_up_a_crate() {
     let mut lab = Lab::new();
     lab.floor();
     let shell = lab.add_shell(cube(0.31));
-    let body = RigidBodyBuilder::dynamic().translation(at(0.0, 0.75));
+    let body = RigidBodyBuilder::dynamic()
+        .translation(at(0.0, 0.75))
+        .linear_damping(2.0)
+        .angular_damping(2.0);
     let (load, _) = lab.world().insert(body, cuboid(0.25, 0.1).mass(10.0));
     lab.run(6.0);
     assert!(
@@ -114,6 +117,7 @@ fn a_squashed_jelly_gets_its_shape_back() {
         [jelly(0.303), cube(0.303), cube(0.303).stiffness(0.1), cube(0.303).subdivisions(0)]
     {
         let mut shell = shell.friction(0.0).standalone(Vector::ZERO).unwrap();
+        let start = shell.positions().to_vec();
         let (built, plate) = (shell.bounds().extents(), cuboid(5.0, 0.5).shape);
         let pose = |height: f32| Pose::from_translation(at(0.0, height + 0.5));
         shell.add_obstacle(plate.clone(), pose(-1.0), 0.0).unwrap();
@@ -128,8 +132,13 @@ fn a_squashed_jelly_gets_its_shape_back() {
             shell.step(DT).unwrap();
             assert!(shell.volume() > 0.0);
         }
-        let size = shell.bounds().extents() / built;
-        assert!((size - 1.0).abs().max_element() < 0.05, "{size}");
+        // It may have turned as it sprang back, so every distance is compared.
+        let (now, pairs) =
+            (shell.positions(), (0..start.len()).flat_map(|a| (0..a).map(move |b| (a, b))));
+        let errors =
+            pairs.map(|(a, b)| (now[a].distance(now[b]) - start[a].distance(start[b])).abs());
+        let worst = errors.fold(0.0, f32::max);
+        assert!(worst < 0.05 * built.y, "{worst} of {} particles", start.len());
     }
 }
 
@@ -151,6 +160,6 @@ fn a_tumbling_jelly_keeps_its_momentum_and_gains_no_spin() {
         (0..600).for_each(|_| shell.step(DT).unwrap());
         let after = momenta(&shell);
         assert!(after.0.distance(before.0) < 1e-3, "{before:?} {after:?}");
-        assert!((after.1 - before.1).abs() < 1e-4 + 0.1 * before.1, "{before:?} {after:?}");
+        assert!((after.1 - before.1).abs() < 1e-4 + 0.01 * before.1, "{before:?} {after:?}");
     }
 }

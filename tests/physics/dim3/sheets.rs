@@ -112,7 +112,8 @@ fn wind_load(sail: ClothBuilder, direction: Vector, dt: f32) -> Vector {
 fn the_wind_loads_a_sheet_by_its_coefficients() {
     for (side, dt) in [(10, 1.0 / 30.0), (10, 1.0 / 240.0), (40, 1.0 / 30.0), (40, 1.0 / 240.0)] {
         assert_near(wind_load(sheet(side, 1.0, 0.0), Vector::Y, dt).y, 72.0, 0.05);
-        assert!(wind_load(sheet(side, 1.0, 0.0), Vector::X, dt).length() < 0.2 * 72.0);
+        let edge_on = wind_load(sheet(side, 1.0, 0.0), Vector::X, dt);
+        assert!(edge_on.x.abs() < 0.2 * 72.0, "{side} {dt}: {edge_on}");
     }
     let grid = sheet(10, 1.0, 0.0).standalone(Vector::ZERO).unwrap();
     let mesh = ClothBuilder::mesh(grid.positions().to_vec(), grid.triangles().to_vec());

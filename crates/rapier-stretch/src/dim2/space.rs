@@ -24,13 +24,9 @@ pub fn largest_inv_inertia(inv_inertia: AngularInertia) -> f32 {
     inv_inertia
 }
 
-/// The spin of equal point masses with `(arm, velocity)` about their centre, taken as a rigid body.
-pub fn mean_spin(points: impl Iterator<Item = (Vector, Vector)>) -> AngVector {
-    let (mut inertia, mut momentum) = (0.0, 0.0);
-    for (r, v) in points {
-        inertia += r.length_squared();
-        momentum += r.perp_dot(v);
-    }
+/// The spin that gives point masses with `(arm, mass)` the angular `momentum`, as a rigid body.
+pub fn spin_for(points: impl Iterator<Item = (Vector, f32)>, momentum: AngVector) -> AngVector {
+    let inertia: f32 = points.map(|(r, mass)| r.length_squared() * mass).sum();
     if inertia > 0.0 { momentum / inertia } else { 0.0 }
 }
 

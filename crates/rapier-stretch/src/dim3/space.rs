@@ -25,15 +25,17 @@ pub fn largest_inv_inertia(i: AngularInertia) -> f32 {
     (i.m11 + xy + xz).max(i.m22 + xy + yz).max(i.m33 + xz + yz)
 }
 
-/// The spin of equal point masses with `(arm, velocity)` about their centre, taken as a rigid body.
-pub fn mean_spin(points: impl Iterator<Item = (Vector, Vector)>) -> AngVector {
-    let (mut inertia, mut momentum) = (Matrix::ZERO, Vector::ZERO);
-    for (r, v) in points {
-        let outer = Matrix::from_cols(r * r.x, r * r.y, r * r.z);
-        inertia += Matrix::from_diagonal(Vector::splat(r.length_squared())) - outer;
-        momentum += r.cross(v);
+/// The spin that gives point masses with `(arm, mass)` the angular `momentum`, as a rigid body.
+pub fn spin_for(points: impl Iterator<Item = (Vector, f32)>, momentum: AngVector) -> AngVector {
+    let (mut inertia, mut size) = (Matrix::ZERO, 0.0);
+    for (r, mass) in points {
+        let (weighted, squared) = (r * mass, r.length_squared() * mass);
+        let outer = Matrix::from_cols(weighted * r.x, weighted * r.y, weighted * r.z);
+        inertia += Matrix::from_diagonal(Vector::splat(squared)) - outer;
+        size += squared;
     }
-    let spin = inertia.inverse() * momentum;
+    // The inverse takes the third power of the inertia, which `f32` may not hold.
+    let spin = (inertia / size).inverse() * (momentum / size);
     if spin.is_finite() { spin } else { Vector::ZERO }
 }
 

@@ -1,6 +1,7 @@
 //! A scene file, parsed. It has no dimension: vectors are lists until a world is built.
 
 mod action;
+mod obj;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use action::{Action, Cue, WorldCommand};
+pub(crate) use obj::load_obj;
 pub(crate) use tables::*;
 
 use crate::error::{Fault, Result, SceneError, within};
@@ -32,12 +34,16 @@ pub struct Scene {
 pub(crate) struct File {
     #[serde(rename = "format")]
     _format: Option<u32>,
+    /// Where the files that it names are looked for.
+    #[serde(skip)]
+    pub folder: PathBuf,
     pub dim: Option<Spanned<u32>>,
     duration: Spanned<f64>,
     dt: Option<Spanned<f64>>,
     pub gravity: Option<Spanned<Coords>>,
     pub gravity_field: Option<Spanned<GravityTable>>,
     pub wind: Option<Spanned<Coords>>,
+    pub gusts: Option<Spanned<GustsTable>>,
     pub air_density: Option<Spanned<f32>>,
     pub length_unit: Option<Spanned<f32>>,
     pub particle_budget: Option<usize>,
@@ -110,7 +116,10 @@ impl Scene {
             Ok(toml::from_str(&text)?)
         };
         match parse() {
-            Ok(file) => Ok(Self { file, path, text }),
+            Ok(file) => {
+                let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
+                Ok(Self { file: File { folder, ..file }, path, text })
+            }
             Err(fault) => Err(locate(fault, &text, path)),
         }
     }

@@ -1,6 +1,6 @@
 //! The tables that describe a world. Keys are named as the Rust builder methods are.
 
-use rapier_stretch::LinkPreset;
+use rapier_stretch::{ClothPreset, LinkPreset};
 use serde::Deserialize;
 
 /// A vector, of a length that has yet to be checked.
@@ -213,13 +213,21 @@ pub struct GripTable {
 #[serde(deny_unknown_fields)]
 pub struct ClothTable {
     pub name: Option<String>,
-    pub nu: usize,
-    pub nv: usize,
-    pub spacing: f32,
+    pub nu: Option<usize>,
+    pub nv: Option<usize>,
+    pub spacing: Option<f32>,
+    pub mesh: Option<MeshTable>,
     pub origin: Option<Coords>,
     pub u: Option<Coords>,
     pub v: Option<Coords>,
     pub pinned: Option<PinsTable>,
+    pub attach: Option<String>,
+    #[serde(default)]
+    pub pin_to: Vec<PinTable>,
+    pub one_way: Option<bool>,
+    pub preset: Option<ClothPreset>,
+    pub drag_coefficient: Option<f32>,
+    pub lift_coefficient: Option<f32>,
     pub mass: Option<f32>,
     pub thickness: Option<f32>,
     pub friction: Option<f32>,
@@ -257,7 +265,11 @@ pub enum PinsName {
 pub struct SoftBodyTable {
     pub name: Option<String>,
     pub center: Option<Coords>,
-    pub radius: f32,
+    pub radius: Option<f32>,
+    pub half_extents: Option<Coords>,
+    pub mesh: Option<MeshTable>,
+    pub angular_velocity: Option<Angular>,
+    pub one_way: Option<bool>,
     pub subdivisions: Option<usize>,
     pub velocity: Option<Coords>,
     pub mass: Option<f32>,
@@ -268,4 +280,32 @@ pub struct SoftBodyTable {
     pub friction: Option<f32>,
     pub substeps: Option<usize>,
     pub gravity_scale: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PinTable {
+    pub index: usize,
+    pub body: Option<String>,
+    pub anchor: Option<Coords>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "`mesh` must be the path of an OBJ file, or a table with `vertices` and `faces`"
+)]
+pub enum MeshTable {
+    File(String),
+    Inline { vertices: Vec<Coords>, faces: Vec<Vec<u32>> },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GustsTable {
+    pub strength: f32,
+    pub period: f32,
+    #[serde(default)]
+    pub seed: u64,
 }

@@ -15,7 +15,7 @@ use crate::particles::{Edges, Particles};
 use crate::{STANDARD_GRAVITY, check};
 
 /// The springs to a body's form are this many times as quick as its wobble.
-const FORM_FREQUENCY: f32 = 1.5;
+const FORM_FREQUENCY: f32 = 3.0;
 
 #[derive(Clone, Debug)]
 enum Outline {

@@ -60,8 +60,7 @@ pub(super) fn weighted_mean(swarm: &Swarm, of: impl Fn(usize) -> Vector) -> Vect
 
 /// The spin of the particles as a rigid body, where `of` gives each slot's arm and velocity.
 pub(super) fn weighted_spin(swarm: &Swarm, of: impl Fn(usize) -> (Vector, Vector)) -> AngVector {
-    space::mean_spin(swarm.masses.iter().enumerate().map(|(slot, &mass)| {
-        let ((arm, velocity), root) = (of(slot), (mass / swarm.masses[0]).sqrt());
-        (arm * root, velocity * root)
-    }))
+    let masses = swarm.masses.iter().enumerate().map(|(slot, &mass)| (of(slot), mass));
+    let moments = masses.clone().map(|((arm, velocity), mass)| space::moment(arm, velocity * mass));
+    space::spin_for(masses.map(|((arm, _), mass)| (arm, mass)), moments.sum())
 }

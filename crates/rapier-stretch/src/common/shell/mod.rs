@@ -104,6 +104,7 @@ impl SoftShell {
         let substeps = self.substeps.unwrap_or_else(|| self.default_substeps(around.dt));
         let h = around.dt / substeps as f32;
 
+        let flight = self.swarm.contacts.is_empty().then(|| self.momenta());
         for left in (0..substeps).rev() {
             self.swarm.begin_substep((substeps - left - 1) as f32 * h, h, around.dt);
             self.inflate(h);
@@ -115,6 +116,10 @@ impl SoftShell {
             self.solve_volume();
             self.swarm.solve_contacts(left as f32 * h, h);
             self.swarm.particles.settle(h);
+        }
+
+        if let Some((drift, whirl)) = flight {
+            self.restore_momenta(drift + gravity * around.dt, whirl);
         }
 
         self.swarm.publish();
@@ -133,6 +138,33 @@ impl SoftShell {
             .min(loaded.max(SHORTEST_SUBSTEP))
             .min(self.swarm.longest_substep());
         clock::substeps(dt, longest, check::MAX_SUBSTEPS)
+    }
+
+    /// Its mean velocity, and its angular momentum about its centre of mass.
+    fn momenta(&self) -> (Vector, AngVector) {
+        let swarm = &self.swarm;
+        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
+        let (center, drift) =
+            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
+        let moment =
+            |(i, &mass)| space::moment(swarm.local(i) - center, (velocity(i) - drift) * mass);
+        (drift, swarm.masses.iter().enumerate().map(moment).sum())
+    }
+
+    /// A skin under pressure, solved one edge after another, pushes itself round a little. In flight
+    /// nothing would stop that from adding up.
+    fn restore_momenta(&mut self, drift: Vector, whirl: AngVector) {
+        let (drift_now, whirl_now) = self.momenta();
+        let swarm = &mut self.swarm;
+        let center = weighted_mean(swarm, |slot| swarm.local(slot));
+        let masses =
+            swarm.masses.iter().enumerate().map(|(i, &mass)| (swarm.local(i) - center, mass));
+        let spin = space::spin_for(masses, whirl - whirl_now);
+        for slot in 0..swarm.masses.len() {
+            let change = drift - drift_now + space::swing(spin, swarm.local(slot) - center);
+            let velocity = Vector::from(swarm.particles.velocity(slot)) + change;
+            swarm.particles.set_velocity(slot, velocity.into());
+        }
     }
 
     fn inflate(&mut self, h: f32) {

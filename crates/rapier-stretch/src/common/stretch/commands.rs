@@ -1,8 +1,9 @@
 //! Carrying out commands.
 
-use super::super::{GripMut, Rope, StretchCommand};
+use super::super::rapier::{DIM, Vector};
+use super::super::{GripMut, Rope, StretchCommand, Wind};
 use super::{Stretch, StretchMut};
-use crate::error::Result;
+use crate::error::{Result, StretchError};
 use crate::{ClothInfo, Command, GripMode, Info, Reply, SoftShellInfo, TensionInfo, Winch};
 
 impl StretchMut<'_> {
@@ -18,6 +19,13 @@ impl StretchMut<'_> {
             Command::ClothMove { ref cloth, index, position } => {
                 let cloth = self.cloth_named(cloth)?;
                 self.cloth_mut(cloth)?.move_pin(index, position)?;
+            }
+            Command::ClothCut { ref cloth, ref blade } => {
+                let count = format_args!("{} points", blade.len());
+                let wrong = |_| StretchError::invalid("blade", count, format!("{DIM} points"));
+                let blade: [Vector; DIM] = blade[..].try_into().map_err(wrong)?;
+                let cloth = self.cloth_named(cloth)?;
+                self.cloth_mut(cloth)?.cut(blade)?;
             }
             Command::LinkSet { ref link, setting, value } => {
                 let link = self.link_named(link)?;
@@ -57,6 +65,10 @@ impl StretchMut<'_> {
             Command::SoftBodySetPressure { ref soft_body, pressure } => {
                 let shell = self.soft_shell_named(soft_body)?;
                 self.soft_shell_mut(shell)?.set_pressure(pressure)?;
+            }
+            Command::WindSetGusts { strength, period, seed } => {
+                let wind = Wind::steady(self.wind()).gusts(strength, period, seed);
+                self.set_wind(wind)?;
             }
             Command::WindSet { velocity } => self.set_wind(velocity)?,
         }

@@ -30,6 +30,10 @@ pub struct Contacts {
 }
 
 impl Contacts {
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty() && self.presses.is_empty() && self.faces.is_empty()
+    }
+
     /// Gives the slot `new` the planes of `old`, for the rest of the step.
     pub(super) fn copy(&mut self, old: usize, new: usize) {
         for block in 0..self.blocks.len() {

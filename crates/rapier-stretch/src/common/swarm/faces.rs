@@ -55,6 +55,10 @@ pub fn is_slim(shape: &dyn Shape, spacing: f32) -> bool {
 }
 
 impl FaceContacts {
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.solids.clear();
         self.pairs.clear();

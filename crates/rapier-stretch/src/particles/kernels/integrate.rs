@@ -7,7 +7,7 @@ impl<const D: usize> Particles<D> {
     /// Moves every particle as if it had no constraints. Pins keep their velocity.
     ///
     /// ```text
-    /// v ← (v + g·h) / (1 + damping·h)        x ← x + v·h
+    /// v ← v / (1 + damping·h) + g·h          x ← x + v·h
     /// ```
     pub fn predict(&mut self, gravity: [f32; D], damping: f32, h: f32) {
         with_lanes!(self.lanes, l => predict(l, self, gravity, damping, h));
@@ -46,8 +46,8 @@ fn predict<L: Lanes, const D: usize>(
     for span in &particles.spans {
         for i in span.clone().step_by(L::N) {
             let w = l.load(inv_mass, i);
-            let v = velocity.load(l, i) + kick * l.if_less(zero, w, one, zero);
-            let v = v * l.if_less(zero, w, kept, one);
+            let v = velocity.load(l, i) * l.if_less(zero, w, kept, one);
+            let v = v + kick * l.if_less(zero, w, one, zero);
             let x = position.load(l, i) + v * h;
             velocity.store(l, i, v);
             position.store(l, i, x);

@@ -7,10 +7,7 @@ use super::rapier::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result, within};
-use crate::scene::{
-    ClothTable, Coords, File, GravityTable, LinkTable, PinsName, PinsTable, SoftBodyTable, if_set,
-    placed,
-};
+use crate::scene::{Coords, File, GravityTable, LinkTable, if_set, placed};
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
 /// semicolon are vectors.
@@ -31,8 +28,12 @@ pub(super) use configure;
 
 impl Sim {
     pub fn build(file: &File, dt: f32) -> Result<Self> {
-        let mut sim =
-            Self { host: build_host(file, dt)?, names: Default::default(), chains: Vec::new() };
+        let mut sim = Self {
+            host: build_host(file, dt)?,
+            folder: file.folder.clone(),
+            names: Default::default(),
+            chains: Vec::new(),
+        };
         sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
         sim.add_all(&file.chain, |table| &table.name, Self::add_chain)?;
         sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
@@ -89,31 +90,6 @@ impl Sim {
         );
         Ok(Named::Object(self.host.stretch()?.add_link(link)?.into()))
     }
-
-    fn add_cloth(&mut self, table: &ClothTable) -> Result<Named> {
-        let pins = match &table.pinned {
-            None => Pins::None,
-            Some(PinsTable::Named(PinsName::Top)) => Pins::Top,
-            Some(PinsTable::Named(PinsName::Corners)) => Pins::Corners,
-            Some(PinsTable::Indices(indices)) => indices.clone().into(),
-        };
-        let cloth = ClothBuilder::grid(table.nu, table.nv, table.spacing).pinned(pins);
-        let cloth = configure!(
-            cloth, table, name, mass, thickness, friction, damping, stretch_stiffness, shear_stiffness,
-            bend_stiffness, stretch_limit, tear_strain, iterations, substeps, priority, gravity_scale;
-            origin, u, v
-        );
-        Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
-    }
-
-    fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<Named> {
-        let center = optional("center", &table.center)?.unwrap_or_default();
-        let shell = configure!(
-            SoftShellBuilder::ball(center, table.radius), table, name, subdivisions, mass, stiffness,
-            pressure, damping, thickness, friction, substeps, gravity_scale; velocity
-        );
-        Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
-    }
 }
 
 pub(super) fn gravity_field(table: &GravityTable) -> Result<GravityField> {
@@ -139,6 +115,10 @@ fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
 
     let mut stretch = Stretch::default();
     if_set(&file.wind, |wind| Ok(stretch.set_wind(vector("wind", wind)?)?))?;
+    if_set(&file.gusts, |gusts| {
+        let wind = Wind::steady(stretch.wind()).gusts(gusts.strength, gusts.period, gusts.seed);
+        Ok(stretch.set_wind(wind)?)
+    })?;
     if_set(&file.air_density, |&density| Ok(stretch.set_air_density(density)?))?;
     if let Some(budget) = file.particle_budget {
         stretch.set_particle_budget(budget);

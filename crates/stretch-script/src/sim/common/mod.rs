@@ -8,9 +8,11 @@ mod joints;
 mod probe;
 mod ropes;
 mod shapes;
+mod sheets;
 pub mod values;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use rapier_stretch::Info;
 
@@ -29,6 +31,8 @@ use rapier::{ImpulseJointHandle, RigidBodyHandle};
 
 pub struct Sim {
     host: PhysicsHost,
+    /// Where meshes are looked for.
+    folder: PathBuf,
     names: BTreeMap<String, Named>,
     chains: Vec<HingeChain>,
 }

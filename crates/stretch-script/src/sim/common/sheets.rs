@@ -1,0 +1,94 @@
+//! Building cloth and soft bodies.
+
+use super::build::configure;
+use super::lib::*;
+use super::rapier::*;
+use super::values::{optional, points, vector};
+use super::{Named, Sim, space};
+use crate::error::{Fault, Result};
+use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, load_obj};
+
+/// Vertices, and faces of `N` corners.
+type Mesh<const N: usize> = (Vec<Vector>, Vec<[u32; N]>);
+
+impl Sim {
+    pub(super) fn add_cloth(&mut self, table: &ClothTable) -> Result<Named> {
+        let cloth = match (table.nu, table.nv, table.spacing, &table.mesh) {
+            (Some(nu), Some(nv), Some(spacing), None) => ClothBuilder::grid(nu, nv, spacing),
+            (None, None, None, Some(mesh)) => {
+                let (vertices, triangles) = self.mesh(mesh)?;
+                ClothBuilder::mesh(vertices, triangles)
+            }
+            _ => return Err(Fault::new("a cloth needs `nu`, `nv` and `spacing`, or else `mesh`")),
+        };
+        let mut cloth = cloth.pinned(match &table.pinned {
+            None => Pins::None,
+            Some(PinsTable::Named(PinsName::Top)) => Pins::Top,
+            Some(PinsTable::Named(PinsName::Corners)) => Pins::Corners,
+            Some(PinsTable::Indices(indices)) => indices.clone().into(),
+        });
+        if let Some(body) = &table.attach {
+            cloth = cloth.attach(self.body("attach", body)?);
+        }
+        for pin in &table.pin_to {
+            let point = optional("anchor", &pin.anchor)?;
+            let anchor = match (&pin.body, point) {
+                (Some(body), _) => Anchor::on(self.body("body", body)?, point.unwrap_or_default()),
+                (None, Some(point)) => point.into(),
+                (None, None) => return Err(Fault::new("a pin needs `body`, `anchor` or both")),
+            };
+            cloth = cloth.pin_to(pin.index, anchor);
+        }
+        let cloth = configure!(
+            cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
+            shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,
+            tear_strain, one_way, iterations, substeps, priority, gravity_scale; origin, u, v
+        );
+        Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
+    }
+
+    pub(super) fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<Named> {
+        let center = optional("center", &table.center)?.unwrap_or_default();
+        let mut shell = match (table.radius, &table.half_extents, &table.mesh) {
+            (Some(radius), None, None) => SoftShellBuilder::ball(center, radius),
+            (None, Some(half), None) => {
+                SoftShellBuilder::cuboid(center, vector("half_extents", half)?)
+            }
+            (None, None, Some(mesh)) => {
+                let (vertices, faces) = self.mesh(mesh)?;
+                SoftShellBuilder::mesh(vertices.into_iter().map(|vertex| center + vertex), faces)
+            }
+            _ => {
+                return Err(Fault::new(
+                    "a soft body needs one of `radius`, `half_extents` and `mesh`",
+                ));
+            }
+        };
+        if let Some(spin) = &table.angular_velocity {
+            shell = shell.angular_velocity(space::angular("angular_velocity", spin)?);
+        }
+        let shell = configure!(
+            shell, table, name, subdivisions, mass, stiffness, pressure, damping, thickness, friction,
+            one_way, substeps, gravity_scale; velocity
+        );
+        Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
+    }
+
+    fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {
+        let (vertices, faces) = match table {
+            MeshTable::Inline { vertices, faces } => {
+                (points("vertices", vertices, 3)?, faces.clone())
+            }
+            MeshTable::File(path) => {
+                let (vertices, faces) = load_obj(&self.folder.join(path))?;
+                (vertices.iter().map(|vertex| Vector::from_slice(vertex)).collect(), faces)
+            }
+        };
+        let face = |face: &Vec<u32>| {
+            face[..]
+                .try_into()
+                .map_err(|_| Fault::invalid("faces", face, format!("{N} indices each")))
+        };
+        Ok((vertices, faces.iter().map(face).collect::<Result<_>>()?))
+    }
+}
