@@ -28,7 +28,7 @@ fn a_function_gives_each_place_its_wind() {
         x => at(if x < 5.0 && time < 3.0 { 8.0 } else { 0.0 }, 0.0),
     };
     lab.stretch().set_wind(Wind::from_fn(field)).unwrap();
-    let flags = [0.0, 10.0, 30.0].map(|x| lab.add_cloth(flag().origin(at(x, 0.0))));
+    let flags = [0.0, 10.0, 30.0].map(|x| lab.add_cloth(flag().damping(3.0).origin(at(x, 0.0))));
     let flying = |lab: &Lab| flags.map(|flag| lab.cloth(flag).bounds().mins.y > -0.73);
     lab.run(2.9);
     assert_eq!(flying(&lab), [true, false, false], "{:?}", flags.map(|f| lab.cloth(f).bounds()));

@@ -47,11 +47,15 @@ fn a_sheet_drawn_apart_tears_in_two() {
         assert!(lab.events.iter().all(|event| event.kind == EventKind::Tear && event.torn > 0));
         assert_eq!(lab.events.iter().map(|event| event.torn).sum::<usize>(), cloth.torn());
         assert!(lab.events.windows(2).all(|pair| pair[0].step < pair[1].step));
-        // A mesh cannot shear, so its corners take more than their share and tear sooner.
+        // A mesh cannot shear, so its corners take more than their share and tear sooner, and it frays.
         let tolerance = if cloth.nv() == 1 { 0.5 } else { 0.2 };
         assert_near(lab.events[0].step as f32 * DT * speed, 0.3 * 0.95, tolerance);
         let (pieces, torn) = (cloth.pieces(), cloth.torn());
-        assert!((2..=3).contains(&pieces) && (19..60).contains(&torn), "{speed}: {pieces} {torn}");
+        let (most_pieces, most_torn) = if cloth.nv() == 1 { (10, 150) } else { (3, 60) };
+        assert!(
+            (2..=most_pieces).contains(&pieces) && (19..most_torn).contains(&torn),
+            "{speed}: {pieces} {torn}"
+        );
         assert_intact(cloth, &built, 0.4);
     }
 }

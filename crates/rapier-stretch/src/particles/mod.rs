@@ -99,13 +99,6 @@ impl<const D: usize> Particles<D> {
         self.set_position(slot, std::array::from_fn(|axis| x[axis] + push[axis] * w));
     }
 
-    /// How far a particle has come in this substep of `h`.
-    pub fn motion(&self, slot: usize, h: f32) -> [f32; D] {
-        std::array::from_fn(|axis| {
-            (self.position[axis][slot] - self.predicted[axis][slot]) + self.velocity[axis][slot] * h
-        })
-    }
-
     /// From now on the constraints add up their pushes, which they do one lane at a time.
     pub fn start_tally(&mut self) {
         self.tally = Some(Column::zeros_per_axis(self.slots()));

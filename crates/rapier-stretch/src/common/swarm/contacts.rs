@@ -196,10 +196,12 @@ impl Swarm {
             let recovery = (-touch.gap).clamp(0.0, 0.5 * sweep.radius) / sweep.dt;
             let touch = Touch { velocity: touch.velocity + touch.normal * recovery, ..*touch };
             let (plane, partner) = (plane(&touch, self.local(slot), sweep.dt), Some(partner));
+            let foothold = self.local(slot) + touch.velocity * sweep.dt;
             self.contacts.presses.push(Press {
                 slots: [slot],
                 weights: [1.0],
                 plane,
+                foothold,
                 friction,
                 partner,
             });
@@ -245,8 +247,15 @@ impl Swarm {
         let Self { particles, contacts, partners, .. } = self;
         let partners = &mut partners.all[..];
         contacts.ties.iter_mut().for_each(|tie| tie.solve(particles, partners, remaining, h));
-        contacts.faces.presses.iter().for_each(|it| it.solve(particles, partners, remaining, h));
-        contacts.presses.iter().for_each(|press| press.solve(particles, partners, remaining, h));
+        contacts
+            .faces
+            .presses
+            .iter_mut()
+            .for_each(|it| it.solve(particles, partners, remaining, h));
+        contacts
+            .presses
+            .iter_mut()
+            .for_each(|press| press.solve(particles, partners, remaining, h));
         particles.solve_contacts(&contacts.blocks, remaining, h);
     }
 }

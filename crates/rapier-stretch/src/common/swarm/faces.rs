@@ -168,6 +168,7 @@ impl FaceContacts {
                         slots: *slots,
                         weights: *weights,
                         plane,
+                        foothold: end,
                         friction,
                         partner,
                     });

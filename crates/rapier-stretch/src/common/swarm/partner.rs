@@ -70,10 +70,9 @@ pub struct Partner {
     center: Vector,
     /// The velocity along Rapier's path.
     pub path: Twist,
-    /// The correction, its rate, and its growth in this substep.
+    /// The correction and its rate.
     pub offset: Twist,
     speed: Twist,
-    pub moved: Twist,
     /// The sum of this step's impulses.
     impulse: Twist,
 }
@@ -108,15 +107,13 @@ impl Partner {
         let push = Twist { linear: push, angular: space::moment(arm, push) };
         let moved = self.response(push);
         self.offset = self.offset + moved;
-        self.moved = self.moved + moved;
         self.speed = self.speed + moved * (1.0 / h);
         self.impulse = self.impulse + push * (1.0 / h);
     }
 
     pub fn predict(&mut self, h: f32) {
         self.speed = self.speed + self.response(self.applied) * -h;
-        self.moved = self.speed * h;
-        self.offset = self.offset + self.moved;
+        self.offset = self.offset + self.speed * h;
     }
 
     fn response(&self, force: Twist) -> Twist {

@@ -12,6 +12,9 @@ pub struct Press<const N: usize> {
     pub weights: [f32; N],
     /// As if its body had no correction.
     pub plane: Plane<DIM>,
+    /// Where on the plane the point sticks, as that will be at the end of the step. Contacts on one body
+    /// undo a little of each other's friction, and without this memory the body would creep.
+    pub foothold: Vector,
     pub friction: f32,
     pub partner: Option<usize>,
 }
@@ -32,20 +35,21 @@ impl<const N: usize> Press<N> {
     /// w = Σ bᵢ²·wᵢ + w_body        λ_normal = depth / w        λ_slip = min(|slip| / w, μ·λ_normal)
     /// ```
     pub fn solve(
-        &self,
+        &mut self,
         particles: &mut Particles<DIM>,
         partners: &mut [Partner],
         remaining: f32,
         h: f32,
     ) {
-        let (normal, surface) = (Vector::from(self.plane.normal), self.plane.velocity.into());
+        let normal = Vector::from(self.plane.normal);
         let x = blend(self.slots, self.weights, |slot| particles.position(slot));
         let partner = self.partner.map(|partner| &mut partners[partner]);
         let arm = partner.as_ref().map_or(Vector::ZERO, |partner| partner.arm(x, remaining));
-        let [offset, moved] =
-            partner.as_ref().map_or([Vector::ZERO; 2], |p| [p.offset.at(arm), p.moved.at(arm)]);
-        let depth = self.plane.offset - normal.dot(x - offset) - normal.dot(surface) * remaining;
+        let offset = partner.as_ref().map_or(Vector::ZERO, |partner| partner.offset.at(arm));
+        let place = x - offset + Vector::from(self.plane.velocity) * remaining;
+        let depth = self.plane.offset - normal.dot(place);
         if depth <= 0.0 {
+            self.foothold = place;
             return;
         }
 
@@ -53,11 +57,12 @@ impl<const N: usize> Press<N> {
         let own: f32 = shares.clone().map(|(slot, b)| b * b * particles.inv_mass(slot)).sum();
         let mobility = |along| own + partner.as_ref().map_or(0.0, |p| p.mobility(arm, along));
         let pressure = depth / mobility(normal);
-        let motion = blend(self.slots, self.weights, |slot| particles.motion(slot, h));
-        let slip = (motion - surface * h - moved).reject_from_normalized(normal);
+        let slip = (place - self.foothold).reject_from_normalized(normal);
         let mut push = normal * pressure;
         if let Some(along) = slip.try_normalize() {
-            push -= along * (slip.length() / mobility(along)).min(self.friction * pressure);
+            let held = slip.length().min(self.friction * pressure * mobility(along));
+            push -= along * (held / mobility(along));
+            self.foothold += slip - along * held;
         }
         if !push.is_finite() {
             return;

@@ -69,6 +69,8 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             };
             position.store(l, a, xa + d * (wa * s));
             position.store(l, b, xb - d * (wb * s));
+            // A rigid edge between two pins has no force that could be told.
+            let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
             tally.add(a, d * s);
             tally.add(b, d * (zero - s));
         }

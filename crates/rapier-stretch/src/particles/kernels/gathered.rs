@@ -71,6 +71,8 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             };
             position.scatter(l, a, xa + d * (wa * s));
             position.scatter(l, b, xb - d * (wb * s));
+            // A rigid edge between two pins has no force that could be told.
+            let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
             tally.add(a[0] as usize, d * s);
             tally.add(b[0] as usize, d * (zero - s));
         }
