@@ -29,7 +29,7 @@ fn a_function_gives_each_place_its_wind() {
     };
     lab.stretch().set_wind(Wind::from_fn(field)).unwrap();
     let flags = [0.0, 10.0, 30.0].map(|x| lab.add_cloth(flag().damping(3.0).origin(at(x, 0.0))));
-    let flying = |lab: &Lab| flags.map(|flag| lab.cloth(flag).bounds().mins.y > -0.73);
+    let flying = |lab: &Lab| flags.map(|flag| lab.cloth(flag).bounds().mins.y > -0.7);
     lab.run(2.9);
     assert_eq!(flying(&lab), [true, false, false], "{:?}", flags.map(|f| lab.cloth(f).bounds()));
     lab.run(3.0);

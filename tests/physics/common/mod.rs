@@ -4,6 +4,7 @@ mod cloth_bodies;
 mod cloth_contact;
 mod cloth_play;
 mod cloth_tears;
+mod crowds;
 mod drawing;
 mod gravity;
 mod grips;

@@ -152,3 +152,46 @@ fn a_uv_sphere_is_welded_and_drawn_smooth() {
     assert!(mesh.uvs().iter().copied().eq(places));
     assert_near(lab.shell(shell).volume_ratio(), 1.0, 0.02);
 }
+
+/// The number of times that a thread of `a` passes through a triangle of `b`.
+fn crossings(a: &Cloth, b: &Cloth) -> usize {
+    let pierces = |ends: [Vector; 2], corners: [Vector; 3]| {
+        let ray = Ray::new(ends[0], ends[1] - ends[0]);
+        !ends.iter().any(|end| corners.contains(end))
+            && Triangle::from(corners).intersects_local_ray(&ray, 1.0)
+    };
+    let triangles = b.triangles().iter().map(|corners| corners.map(|i| b.positions()[i as usize]));
+    let threads = a.edges().map(|ends| ends.map(|i| a.positions()[i as usize]));
+    threads.map(|ends| triangles.clone().filter(|&corners| pierces(ends, corners)).count()).sum()
+}
+
+/// The strip lands on its end, a little off upright, and buckles into folds.
+#[test]
+fn a_strip_falls_in_folds_that_do_not_cross() {
+    let fall = |collide| {
+        let strip = ClothBuilder::grid(7, 51, 0.04).origin(at(0.0, 2.1)).u(Vector::Z);
+        let mut lab = Lab::new();
+        lab.floor();
+        let cloth = lab.add_cloth(strip.v(at(0.03, -1.0)).self_collision(collide));
+        lab.run(4.0);
+        let cloth = lab.cloth(cloth);
+        (crossings(cloth, cloth), cloth.bounds().maxs.y, cloth.speed())
+    };
+    let (crossed, height, speed) = fall(true);
+    assert!(crossed == 0 && height > 0.025 && speed < 0.05, "{crossed} {height} {speed}");
+    assert!(fall(false).0 > 0);
+}
+
+#[test]
+fn a_cloth_lies_on_another_without_crossing_it() {
+    let mut lab = Lab::new();
+    lab.floor();
+    lab.world().insert_collider(ColliderBuilder::ball(0.3), None);
+    let [under, over] = [(17, 1.0, 0.4), (14, 0.8, 1.0)]
+        .map(|(side, size, height)| lab.add_cloth(sheet(side, size, height).collide_objects(true)));
+    lab.run(3.0);
+    let (under, over) = (lab.cloth(under), lab.cloth(over));
+    assert_eq!((crossings(under, over), crossings(over, under)), (0, 0));
+    // Each has a thickness of 1 cm on either side.
+    assert_near(over.bounds().maxs.y - 0.3, 0.03, 0.2);
+}

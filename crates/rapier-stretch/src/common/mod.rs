@@ -4,6 +4,7 @@
 mod anchor;
 mod cloth;
 mod contact;
+mod crowd;
 mod drawing;
 mod gravity;
 mod hinge_chain;

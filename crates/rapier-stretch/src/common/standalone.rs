@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::contact::{Obstacle, Scenery};
+use super::crowd::{Crowd, Deformable};
 use super::rapier::*;
 use super::surroundings::Surroundings;
 use super::wind::{Atmosphere, Wind};
@@ -21,6 +22,7 @@ pub struct Standalone<T> {
     length_unit: f32,
     atmosphere: Atmosphere,
     obstacles: Vec<Obstacle>,
+    crowd: Crowd,
     events: Events<Vector>,
 }
 
@@ -47,6 +49,7 @@ macro_rules! standalone {
                     length_unit,
                     atmosphere: Atmosphere::default(),
                     obstacles: Vec::new(),
+                    crowd: Crowd::default(),
                     events: Events::default(),
                 })
             }
@@ -55,7 +58,7 @@ macro_rules! standalone {
         impl Standalone<$object> {
             /// Advances by `dt` seconds. Zero does nothing.
             pub fn step(&mut self, dt: f32) -> Result<()> {
-                self.step_with(dt, |object, around, emit| object.step(around, emit))
+                self.step_as(dt, |object| object)
             }
 
             /// Sets the SIMD width, which changes the speed and never the result.
@@ -116,24 +119,23 @@ impl<T> Standalone<T> {
         self.events.latest()
     }
 
-    fn step_with(
-        &mut self,
-        dt: f32,
-        step: impl FnOnce(&mut T, &Surroundings<'_>, &mut dyn FnMut(StretchEvent)),
-    ) -> Result<()> {
+    fn step_as(&mut self, dt: f32, deformable: fn(&mut T) -> &mut dyn Deformable) -> Result<()> {
         if check::time_step(dt)? == 0.0 {
             self.events.clear();
             return Ok(());
         }
         self.events.begin_step();
-        let around = Surroundings {
+        let around = |_| Surroundings {
             dt,
             length_unit: self.length_unit,
             gravity: self.gravity,
             atmosphere: &self.atmosphere,
             scenery: Scenery::Own(&self.obstacles),
         };
-        step(&mut self.object, &around, &mut |event| self.events.push(None, event));
+        let object = deformable(&mut self.object);
+        if !object.swarm().faulted {
+            self.crowd.step(&mut [object], around, |_, event| self.events.push(None, event));
+        }
         self.atmosphere.time += f64::from(dt);
         for obstacle in &mut self.obstacles {
             obstacle.previous = obstacle.pose;

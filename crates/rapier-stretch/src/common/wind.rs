@@ -35,7 +35,7 @@ impl Wind {
     }
 
     /// The velocity in m/s that `field` gives for a world point in m, and for the seconds that have been
-    /// stepped. It is asked once a step for each particle. An answer that is not finite counts as calm.
+    /// stepped. It is asked about once a step for each particle. An answer that is not finite counts as calm.
     pub fn from_fn(field: impl Fn(Vector, f64) -> Vector + Send + Sync + 'static) -> Self {
         Self { field: Some(Arc::new(field)), ..Self::default() }
     }

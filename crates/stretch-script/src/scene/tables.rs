@@ -225,6 +225,8 @@ pub struct ClothTable {
     #[serde(default)]
     pub pin_to: Vec<PinTable>,
     pub one_way: Option<bool>,
+    pub collide_objects: Option<bool>,
+    pub self_collision: Option<bool>,
     pub preset: Option<ClothPreset>,
     pub drag_coefficient: Option<f32>,
     pub lift_coefficient: Option<f32>,
@@ -270,6 +272,7 @@ pub struct SoftBodyTable {
     pub mesh: Option<MeshTable>,
     pub angular_velocity: Option<Angular>,
     pub one_way: Option<bool>,
+    pub collide_objects: Option<bool>,
     pub subdivisions: Option<usize>,
     pub velocity: Option<Coords>,
     pub mass: Option<f32>,

@@ -10,8 +10,22 @@ use crate::particles::{Air, Particles};
 /// The drag coefficient of a flag along the wind, on the area of one side. Its ripples make it
 /// several times the skin friction of a flat plate.
 const SKIN_DRAG: f32 = 0.06;
+/// The number of triangles that the load of the wind is judged by.
+const SAMPLES: usize = 32;
 
 impl Cloth {
+    /// About the mean acceleration, in m/s², with which the wind presses on the cloth while pins hold it.
+    pub(super) fn wind_load(&self, around: &Surroundings<'_>) -> f32 {
+        let Some(air) = self.air.as_ref().filter(|_| !self.pins.is_empty()) else { return 0.0 };
+        let triangles = self.triangles().iter().step_by(self.triangles().len().div_ceil(SAMPLES));
+        let loads = triangles.map(|triangle| {
+            let corners = triangle.map(|corner| self.positions()[corner as usize]);
+            let wind = around.atmosphere.wind_at(corners[0]);
+            wind.length() * wind.dot(skin::area_vector(&corners).normalize_or_zero()).abs()
+        });
+        air.drag / loads.len() as f32 * loads.sum::<f32>()
+    }
+
     /// Samples the wind at each particle, for this step.
     pub(super) fn feel_air(&mut self, around: &Surroundings<'_>) {
         let unit = around.length_unit;

@@ -4,7 +4,7 @@ use super::super::contact::{Surface, surface_setters};
 use super::super::host::RapierSets;
 use super::super::mesh::Source;
 use super::super::rapier::*;
-use super::super::swarm::{Hull, Swarm, one_way_setter};
+use super::super::swarm::{Hull, Swarm, hull_setters};
 use super::super::{Anchor, skin, space};
 use super::fabric::Stiffness;
 use super::pattern::Pattern;
@@ -33,6 +33,7 @@ pub struct ClothBuilder {
     attach: Option<RigidBodyHandle>,
     anchors: Vec<(usize, Anchor)>,
     one_way: bool,
+    collide_objects: bool,
     thickness: Option<f32>,
     stretch_stiffness: Option<f32>,
     shear_stiffness: Option<f32>,
@@ -96,6 +97,7 @@ impl ClothBuilder {
             attach: None,
             anchors: Vec::new(),
             one_way: false,
+            collide_objects: false,
             thickness: None,
             stretch_stiffness: None,
             shear_stiffness: None,
@@ -236,6 +238,13 @@ impl ClothBuilder {
         self
     }
 
+    /// Whether its layers collide with each other. They rest two thicknesses apart, or half an edge if
+    /// that is less. Default: false.
+    pub fn self_collision(mut self, collide: bool) -> Self {
+        self.settings.self_collision = collide;
+        self
+    }
+
     /// Substeps in each step, up to 1,024. Default: enough to keep the strain under the cloth's own
     /// weight below 1 %, worked out from its size and `dt`.
     pub fn substeps(mut self, substeps: usize) -> Self {
@@ -256,7 +265,7 @@ impl ClothBuilder {
         self
     }
 
-    one_way_setter!();
+    hull_setters!();
     surface_setters!();
     label_setters!();
 
@@ -277,7 +286,8 @@ impl ClothBuilder {
         let (fabric, particles, members) = pattern.weave(mass, stiffness);
         let members = members.into_iter().zip(&pattern.points).map(|((slot, m), &x)| (slot, x, m));
         let (faces, spacing) = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
-        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
+        let Self { one_way, collide_objects, .. } = self;
+        let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
         let swarm = Swarm::new(particles, pattern.origin, members, hull);
         let mut cloth = Cloth::new(self.label.clone(), settings, fabric, swarm, pattern.layout);
         self.fasten(&mut cloth, pins, world)?;

@@ -2,7 +2,6 @@
 
 use super::super::rapier::*;
 use super::Cloth;
-use super::step::Substep;
 
 impl Cloth {
     /// Each pin's index, and the force in N with which the cloth pulls on what holds it. That includes
@@ -10,16 +9,16 @@ impl Cloth {
     ///
     /// A step spends nothing on these. This call costs about as much as a step, so read them all at once.
     pub fn pin_forces(&self) -> Vec<(usize, Vector)> {
-        let led = self.latest.filter(|_| !self.is_faulted()).map(|it| self.rehearse(&it));
-        let mut led = led.into_iter().flatten();
+        let stepped = self.latest.h > 0.0 && !self.is_faulted();
+        let mut led = stepped.then(|| self.rehearse()).into_iter().flatten();
         let pins = self.pins.iter();
         pins.map(|(&index, pin)| (index, pin.pull.or_else(|| led.next()).unwrap_or_default()))
             .collect()
     }
 
     /// Runs one more substep on a copy of the particles, and adds up what acts on each massless pin.
-    fn rehearse(&self, substep: &Substep) -> Vec<Vector> {
-        let (mut particles, h) = (self.swarm.particles.clone(), substep.h);
+    fn rehearse(&self) -> Vec<Vector> {
+        let (mut particles, h) = (self.swarm.particles.clone(), self.latest.h);
         let mut tethers = self.tethers.clone().unwrap_or_else(|| self.tie_tethers());
         tethers.follow_pins(&particles, self.swarm.origin.into(), true);
         let pins = || self.led_pins().map(|index| (index, self.swarm.slot(index)));
@@ -34,12 +33,12 @@ impl Cloth {
             let blown = (Vector::from(particles.velocity(slot)) - Vector::from(before)) / h;
             particles.set_velocity(slot, before);
             particles.set_inv_mass(slot, 0.0);
-            (substep.gravity + blown) * self.masses()[index]
+            (self.latest.gravity + blown) * self.masses()[index]
         };
         let own: Vec<_> = pins().map(own_force).collect();
 
         particles.start_tally();
-        particles.predict(substep.gravity.into(), self.settings.damping, h);
+        particles.predict(self.latest.gravity.into(), self.settings.damping, h);
         self.fabric.solve(&mut particles, &self.settings, (&tethers, h), h);
         let tallies = pins().map(|(_, slot)| Vector::from(particles.tally(slot)) / (h * h));
         tallies.zip(own).map(|(tally, own)| tally + own).collect()

@@ -28,7 +28,7 @@ use crate::particles::{Air, Tethers};
 use fabric::Fabric;
 use leash::Leash;
 use pins::Pin;
-use step::Substep;
+use step::Progress;
 
 /// A sheet of particles; in 2D, a net in the plane.
 ///
@@ -42,7 +42,7 @@ pub struct Cloth {
     fabric: Fabric,
     pins: BTreeMap<usize, Pin>,
     /// Of the latest step.
-    latest: Option<Substep>,
+    latest: Progress,
     /// `None` when a tear or a change of pins has outdated them.
     tethers: Option<Tethers<DIM>>,
     leash: Option<Leash>,
@@ -62,6 +62,7 @@ struct Settings {
     lift_coefficient: f32,
     stretch_limit: Option<f32>,
     tear_strain: Option<f32>,
+    self_collision: bool,
     substeps: Option<usize>,
     iterations: usize,
     priority: i32,
@@ -75,6 +76,7 @@ impl Default for Settings {
             lift_coefficient: 1.2,
             stretch_limit: None,
             tear_strain: None,
+            self_collision: false,
             substeps: None,
             iterations: 1,
             priority: 0,
@@ -118,7 +120,7 @@ impl Cloth {
             pieces: fabric.pieces(),
             fabric,
             pins: BTreeMap::new(),
-            latest: None,
+            latest: Progress::default(),
             tethers: None,
             stepped: true,
         }

@@ -52,7 +52,7 @@ impl Cloth {
 
     /// Tears at most the worst thread. That relieves the threads in line with it and loads those beside
     /// it, so an overload runs as one crack and does not shred the cloth.
-    pub(super) fn tear_worst_thread(&mut self, event: &mut Option<StretchEvent>) {
+    pub(super) fn tear_worst_thread(&mut self) {
         let Some(strain) = self.settings.tear_strain else { return };
         if self.fabric.worst_stretch(&self.swarm.particles, true) <= 1.0 + strain {
             return;
@@ -65,7 +65,9 @@ impl Cloth {
         let torn = self.fabric.torn;
         if let Some(&(strain, [a, _])) = overdrawn.iter().find(|(_, ends)| self.tear(*ends)) {
             let position = self.swarm.origin + self.local(a);
-            let event = event
+            let event = self
+                .latest
+                .tear
                 .get_or_insert_with(|| StretchEvent::new(EventKind::Tear, &self.label, position));
             event.strain.get_or_insert(strain);
             event.torn += self.fabric.torn - torn;

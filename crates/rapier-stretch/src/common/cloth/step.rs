@@ -1,8 +1,10 @@
 //! One step of a cloth.
 
 use super::super::StretchEvent;
+use super::super::crowd::{Deformable, Tick};
 use super::super::rapier::*;
 use super::super::surroundings::Surroundings;
+use super::super::swarm::Swarm;
 use super::{Cloth, reach};
 use crate::check::MAX_SUBSTEPS;
 use crate::particles::Tethers;
@@ -14,21 +16,40 @@ const SAG_STRAIN: f32 = 0.02;
 /// The default substeps stay between these lengths, in s.
 const SUBSTEP_RANGE: (f32, f32) = (1.0 / 3840.0, 1.0 / 600.0);
 
-/// What is the same in every substep of a step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Substep {
+/// What the parts of a step hand on to each other.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Progress {
     pub h: f32,
     pub gravity: Vector,
+    pins_move: bool,
+    /// Those that the step began with. A tear outdates them, but they serve until its end.
+    tethers: Option<Tethers<DIM>>,
+    pub tear: Option<StretchEvent>,
 }
 
-impl Cloth {
-    pub(crate) fn step(&mut self, around: &Surroundings<'_>, mut emit: impl FnMut(StretchEvent)) {
-        if self.swarm.faulted {
-            return;
-        }
-        let _span = tracing::debug_span!("stretch.cloth", name = self.name()).entered();
-        let gravity = around.gravity * self.swarm.surface.gravity_scale;
-        self.locate_pins(around).into_iter().for_each(&mut emit);
+impl Deformable for Cloth {
+    fn swarm(&self) -> &Swarm {
+        &self.swarm
+    }
+
+    fn swarm_mut(&mut self) -> &mut Swarm {
+        &mut self.swarm
+    }
+
+    fn self_collision(&self) -> Option<&[Vector]> {
+        self.settings.self_collision.then_some(&self.fabric.rest)
+    }
+
+    fn is_closed(&self) -> bool {
+        false
+    }
+
+    fn begin_step(
+        &mut self,
+        around: &Surroundings<'_>,
+        emit: &mut dyn FnMut(StretchEvent),
+    ) -> usize {
+        self.locate_pins(around).into_iter().for_each(emit);
         self.swarm.follow_partners(around);
         let pin_speed = self.aim_pins(around);
         let mut tethers = self.tethers.take().unwrap_or_else(|| self.tie_tethers());
@@ -37,48 +58,59 @@ impl Cloth {
         self.swarm.find_contacts(around, self.fabric.spacing + led_speed * around.dt);
         self.feel_air(around);
 
-        let substeps = self.substeps(around, gravity);
-        let h = around.dt / substeps as f32;
-        let mut tear = None;
-        for done in 0..substeps {
-            let (elapsed, remaining) = ((done + 1) as f32 * h, (substeps - done - 1) as f32 * h);
-            self.swarm.begin_substep(done as f32 * h, h, around.dt);
-            let particles = &mut self.swarm.particles;
-            if let Some(air) = &mut self.air {
-                self.fabric.blow(air, particles, &self.swarm.slots, h);
-            }
-            particles.predict(gravity.into(), self.settings.damping, h);
-            self.fabric.solve(particles, &self.settings, (&tethers, elapsed), h);
-            self.leash.iter().for_each(|leash| particles.solve_tethers(&leash.tethers, elapsed));
-            self.swarm.solve_contacts(remaining, h);
-            self.swarm.particles.settle(h);
-            self.tear_worst_thread(&mut tear);
-        }
+        let gravity = around.gravity * self.swarm.surface.gravity_scale;
+        let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
+        self.latest = Progress { h: 0.0, gravity, pins_move, tethers, tear: None };
+        self.substeps(around, gravity)
+    }
 
-        self.latest = Some(Substep { h, gravity });
-        self.publish(pin_speed > 0.0, around.dt);
-        match tear {
-            Some(event) => {
-                self.take_stock();
-                emit(event);
-            }
-            None => self.tethers = Some(tethers),
+    fn deform(&mut self, &Tick { h, dt, elapsed, .. }: &Tick) {
+        self.swarm.begin_substep(elapsed, h, dt);
+        let particles = &mut self.swarm.particles;
+        if let Some(air) = &mut self.air {
+            self.fabric.blow(air, particles, &self.swarm.slots, h);
+        }
+        particles.predict(self.latest.gravity.into(), self.settings.damping, h);
+        if let Some(tethers) = &self.latest.tethers {
+            self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
+        }
+        if let Some(leash) = &self.leash {
+            particles.solve_tethers(&leash.tethers, elapsed + h);
+        }
+    }
+
+    fn settle(&mut self, &Tick { h, remaining, .. }: &Tick) {
+        self.swarm.solve_contacts(remaining, h);
+        self.swarm.particles.settle(h);
+        self.latest.h = h;
+        self.tear_worst_thread();
+    }
+
+    fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
+        self.publish(self.latest.pins_move, dt);
+        self.tethers = self.latest.tethers.take();
+        if let Some(event) = self.latest.tear.take() {
+            self.take_stock();
+            emit(event);
         }
         if self.swarm.faulted {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
         }
     }
+}
 
+impl Cloth {
     /// In one pass, an edge that carries `n` particles gives way by about `n·g·h²`. The default
     /// substep keeps that small: at the top of a thread, and for cloth that can tear, at the most
-    /// loaded pin. The bodies on it count as load, shared among the threads. It also resolves the
-    /// threads' own stiffness, where they have one.
+    /// loaded pin. The wind counts as gravity, and the bodies on it as load shared among the threads. It
+    /// also resolves the threads' own stiffness, where they have one.
     fn substeps(&self, around: &Surroundings<'_>, gravity: Vector) -> usize {
         if let Some(substeps) = self.settings.substeps {
             return substeps;
         }
         let fabric = &self.fabric;
         let g = gravity.length().max(STANDARD_GRAVITY * around.length_unit);
+        let g = g.max(self.wind_load(around));
         let mass = fabric.density * fabric.spacing * fabric.spacing;
         let firmness = fabric.firmness(&self.settings);
         let sagging = |strain: f32, load: f32| strain * firmness * fabric.spacing / (load * g);

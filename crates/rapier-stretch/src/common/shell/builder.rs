@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::super::contact::{Surface, surface_setters};
 use super::super::mesh::{Layout, Source, lump_masses, wind_outwards};
 use super::super::rapier::*;
-use super::super::swarm::{Hull, Swarm, one_way_setter};
+use super::super::swarm::{Hull, Swarm, hull_setters};
 use super::super::{skin, space};
 use super::SoftShell;
 use super::form::{Form, weighted_mean};
@@ -42,6 +42,7 @@ pub struct SoftShellBuilder {
     thickness: Option<f32>,
     substeps: Option<usize>,
     one_way: bool,
+    collide_objects: bool,
     surface: Surface,
     label: Label,
 }
@@ -87,6 +88,7 @@ impl SoftShellBuilder {
             thickness: None,
             substeps: None,
             one_way: false,
+            collide_objects: false,
             surface: Surface::default(),
             label: Label::default(),
         }
@@ -156,7 +158,7 @@ impl SoftShellBuilder {
         self
     }
 
-    one_way_setter!();
+    hull_setters!();
     surface_setters!();
     label_setters!();
 
@@ -203,7 +205,8 @@ impl SoftShellBuilder {
 
         let members = points.iter().zip(masses).enumerate().map(|(i, (&x, mass))| (i, x, mass));
         let particles = Particles::new(count + 1, std::iter::once(0..count).collect());
-        let hull = Hull { surface, thickness, spacing, faces, one_way: self.one_way };
+        let Self { one_way, collide_objects, .. } = self;
+        let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
         let mut swarm = Swarm::new(particles, center + mesh.origin, members, hull);
         let middle = weighted_mean(&swarm, |slot| swarm.local(slot));
         swarm.launch(velocity, self.angular_velocity, middle);
@@ -220,6 +223,8 @@ impl SoftShellBuilder {
             calming: 2.0 * damping * wobble,
             substeps,
             pressure,
+            gravity: Vector::ZERO,
+            flight: None,
             inflation: 1.0,
             rest_volume: 0.0,
             volume: 0.0,

@@ -5,6 +5,7 @@ mod form;
 
 pub use builder::SoftShellBuilder;
 
+use super::crowd::{Deformable, Tick};
 use super::mesh::Layout;
 use super::rapier::*;
 use super::surroundings::Surroundings;
@@ -53,6 +54,10 @@ pub struct SoftShell {
     inflation: f32,
     rest_volume: f32,
     volume: f32,
+    /// In this step.
+    gravity: Vector,
+    /// Its [momenta](Self::momenta) at the start of this step, if nothing is near enough to change them.
+    flight: Option<(Vector, AngVector)>,
     /// Scratch: the gradient of the volume at each particle.
     gradient: Vec<Vector>,
 }
@@ -91,37 +96,54 @@ impl SoftShell {
         self.pressure = check_pressure(pressure)?;
         Ok(())
     }
+}
 
-    pub(super) fn step(&mut self, around: &Surroundings<'_>, mut emit: impl FnMut(StretchEvent)) {
-        if self.swarm.faulted {
-            return;
-        }
-        let _span = tracing::debug_span!("stretch.soft_body", name = self.name()).entered();
-        let gravity = around.gravity * self.swarm.surface.gravity_scale;
+impl Deformable for SoftShell {
+    fn swarm(&self) -> &Swarm {
+        &self.swarm
+    }
+
+    fn swarm_mut(&mut self) -> &mut Swarm {
+        &mut self.swarm
+    }
+
+    fn self_collision(&self) -> Option<&[Vector]> {
+        None
+    }
+
+    fn is_closed(&self) -> bool {
+        true
+    }
+
+    fn begin_step(&mut self, around: &Surroundings<'_>, _: &mut dyn FnMut(StretchEvent)) -> usize {
+        self.gravity = around.gravity * self.swarm.surface.gravity_scale;
         self.calm(around.dt);
         self.swarm.follow_partners(around);
         self.swarm.find_contacts(around, self.swarm.spacing + self.swarm.speed() * around.dt);
-        let substeps = self.substeps.unwrap_or_else(|| self.default_substeps(around.dt));
-        let h = around.dt / substeps as f32;
+        self.flight = self.swarm.contacts.is_empty().then(|| self.momenta());
+        self.substeps.unwrap_or_else(|| self.default_substeps(around.dt))
+    }
 
-        let flight = self.swarm.contacts.is_empty().then(|| self.momenta());
-        for left in (0..substeps).rev() {
-            self.swarm.begin_substep((substeps - left - 1) as f32 * h, h, around.dt);
-            self.inflate(h);
-            self.swarm.particles.predict(gravity.into(), 0.0, h);
-            if let Some(form) = &mut self.form {
-                form.solve(&mut self.swarm, libm::powf(self.inflation, 1.0 / DIM as f32), h);
-            }
-            self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
-            self.solve_volume();
-            self.swarm.solve_contacts(left as f32 * h, h);
-            self.swarm.particles.settle(h);
+    fn deform(&mut self, &Tick { h, dt, elapsed, .. }: &Tick) {
+        self.swarm.begin_substep(elapsed, h, dt);
+        self.inflate(h);
+        self.swarm.particles.predict(self.gravity.into(), 0.0, h);
+        if let Some(form) = &mut self.form {
+            form.solve(&mut self.swarm, libm::powf(self.inflation, 1.0 / DIM as f32), h);
         }
+        self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
+        self.solve_volume();
+    }
 
-        if let Some((drift, whirl)) = flight {
-            self.restore_momenta(drift + gravity * around.dt, whirl);
+    fn settle(&mut self, &Tick { h, remaining, .. }: &Tick) {
+        self.swarm.solve_contacts(remaining, h);
+        self.swarm.particles.settle(h);
+    }
+
+    fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
+        if let Some((drift, whirl)) = self.flight {
+            self.restore_momenta(drift + self.gravity * dt, whirl);
         }
-
         self.swarm.publish();
         if self.swarm.faulted {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
@@ -129,7 +151,9 @@ impl SoftShell {
             self.volume = self.measure_volume();
         }
     }
+}
 
+impl SoftShell {
     fn default_substeps(&self, dt: f32) -> usize {
         let loaded = (DENT * self.swarm.spacing * self.mass / self.swarm.contacts.burden).sqrt();
         let form_frequency = self.form.as_ref().map_or(0.0, |form| form.frequency);

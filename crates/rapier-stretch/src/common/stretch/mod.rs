@@ -15,6 +15,7 @@ use crossbeam_channel::Receiver;
 pub use view::{StretchHost, StretchMut};
 
 use super::contact::Streaks;
+use super::crowd::Crowd;
 use super::host::Forces;
 use super::rapier::{GenericJoint, RigidBody, Vector};
 use super::rope::{ContactFilter, Rigging};
@@ -41,6 +42,7 @@ pub struct Stretch {
     subscribers: Subscribers<Vector>,
     planner: Planner,
     streaks: Streaks,
+    crowd: Crowd,
     rope_filter: ContactFilter,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,

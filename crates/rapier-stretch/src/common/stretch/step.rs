@@ -33,7 +33,7 @@ impl Capability for Stretch {
         let _span = info_span!("stretch.finish").entered();
         let state = &mut self.state;
         // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
-        state.step_swarms(step, &mut self.streaks);
+        state.step_swarms(step, &mut self.streaks, &mut self.crowd);
         state.step_ropes(step, &self.rope_filter);
         state.finish_links(&mut step.world);
         state.note_pinned_bodies(&step.world);

@@ -1,11 +1,13 @@
 //! The part of cloth and soft bodies in a step.
 
-use tracing::info_span;
+use tracing::{debug_span, info_span};
 
 use super::super::contact::Streaks;
+use super::super::crowd::{Crowd, Deformable, take_group};
 use super::super::host::{Forces, RapierSets, StepContext};
 use super::super::surroundings::Surroundings;
 use super::State;
+use crate::ObjectHandle;
 
 impl State {
     pub(super) fn prepare_swarms(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
@@ -22,13 +24,59 @@ impl State {
         }
     }
 
-    pub(super) fn step_swarms(&mut self, step: &mut StepContext<'_>, streaks: &mut Streaks) {
+    /// Those that meet no others go first, one by one.
+    pub(super) fn step_swarms(
+        &mut self,
+        step: &mut StepContext<'_>,
+        streaks: &mut Streaks,
+        crowd: &mut Crowd,
+    ) {
         if self.cloths.iter().len() + self.shells.iter().len() > 0 {
             streaks.find(&step.world);
         }
-        self.step_cloths(step, streaks);
-        self.step_shells(step, streaks);
-        self.atmosphere.time += f64::from(step.dt());
+        self.budget.warn(&self.cloths);
+        let dt = step.dt();
+        let mut step_together = |handles: &[ObjectHandle], members: &mut [&mut dyn Deformable]| {
+            members.iter_mut().for_each(|member| member.swarm_mut().particles.lanes = self.lanes);
+            let around = |point| Surroundings::at(point, (step, streaks), &self.atmosphere);
+            crowd.step(members, around, |index, event| {
+                self.events.push(Some(handles[index]), event)
+            });
+            members
+                .iter_mut()
+                .for_each(|member| member.swarm_mut().correct_partners(&mut step.world));
+        };
+
+        let mut waiting: Vec<(ObjectHandle, &mut dyn Deformable)> = Vec::new();
+        let span = info_span!("stretch.cloths").entered();
+        for (handle, cloth) in
+            self.cloths.iter_mut().filter(|(_, it)| it.stepped && !it.is_faulted())
+        {
+            if cloth.swarm.collide_objects {
+                waiting.push((handle.into(), cloth));
+            } else {
+                let _span = debug_span!("stretch.cloth", name = cloth.name()).entered();
+                step_together(&[handle.into()], &mut [cloth]);
+            }
+        }
+        drop(span);
+        let span = info_span!("stretch.soft_bodies").entered();
+        for (handle, shell) in self.shells.iter_mut().filter(|(_, shell)| !shell.is_faulted()) {
+            if shell.swarm.collide_objects {
+                waiting.push((handle.into(), shell));
+            } else {
+                let _span = debug_span!("stretch.soft_body", name = shell.name()).entered();
+                step_together(&[handle.into()], &mut [shell]);
+            }
+        }
+        drop(span);
+        while !waiting.is_empty() {
+            let _span = info_span!("stretch.crowd").entered();
+            let group = take_group(&mut waiting, |(_, member)| member.swarm(), dt);
+            let (handles, mut members): (Vec<_>, Vec<_>) = group.into_iter().unzip();
+            step_together(&handles, &mut members);
+        }
+        self.atmosphere.time += f64::from(dt);
     }
 
     pub(super) fn note_pinned_bodies(&mut self, world: &RapierSets<'_>) {
@@ -40,28 +88,5 @@ impl State {
     pub(super) fn withdraw_swarms(&mut self, world: &mut RapierSets<'_>) {
         self.cloths.iter_mut().for_each(|(_, cloth)| cloth.swarm.stand_still(world));
         self.shells.iter_mut().for_each(|(_, shell)| shell.swarm.stand_still(world));
-    }
-
-    fn step_cloths(&mut self, step: &mut StepContext<'_>, streaks: &Streaks) {
-        let _span = info_span!("stretch.cloths").entered();
-        self.budget.warn(&self.cloths);
-        for (handle, cloth) in self.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
-            let around =
-                Surroundings::at(cloth.bounds().center(), (step, streaks), &self.atmosphere);
-            cloth.swarm.particles.lanes = self.lanes;
-            cloth.step(&around, |event| self.events.push(Some(handle.into()), event));
-            cloth.swarm.correct_partners(&mut step.world);
-        }
-    }
-
-    fn step_shells(&mut self, step: &mut StepContext<'_>, streaks: &Streaks) {
-        let _span = info_span!("stretch.soft_bodies").entered();
-        for (handle, shell) in self.shells.iter_mut() {
-            let around =
-                Surroundings::at(shell.bounds().center(), (step, streaks), &self.atmosphere);
-            shell.swarm.particles.lanes = self.lanes;
-            shell.step(&around, |event| self.events.push(Some(handle.into()), event));
-            shell.swarm.correct_partners(&mut step.world);
-        }
     }
 }

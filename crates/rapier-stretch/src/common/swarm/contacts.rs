@@ -25,13 +25,18 @@ pub struct Contacts {
     /// The largest force, in N, that the bodies in touch have been able to put on the swarm since it
     /// last touched none. Substeps are sized by it, and would jitter if it went up and down.
     pub burden: f32,
+    /// If it is stepped together with other swarms: the speed of the fastest.
+    pub jostling: Option<f32>,
     nearby: Nearby,
     touches: Vec<Touch>,
 }
 
 impl Contacts {
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty() && self.presses.is_empty() && self.faces.is_empty()
+        self.jostling.is_none()
+            && self.blocks.is_empty()
+            && self.presses.is_empty()
+            && self.faces.is_empty()
     }
 
     /// Gives the slot `new` the planes of `old`, for the rest of the step.
@@ -79,7 +84,7 @@ impl Swarm {
 
         // A moving solid can drive particles into another one that they would not have reached.
         let mut nearby = std::mem::take(&mut contacts.nearby);
-        let mut fastest = 0.0_f32;
+        let mut fastest = contacts.jostling.unwrap_or(0.0);
         around.scenery.visit(&self.query(&sweep), &mut nearby, |solid, _| {
             fastest = fastest.max(solid.top_speed());
         });

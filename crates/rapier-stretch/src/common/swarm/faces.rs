@@ -46,6 +46,8 @@ struct Pair {
     solid: usize,
     slots: [usize; DIM],
     weights: [f32; DIM],
+    /// How much of the overlap that they were first seen with is still let stand.
+    overlap: Option<f32>,
 }
 
 /// Whether `shape` could pass between particles that are `spacing` apart.
@@ -109,7 +111,7 @@ impl FaceContacts {
                     && !slots.into_iter().any(|slot| is_pinned(slot) && holds(slot))
                 {
                     let weights = skin::nearest_on_face(corners, solid.pose.translation);
-                    self.pairs.push(Pair { solid: index, slots, weights });
+                    self.pairs.push(Pair { solid: index, slots, weights, overlap: None });
                     solid.partner.inspect(|&partner| partners[partner].engaged = true);
                 }
             }
@@ -141,18 +143,21 @@ impl FaceContacts {
             let near = solid.shape.compute_aabb(&pose);
             let margin = 2.0 * (solid.clearance + solid.path.linear.length() * h);
 
-            for Pair { slots, weights, .. } in pairs {
+            for Pair { slots, weights, overlap, .. } in pairs {
                 let corners = slots.map(|slot| Vector::from(particles.position(slot)));
                 let face = Aabb::from_points(corners);
                 let room = Vector::splat(margin + 0.5 * face.extents().max_element());
                 if !face.add_half_extents(room).intersects(&near) {
+                    *overlap = Some(0.0);
                     continue;
                 }
                 let Some((x, normal, distance)) = solid.approach(&pose, corners, weights) else {
                     continue;
                 };
-                // An overlap is worked off slowly, so that it does not shoot the face away.
-                let gap = (distance - solid.clearance).max(-0.5 * solid.clearance * h / dt);
+                // An old overlap is worked off slowly, so that it does not shoot the face away.
+                let overlap = overlap.get_or_insert(solid.clearance - distance);
+                *overlap = (*overlap - 0.5 * solid.clearance * h / dt).max(0.0);
+                let gap = distance - solid.clearance + *overlap;
                 let velocity = solid.path.at(x - normal * distance - pivot);
                 let end = x - offset.at(x - pivot) + velocity * (dt - elapsed);
                 let plane = Plane {

@@ -28,6 +28,7 @@ pub(super) struct Hull {
     /// By index.
     pub faces: Vec<[u32; DIM]>,
     pub one_way: bool,
+    pub collide_objects: bool,
 }
 
 /// Particles, their contacts, and their place in the world.
@@ -55,6 +56,7 @@ pub(super) struct Swarm {
     pub faces: Vec<[u32; DIM]>,
     /// It moves no body.
     one_way: bool,
+    pub collide_objects: bool,
     pub contacts: Contacts,
     pub partners: Partners,
     pub faulted: bool,
@@ -66,7 +68,7 @@ impl Swarm {
         mut particles: Particles<DIM>,
         origin: Vector,
         members: impl Iterator<Item = (usize, Vector, f32)>,
-        Hull { surface, thickness, spacing, faces, one_way }: Hull,
+        Hull { surface, thickness, spacing, faces, one_way, collide_objects }: Hull,
     ) -> Self {
         let (mut slots, mut masses) = (Vec::new(), Vec::new());
         for (slot, position, mass) in members {
@@ -89,6 +91,7 @@ impl Swarm {
             spacing,
             faces,
             one_way,
+            collide_objects,
             contacts: Contacts::default(),
             partners: Partners::default(),
             faulted: false,
@@ -219,8 +222,8 @@ impl Swarm {
     }
 }
 
-/// The builder method that fills in a `one_way` field.
-macro_rules! one_way_setter {
+/// The builder methods that fill in the fields `one_way` and `collide_objects`.
+macro_rules! hull_setters {
     () => {
         /// Whether dynamic bodies move it without being moved back, as suits a cape. That is also
         /// cheaper. Default: false.
@@ -228,9 +231,17 @@ macro_rules! one_way_setter {
             self.one_way = one_way;
             self
         }
+
+        /// Whether it collides with the other cloths and soft bodies that have this set, as far as their
+        /// collision groups allow. Those that are near each other all take the substeps of the one
+        /// that needs most. Default: false.
+        pub fn collide_objects(mut self, collide: bool) -> Self {
+            self.collide_objects = collide;
+            self
+        }
     };
 }
-pub(super) use one_way_setter;
+pub(super) use hull_setters;
 
 /// The methods of an object with a `swarm` and a `layout` field.
 macro_rules! swarm_getters {

@@ -42,7 +42,8 @@ impl Sim {
         let cloth = configure!(
             cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
             shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,
-            tear_strain, one_way, iterations, substeps, priority, gravity_scale; origin, u, v
+            tear_strain, one_way, self_collision, collide_objects, iterations, substeps, priority,
+            gravity_scale; origin, u, v
         );
         Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
     }
@@ -69,7 +70,7 @@ impl Sim {
         }
         let shell = configure!(
             shell, table, name, subdivisions, mass, stiffness, pressure, damping, thickness, friction,
-            one_way, substeps, gravity_scale; velocity
+            one_way, collide_objects, substeps, gravity_scale; velocity
         );
         Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
     }

@@ -1,0 +1,107 @@
+//! Stepping cloths and soft bodies, alone or together with those that they may touch.
+
+mod meetings;
+
+use super::StretchEvent;
+use super::rapier::*;
+use super::space::rapier::parry::bounding_volume::BoundingVolume;
+use super::surroundings::Surroundings;
+use super::swarm::Swarm;
+use meetings::Meetings;
+
+/// One substep of a step, with its times in s.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tick {
+    pub h: f32,
+    pub dt: f32,
+    /// From the step's start to the substep's start, and from the substep's end to the step's end.
+    pub elapsed: f32,
+    pub remaining: f32,
+}
+
+/// A cloth or a soft body, with its step taken apart so that several can take theirs together.
+pub(super) trait Deformable {
+    fn swarm(&self) -> &Swarm;
+    fn swarm_mut(&mut self) -> &mut Swarm;
+    /// Where its particles were as built, if it collides with itself.
+    fn self_collision(&self) -> Option<&[Vector]>;
+    /// Whether its faces are wound around an inside.
+    fn is_closed(&self) -> bool;
+
+    /// Returns the number of substeps that it needs.
+    fn begin_step(
+        &mut self,
+        around: &Surroundings<'_>,
+        emit: &mut dyn FnMut(StretchEvent),
+    ) -> usize;
+    /// Moves the particles, and solves its own constraints.
+    fn deform(&mut self, tick: &Tick);
+    /// Solves its contacts with solids, and ends the substep.
+    fn settle(&mut self, tick: &Tick);
+    fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent));
+}
+
+/// Scratch space for stepping.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Crowd {
+    meetings: Meetings,
+}
+
+impl Crowd {
+    /// Steps `members` in the same substeps. `around` gives the surroundings at a point, and `emit` is
+    /// told which member an event is from.
+    pub fn step<'a>(
+        &mut self,
+        members: &mut [&mut dyn Deformable],
+        around: impl Fn(Vector) -> Surroundings<'a>,
+        mut emit: impl FnMut(usize, StretchEvent),
+    ) {
+        let fastest = members.iter().map(|member| member.swarm().speed()).fold(0.0, f32::max);
+        let together = members.len() > 1;
+        let (mut substeps, mut dt) = (1, 0.0);
+        for (index, member) in members.iter_mut().enumerate() {
+            let around = around(member.swarm().bounds().center());
+            member.swarm_mut().contacts.jostling = together.then_some(fastest);
+            substeps = substeps.max(member.begin_step(&around, &mut |event| emit(index, event)));
+            dt = around.dt;
+        }
+
+        let meet = together || members.iter().any(|member| member.self_collision().is_some());
+        let h = dt / substeps as f32;
+        self.meetings.forget();
+        for done in 0..substeps {
+            let [elapsed, remaining] = [done, substeps - done - 1].map(|count| count as f32 * h);
+            let tick = Tick { h, dt, elapsed, remaining };
+            if meet {
+                self.meetings.begin_substep(members);
+            }
+            members.iter_mut().for_each(|member| member.deform(&tick));
+            if meet {
+                self.meetings.solve(members, &tick);
+            }
+            members.iter_mut().for_each(|member| member.settle(&tick));
+        }
+
+        for (index, member) in members.iter_mut().enumerate() {
+            member.end_step(dt, &mut |event| emit(index, event));
+        }
+    }
+}
+
+/// Takes the first of `waiting` out, with all that may touch it in a step of `dt`, or touch those.
+pub(super) fn take_group<T>(waiting: &mut Vec<T>, swarm: impl Fn(&T) -> &Swarm, dt: f32) -> Vec<T> {
+    let reach = |swarm: &Swarm| {
+        let margin = swarm.thickness + swarm.spacing + 2.0 * swarm.speed() * dt;
+        swarm.bounds().add_half_extents(Vector::splat(margin))
+    };
+    let mut group: Vec<_> = waiting.drain(..waiting.len().min(1)).collect();
+    let mut done = 0;
+    while let Some(member) = group.get(done).map(&swarm) {
+        let (bounds, groups) = (reach(member), member.surface.groups);
+        group.extend(waiting.extract_if(.., |other| {
+            reach(swarm(other)).intersects(&bounds) && swarm(other).surface.groups.test(groups)
+        }));
+        done += 1;
+    }
+    group
+}
