@@ -70,6 +70,6 @@ fn a_tarp_catches_a_jelly() {
     let shell = lab.add_shell(jelly(at(0.0, 0.6)));
     lab.run(3.0);
     assert!(lab.shell(shell).center().y > 0.0, "{}", lab.shell(shell).center());
-    let pull: f32 = lab.cloth(tarp).pin_forces().iter().map(|pin| pin.1.y).sum();
-    assert_near(-pull, 3.0 * G, 0.1);
+    let pull = |lab: &mut Lab| lab.cloth(tarp).pin_forces().iter().map(|pin| -pin.1.y).sum::<f32>();
+    assert_near(mean(&lab.record(2.0, pull)), 3.0 * G, 0.05);
 }

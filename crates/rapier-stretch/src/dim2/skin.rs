@@ -72,3 +72,11 @@ impl SoftShellBuilder {
         Self::mesh(points, (0..count).map(|i| [i, (i + 1) % count]))
     }
 }
+
+/// Whether every particle of a sheet is a corner of one of [its faces](faces_of_sheet).
+pub const FACES_COVER_SHEETS: bool = false;
+
+/// The edges along which a surface ends. An outline has no end.
+pub fn hems(_faces: &[[u32; 2]]) -> Vec<[u32; 2]> {
+    Vec::new()
+}

@@ -97,3 +97,14 @@ pub fn cube(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 3]>) {
     }
     (points, faces)
 }
+
+/// Whether every particle of a sheet is a corner of one of [its faces](faces_of_sheet).
+pub const FACES_COVER_SHEETS: bool = true;
+
+/// The edges along which a surface ends.
+pub fn hems(faces: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    let mut all: Vec<_> =
+        faces.iter().flat_map(|&face| sides(face)).map(|(side, _)| side).collect();
+    all.sort_unstable();
+    all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+}

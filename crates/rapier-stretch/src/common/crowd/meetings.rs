@@ -1,11 +1,11 @@
-//! Contact between the particles and the faces of cloths and soft bodies.
+//! Contact between the particles and the faces of cloths and soft bodies, and between hems and edges.
 //!
 //! The pairs that are near are listed, and listed again once a particle has strayed far enough to meet
 //! another face. A pair's plane comes from the start of the substep, while the two are still apart.
 
 use super::super::rapier::*;
-use super::super::skin;
 use super::super::space::rapier::parry::partitioning::{Bvh, BvhBuildStrategy};
+use super::pair::{Kind, Pair};
 use super::{Deformable, Tick};
 
 /// Pairs are listed this many edges before they touch.
@@ -25,17 +25,6 @@ pub struct Meetings {
     /// Where each member's particles start among `points`.
     firsts: Vec<usize>,
     pairs: Vec<Pair>,
-}
-
-/// A particle of one member, and a face of the same or another.
-#[derive(Clone, Copy, Debug)]
-struct Pair {
-    members: [usize; 2],
-    particle: usize,
-    corners: [usize; DIM],
-    /// How far apart they rest.
-    distance: f32,
-    friction: f32,
 }
 
 impl Meetings {
@@ -94,28 +83,38 @@ impl Meetings {
                     None => swarm.thickness + other.thickness,
                 };
                 let friction = 0.5 * (swarm.surface.friction + other.surface.friction);
+                let own = &self.points[self.firsts[visitor]..];
+                let mut consider = |kind, ours: [usize; DIM], theirs: [usize; DIM]| {
+                    let neighbours = rest.is_some_and(|rest| {
+                        let near = |a: usize, b: usize| {
+                            rest[a].distance(rest[b]) < NEIGHBOURHOOD * swarm.spacing
+                        };
+                        ours.iter().any(|&a| theirs.iter().any(|&b| near(a, b)))
+                    });
+                    let (members, corners) = ([visitor, owner], [ours, theirs]);
+                    let pair = Pair { kind, members, corners, distance, friction };
+                    if !neighbours && pair.separation([own, points]).0.length() < distance + margin
+                    {
+                        self.pairs.push(pair);
+                    }
+                };
+                let around = |ends: [usize; 2]| {
+                    Aabb::from_points(ends.map(|end| own[end]))
+                        .add_half_extents(Vector::splat(distance + margin))
+                };
+                let face = |index: u32| corners_of(&swarm.faces[index as usize]);
                 for particle in 0..other.slots.len() {
-                    let point = self.points[self.firsts[visitor] + particle];
-                    let around = Aabb::from_half_extents(point, Vector::splat(distance + margin));
-                    for face in faces.intersect_aabb(&around) {
-                        let corners = corners_of(&swarm.faces[face as usize]);
-                        let neighbours = rest.is_some_and(|rest| {
-                            let apart = |&corner: &usize| rest[corner].distance(rest[particle]);
-                            corners
-                                .iter()
-                                .any(|corner| apart(corner) < NEIGHBOURHOOD * swarm.spacing)
-                        });
-                        let gap =
-                            || separation(point, corners.map(|corner| points[corner])).0.length();
-                        if !neighbours && gap() < distance + margin {
-                            let members = [visitor, owner];
-                            self.pairs.push(Pair {
-                                members,
-                                particle,
-                                corners,
-                                distance,
-                                friction,
-                            });
+                    for theirs in faces.intersect_aabb(&around([particle; 2])).map(face) {
+                        consider(Kind::ParticleOnFace, [particle; DIM], theirs);
+                    }
+                }
+                // Two sheets can also cross edge to edge, and that starts at a hem.
+                let edge =
+                    |[a, b]: [usize; 2]| std::array::from_fn(|end| if end == 0 { a } else { b });
+                for hem in other.hems.iter().map(|hem| hem.map(|end| end as usize)) {
+                    for theirs in faces.intersect_aabb(&around(hem)).map(face) {
+                        for side in (0..DIM).map(|i| [theirs[i], theirs[(i + 1) % DIM]]) {
+                            consider(Kind::EdgeOnEdge, edge(hem), edge(side));
                         }
                     }
                 }
@@ -125,54 +124,11 @@ impl Meetings {
 
     pub fn solve(&self, members: &mut [&mut dyn Deformable], tick: &Tick) {
         for pair in &self.pairs {
-            self.solve_pair(pair, members, tick);
+            pair.solve(
+                pair.members.map(|member| &self.points[self.firsts[member]..]),
+                members,
+                tick,
+            );
         }
     }
-
-    /// The law of a contact with a solid, shared among the particle and the face's corners.
-    fn solve_pair(
-        &self,
-        pair: &Pair,
-        members: &mut [&mut dyn Deformable],
-        tick: &Tick,
-    ) -> Option<()> {
-        let [visitor, owner] = pair.members;
-        let corners = pair.corners.map(|corner| self.points[self.firsts[owner] + corner]);
-        let (apart, weights) =
-            separation(self.points[self.firsts[visitor] + pair.particle], corners);
-        let mut normal = apart.try_normalize()?;
-        if members[owner].is_closed() && skin::area_vector(&corners).dot(apart) < 0.0 {
-            // It has slipped inside, and the way out is through the face that it is right behind.
-            weights.iter().all(|&weight| weight > 0.0).then_some(())?;
-            normal = -normal;
-        }
-
-        let (point, face) = (members[visitor].swarm(), members[owner].swarm());
-        let (slot, slots) =
-            (point.slot(pair.particle), pair.corners.map(|corner| face.slot(corner)));
-        let (mut now, mut mobility) = (point.local(slot), point.particles.inv_mass(slot));
-        for (slot, weight) in slots.into_iter().zip(weights) {
-            now -= face.local(slot) * weight;
-            mobility += face.particles.inv_mass(slot) * weight * weight;
-        }
-        now += point.origin - face.origin;
-        // An overlap is worked off over a step, so that it does not shoot the two apart.
-        let wanted = pair.distance.min(apart.dot(normal) + pair.distance * tick.h / tick.dt);
-        let depth = wanted - now.dot(normal);
-        (depth > 0.0 && mobility > 0.0).then_some(())?;
-
-        let slip = (now - apart).reject_from_normalized(normal);
-        let push = (normal * depth - slip.clamp_length_max(pair.friction * depth)) / mobility;
-        members[visitor].swarm_mut().particles.push(slot, push.into());
-        for (slot, weight) in slots.into_iter().zip(weights) {
-            members[owner].swarm_mut().particles.push(slot, (push * -weight).into());
-        }
-        Some(())
-    }
-}
-
-/// From the nearest point of a face to `point`, and that nearest point's share of each corner.
-fn separation(point: Vector, corners: [Vector; DIM]) -> (Vector, [f32; DIM]) {
-    let weights = skin::nearest_on_face(corners, point);
-    (corners.iter().zip(weights).map(|(&corner, weight)| (point - corner) * weight).sum(), weights)
 }

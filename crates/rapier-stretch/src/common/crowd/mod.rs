@@ -1,6 +1,7 @@
 //! Stepping cloths and soft bodies, alone or together with those that they may touch.
 
 mod meetings;
+mod pair;
 
 use super::StretchEvent;
 use super::rapier::*;

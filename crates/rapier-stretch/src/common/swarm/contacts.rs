@@ -3,6 +3,7 @@
 use super::super::contact::{Nearby, Query, Scenery, Solid, Sweep, Touch};
 use super::super::host::RapierSets;
 use super::super::rapier::*;
+use super::super::skin;
 use super::super::surroundings::Surroundings;
 use super::Swarm;
 use super::faces::{FaceContacts, is_slim};
@@ -106,7 +107,7 @@ impl Swarm {
 
     /// Replaces the faces, which may be done between substeps.
     pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>) {
-        self.faces = faces;
+        (self.hems, self.faces) = (skin::hems(&faces), faces);
         self.pair_faces();
     }
 
@@ -136,6 +137,10 @@ impl Swarm {
         let (bounds, friction) = (solid.bounds(), solid.friction.with(self.surface.friction));
         if is_slim(solid.shape, self.spacing) {
             self.contacts.faces.add((&solid, shape), (sweep, self.speed), friction, partner);
+            // The sheet may stop a small body early in the step, and planes for all of it would be wrong.
+            if partner.is_some() && skin::FACES_COVER_SHEETS {
+                return;
+            }
         }
 
         let mut touches = std::mem::take(&mut self.contacts.touches);

@@ -13,7 +13,7 @@ pub(super) use press::Tie;
 use super::contact::Surface;
 use super::host::RapierSets;
 use super::rapier::*;
-use super::space;
+use super::{skin, space};
 use crate::particles::Particles;
 use contacts::Contacts;
 use partner::Partners;
@@ -54,6 +54,7 @@ pub(super) struct Swarm {
     pub thickness: f32,
     pub spacing: f32,
     pub faces: Vec<[u32; DIM]>,
+    pub hems: Vec<[u32; 2]>,
     /// It moves no body.
     one_way: bool,
     pub collide_objects: bool,
@@ -89,6 +90,7 @@ impl Swarm {
             surface,
             thickness,
             spacing,
+            hems: skin::hems(&faces),
             faces,
             one_way,
             collide_objects,
