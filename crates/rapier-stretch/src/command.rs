@@ -135,6 +135,22 @@ pub enum Command<V> {
         /// In N.
         force: V,
     },
+    /// `grip.set_velocity`: sets the velocity of a grip with no body.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.set_velocity"))]
+    GripSetVelocity {
+        /// The grip's name.
+        grip: String,
+        /// In m/s.
+        velocity: V,
+    },
+    /// `grip.stop_at`: tells a grip with no body where its character was stopped.
+    #[cfg_attr(feature = "serde", serde(rename = "grip.stop_at"))]
+    GripStopAt {
+        /// The grip's name.
+        grip: String,
+        /// In world space, in m.
+        position: V,
+    },
     /// `grip.release`: lets go, which removes the grip.
     #[cfg_attr(feature = "serde", serde(rename = "grip.release"))]
     GripRelease {
@@ -220,6 +236,12 @@ impl<V> Command<V> {
             GripClimb { grip, speed } => GripClimb { grip, speed },
             GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
             GripSetForce { grip, force } => GripSetForce { grip, force: convert("force", force)? },
+            GripSetVelocity { grip, velocity } => {
+                GripSetVelocity { grip, velocity: convert("velocity", velocity)? }
+            }
+            GripStopAt { grip, position } => {
+                GripStopAt { grip, position: convert("position", position)? }
+            }
             GripRelease { grip } => GripRelease { grip },
             SoftBodySetPressure { soft_body, pressure } => {
                 SoftBodySetPressure { soft_body, pressure }

@@ -81,7 +81,7 @@ impl<const D: usize> Skyline<D> {
         for i in (0..self.rows.len()).rev() {
             let Row { first, diagonal, value, .. } = self.rows[i];
             for j in first..i {
-                self.rows[j].value -= self.blocks[diagonal + j - i].tr_mul(&value);
+                self.rows[j].value -= self.blocks[diagonal + j - i].transpose() * value;
             }
         }
         self.rows.iter().map(|row| row.value.norm_squared()).sum::<f64>().is_finite()
@@ -102,11 +102,9 @@ impl<const D: usize> Skyline<D> {
         let least = pivot.diagonal() * 1e-15;
         for j in first..i {
             let (above, block) = (&self.rows[j], &mut self.blocks[diagonal + j - i]);
-            let upper = block.transpose();
-            for r in 0..D {
-                block.set_row(r, &above.pivot.solve(upper.column(r).into()).transpose());
-            }
-            pivot -= *block * upper;
+            let (half, lower) = above.pivot.divide(block);
+            pivot -= half * above.pivot.scale(&half).transpose();
+            *block = lower;
             value -= *block * above.value;
         }
         (self.rows[i].pivot, self.rows[i].value) = (Ldl::new(pivot, least), value);
@@ -138,6 +136,30 @@ impl<const D: usize> Ldl<D> {
             }
         }
         Self { lower, inv_diagonal }
+    }
+
+    /// `B·L⁻ᵀ`, and `B·(L·D·Lᵀ)⁻¹`. It works by columns, which are contiguous.
+    #[inline(always)]
+    fn divide(&self, block: &Block<D>) -> (Block<D>, Block<D>) {
+        let mut half = *block;
+        for i in 0..D {
+            for k in 0..i {
+                (0..D).for_each(|r| half[(r, i)] -= half[(r, k)] * self.lower[i][k]);
+            }
+        }
+        let mut whole = self.scale(&half);
+        for i in (0..D).rev() {
+            for k in i + 1..D {
+                (0..D).for_each(|r| whole[(r, i)] -= whole[(r, k)] * self.lower[k][i]);
+            }
+        }
+        (half, whole)
+    }
+
+    /// `B·D⁻¹`.
+    #[inline(always)]
+    fn scale(&self, block: &Block<D>) -> Block<D> {
+        Block::from_fn(|r, c| block[(r, c)] * self.inv_diagonal[c])
     }
 
     #[inline(always)]

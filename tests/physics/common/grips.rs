@@ -40,8 +40,9 @@ fn a_body_grips_swings_climbs_and_lets_go() {
 
         let before = lab.body(hero).linvel();
         lab.stretch().remove(grip).unwrap();
-        lab.run(0.5);
-        let expected = before + at(0.0, -0.5 * G * unit);
+        // Later it may brush the rope on its way down.
+        lab.run(0.1);
+        let expected = before + at(0.0, -0.1 * G * unit);
         assert!(lab.body(hero).linvel().distance(expected) < 1e-3 * unit.abs());
         assert!(lab.read().grip(grip).is_err() && lab.events.is_empty());
     }
@@ -249,4 +250,17 @@ fn a_character_stops_at_a_wall_and_lands() {
     let y = lab.record(5.0, |lab| hero.follow(lab).y);
     assert!(hero.grounded && least(&y) > -5.7 && y[299] < -5.68);
     assert!(lab.rope(rope).force() < 20.0 && lab.grip(hero.grip).velocity().length() < 0.2);
+}
+
+#[test]
+fn a_teleport_takes_a_character_along() {
+    let mut lab = Lab::new();
+    let hook = lab.world().insert_body(RigidBodyBuilder::fixed());
+    let rope = lab.add_rope(RopeBuilder::new(Vector::ZERO, at(0.0, -3.0)).a(hook));
+    let hero = lab.add_grip(rope, GripBuilder::mass(80.0, at(0.0, -2.0)));
+    lab.run(2.0);
+    let before = lab.grip(hero).position();
+    lab.body_mut(hook).set_translation(at(100.0, 0.0), true);
+    lab.run(0.1);
+    assert!(lab.grip(hero).position().distance(before + at(100.0, 0.0)) < 1e-3);
 }

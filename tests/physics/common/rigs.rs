@@ -163,3 +163,54 @@ fn spinning_bodies_keep_their_momentum() {
         );
     }
 }
+
+/// Rapier alone would leave this chain 3 cm too long. On a stiff rope it hangs still, at its true length.
+#[test]
+fn a_long_ragdoll_hangs_calmly() {
+    let mut lab = Lab::new();
+    let limbs: Vec<_> = (0..10)
+        .map(|i| lab.ball(at(0.0, -0.3 * i as f32), if i == 0 { 0.5 } else { 8.0 }))
+        .collect();
+    for pair in limbs.windows(2) {
+        let joint = GenericJointBuilder::new(JointAxesMask::LIN_AXES)
+            .local_anchor1(at(0.0, -0.15))
+            .local_anchor2(at(0.0, 0.15));
+        lab.world().insert_impulse_joint(pair[0], pair[1], joint);
+    }
+    let rope = lab.add_rope(cable(RopeBuilder::between(at(0.0, 3.0), limbs[0]), 0.5, 1e6));
+    lab.run(3.0);
+    for (force, y) in lab.record(2.0, |lab| (lab.rope(rope).force(), lab.y(limbs[9]))) {
+        assert_near(force, 73.0 * G, 0.005);
+        assert_near(-2.7 - y, 72.75 * G * 3.0 / 1e6, 0.1);
+    }
+}
+
+/// A load that bounces on a rope below a spring turns at twice its static stretch, and goes on doing so.
+#[test]
+fn a_link_and_a_rope_in_series_keep_their_energy() {
+    let mut lab = Lab::new();
+    let (ring, load) = (lab.ball(at(0.0, -1.0), 0.5), lab.ball(at(0.0, -3.0), 50.0));
+    lab.add_link(LinkBuilder::new(Vector::ZERO, ring).stiffness(2e3));
+    lab.add_rope(cable(RopeBuilder::between(ring, load), 0.1, 1e6).damping(0.0).drag(0.0));
+    lab.run(8.0);
+    assert_near(largest(&lab.record(2.0, |lab| -3.0 - lab.y(load))), 2.0 * 50.6 * G / 2e3, 0.03);
+}
+
+/// A rope's pull counts towards a joint's strength.
+#[test]
+fn a_winch_tears_a_bracket_off_the_wall() {
+    for (pull, breaks) in [(4.5e3, 0), (5.5e3, 1)] {
+        let mut lab = Lab::weightless();
+        lab.host.register(JointStrength::default()).unwrap();
+        lab.host.enable("strength").unwrap();
+        let (wall, bracket) =
+            (lab.world().insert_body(RigidBodyBuilder::fixed()), lab.ball(Vector::ZERO, 1.0));
+        let joint = lab.world().insert_impulse_joint(wall, bracket, FixedJointBuilder::new());
+        let (strength, world) = lab.host.capability_mut::<JointStrength>().unwrap();
+        strength.add(Breakable::new(joint).break_force(5e3), world).unwrap();
+        let rope = lab.add_rope(cable(RopeBuilder::between(at(5.0, 0.0), bracket), 0.5, 1e5));
+        lab.reel(rope, Winch::new(-0.2).max_force(pull));
+        lab.run(3.0);
+        assert_eq!(lab.world().impulse_joints.len(), 1 - breaks);
+    }
+}

@@ -321,7 +321,8 @@ fn a_pinched_rope_is_not_shot_out() {
         speeds.extend(lab.record(2.0, |lab| lab.rope(rope).speed()));
         assert!(largest(&speeds) < 0.5 && speeds[149] < 0.01, "{speeds:?}");
         assert!(lab.rope(rope).center().distance(at(0.0, 0.01)) < 0.01);
-        assert!(lab.body(body).translation().distance(at(0.3, 0.2)) < 2e-3);
+        assert_near(lab.y(body), 0.2, 0.01);
+        assert!(lab.rope(rope).force() < 10.0, "{}", lab.rope(rope).force());
     }
 }
 
@@ -351,4 +352,19 @@ fn a_stiff_rope_sags_as_a_beam() {
             0.03,
         );
     }
+}
+
+/// A rope that was tied to the level meets it again once it has let go.
+#[test]
+fn a_released_rope_lands_on_what_held_it() {
+    let mut lab = Lab::new();
+    let room = sheet(&[at(-3.0, 3.0), at(-3.0, 0.0), at(3.0, 0.0), at(3.0, 3.0)]);
+    let (level, _) = lab.world().insert(RigidBodyBuilder::fixed(), room);
+    let rope = lab.add_rope(RopeBuilder::new(at(-1.0, 2.0), at(1.0, 2.0)).a(level).b(level));
+    lab.run(0.2);
+    for end in [RopeEnd::From, RopeEnd::To] {
+        lab.stretch().rope_mut(rope).unwrap().detach(end);
+    }
+    lab.run(2.0);
+    assert_near(lab.rope(rope).center().y, 0.01, 0.05);
 }

@@ -401,3 +401,39 @@ fn a_rope_that_is_too_short_starts_stretched() {
     lab.run(1.0);
     assert_eq!((lab.events.len(), lab.events[0].object), (1, Some(weak.into())));
 }
+
+/// A knot keeps the relief of one span from the other, which breaks in its turn.
+#[test]
+fn each_overloaded_span_breaks() {
+    let mut lab = Lab::weightless();
+    let rope = lab
+        .add_rope(RopeBuilder::between(Vector::ZERO, at(2.0, 0.0)).length(1.8).break_strain(0.05));
+    lab.add_grip(rope, GripBuilder::new(at(1.0, 0.0)));
+    lab.run(1.0);
+    assert_eq!((lab.count(EventKind::Break), lab.read().ropes().len()), (2, 3));
+}
+
+/// However it broke, no piece is left with a gap in it, and a cut in one is only a cut.
+#[test]
+fn the_pieces_of_a_broken_rope_are_whole() {
+    for (speed, yield_strain) in
+        [(3.0, None), (4.0, None), (5.0, None), (6.0, None), (0.0, Some(0.001))]
+    {
+        let mut lab = Lab::new();
+        let line =
+            |rope: RopeBuilder| rope.yield_strain(yield_strain).break_strain(0.05).segments(64);
+        let (load, rope) = hang(&mut lab, at(0.0, -2.0), 500.0, 1e5, line);
+        lab.body_mut(load).set_linvel(at(0.0, -9.0), true);
+        lab.reel(rope, Winch::new(speed));
+        lab.run(1.0);
+        let longer = if lab.rope(rope).rest_length() > 1.0 {
+            rope
+        } else {
+            lab.events.last().unwrap().piece.unwrap()
+        };
+        lab.stretch().cut_rope(longer, 0.5).unwrap();
+        lab.run(1.0);
+        assert_eq!(lab.count(EventKind::Break), 1);
+        assert!(lab.read().ropes().all(|(_, rope)| rope.length() < 1.01 * rope.rest_length()));
+    }
+}

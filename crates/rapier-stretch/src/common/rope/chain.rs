@@ -218,11 +218,12 @@ impl Chain {
         places.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
 
-    /// Moves each held node by its `shift`, and the others by a blend of those beside them. No velocity
-    /// changes.
+    /// Moves each node that has an anchor by its `shift`, and the others by a blend of those beside them. No
+    /// velocity changes. At least one has an anchor.
     pub fn carry(&mut self, shift: impl Fn(&Node, &Hold) -> Point) {
+        let anchored = self.holds().filter(|(_, hold)| hold.anchor().is_some());
         let moves: Vec<_> =
-            self.holds().map(|(i, hold)| (self.distance(i), shift(&self.nodes[i], hold))).collect();
+            anchored.map(|(i, hold)| (self.distance(i), shift(&self.nodes[i], hold))).collect();
         let mut along = 0.0;
         for i in 0..self.nodes.len() {
             let next = moves.partition_point(|&(at, _)| at < along);

@@ -47,9 +47,9 @@ pub struct Rope {
     yielded: bool,
     /// A segment has broken in this step, and the rope is yet to be parted there.
     parting: Option<StretchEvent>,
-    /// It has just parted, and is still overloaded where the relief has yet to reach. It must not
-    /// break again for that.
-    recoiling: bool,
+    /// It has just parted at this end, and is still overloaded where the relief has yet to reach. It
+    /// must not break again for that.
+    recoiling: [bool; 2],
     faulted: bool,
     warned: bool,
     strand: Strand,
@@ -66,7 +66,7 @@ impl Rope {
             strength,
             points: Vec::new(),
             parting: None,
-            recoiling: false,
+            recoiling: [false; 2],
             faulted: false,
             warned: false,
             strand: Strand::default(),
@@ -94,6 +94,8 @@ impl Rope {
         let (label, chain) =
             (Label { name: None, ..self.label }, self.chain.split(segment, before));
         let mut piece = Self::new(label, chain, self.sheath, self.strength);
+        let [from, to] = self.recoiling;
+        (self.recoiling, piece.recoiling) = ([from, from || to], [from || to, to]);
         // Each piece may pass through the other's bodies.
         let bodies = |rope: &Self| {
             let held = rope.chain.holds().filter_map(|(_, hold)| hold.attached_body());

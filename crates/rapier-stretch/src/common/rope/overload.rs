@@ -1,5 +1,7 @@
 //! Yielding and breaking, checked after every substep.
 
+use std::ops::Range;
+
 use super::super::StretchEvent;
 use super::Rope;
 use super::math::narrow;
@@ -8,7 +10,10 @@ use crate::EventKind;
 impl Rope {
     /// Returns the event if it yields for the first time.
     pub(super) fn flow(&mut self) -> Option<StretchEvent> {
-        let worst = self.strength.yield_strain.and_then(|_| self.most_strained())?;
+        let worst = self
+            .strength
+            .yield_strain
+            .and_then(|_| self.most_strained(0..self.chain.last_node()))?;
         let flow = self.strength.flow(self.total_strain(worst), self.chain.plastic);
         if flow <= 0.0 {
             return None;
@@ -22,11 +27,24 @@ impl Rope {
     pub(super) fn break_if_overloaded(&mut self) -> Option<StretchEvent> {
         self.strength.break_strain.or(self.strength.break_force)?;
         let divisible = self.chain.segments.len() > 1 || self.chain.holds().count() > 1;
-        let worst = self.most_strained().filter(|_| divisible)?;
-        let tension = self.chain.segments[worst].tension;
-        let overloaded = self.strength.breaks(self.total_strain(worst) as f32, tension as f32);
-        self.recoiling &= overloaded;
-        (overloaded && !self.recoiling).then(|| {
+        let overloaded = |rope: &Self, segments| {
+            rope.most_strained(segments).filter(|&worst| {
+                let tension = rope.chain.segments[worst].tension;
+                rope.strength.breaks(rope.total_strain(worst) as f32, tension as f32)
+            })
+        };
+        // The relief from a broken end reaches as far as the first hold that the rope cannot run through.
+        let last = self.chain.last_node();
+        let mut knots =
+            self.chain.holds().filter(|(_, hold)| !hold.passage.is_open()).map(|(node, _)| node);
+        let first_knot = knots.next();
+        let runs = [0..first_knot.unwrap_or(last), knots.last().or(first_knot).unwrap_or(0)..last];
+        self.recoiling =
+            [0, 1].map(|end| self.recoiling[end] && overloaded(self, runs[end].clone()).is_some());
+        let from = if self.recoiling[0] { runs[0].end } else { 0 };
+        let to = if self.recoiling[1] { runs[1].start } else { last };
+
+        overloaded(self, from..to).filter(|_| divisible).map(|worst| {
             let event = self.event_at(EventKind::Break, worst);
             let segment = &mut self.chain.segments[worst];
             (segment.broken, segment.tension) = (true, 0.0);
@@ -38,14 +56,15 @@ impl Rope {
     pub(crate) fn take_broken_piece(&mut self) -> Option<(Self, StretchEvent)> {
         let event = self.parting.take()?;
         let mut piece = self.split(self.chain.segments.iter().position(|s| s.broken)?, 0.5);
-        (self.recoiling, piece.recoiling) = (true, true);
+        (self.recoiling[1], piece.recoiling[0]) = (true, true);
         Some((piece, event))
     }
 
-    fn most_strained(&self) -> Option<usize> {
-        let segments =
-            self.chain.segments.iter().enumerate().filter(|(_, segment)| !segment.broken);
-        segments.max_by(|a, b| a.1.strain.total_cmp(&b.1.strain)).map(|(i, _)| i)
+    fn most_strained(&self, among: Range<usize>) -> Option<usize> {
+        let segments = &self.chain.segments;
+        among
+            .filter(|&i| !segments[i].broken)
+            .max_by(|&a, &b| segments[a].strain.total_cmp(&segments[b].strain))
     }
 
     /// Against the length as built.

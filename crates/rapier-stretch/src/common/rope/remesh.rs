@@ -37,7 +37,10 @@ impl Chain {
         while i < self.segments.len() {
             let built = self.segments[i].built;
             let need = Self::supply(self.flow_speed(i).max(self.flow_speed(i + 1)), h);
-            if built > (LONGEST * spacing).max(2.5 * need) && self.has_room() {
+            if built > (LONGEST * spacing).max(2.5 * need)
+                && !self.segments[i].broken
+                && self.has_room()
+            {
                 self.insert_node(i, 0.5);
                 continue;
             }

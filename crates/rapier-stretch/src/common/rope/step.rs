@@ -38,11 +38,15 @@ impl Rope {
         }
     }
 
-    /// The bodies that it is held by, and those that it touched in the latest step.
-    pub(crate) fn bodies(&self, world: &RapierSets<'_>) -> impl Iterator<Item = RigidBodyHandle> {
+    /// The bodies that it is held by and those that it touched in the latest step, each with whether it holds.
+    pub(crate) fn bodies(
+        &self,
+        world: &RapierSets<'_>,
+    ) -> impl Iterator<Item = (RigidBodyHandle, bool)> {
         let touched =
             self.contacts().filter_map(|contact| world.colliders.get(contact.collider)?.parent());
-        self.chain.holds().filter_map(|(_, hold)| hold.anchor()?.body()).chain(touched)
+        let holding = self.chain.holds().filter_map(|(_, hold)| hold.anchor()?.body());
+        holding.map(|body| (body, true)).chain(touched.map(|body| (body, false)))
     }
 
     /// Carries the rope along with holds whose bodies the game has moved.
@@ -138,6 +142,10 @@ impl Rope {
                 name = self.name(),
                 "a rope's solve did not converge; its motion is approximate"
             );
+        }
+        if !converged {
+            // Its tensions are not to be trusted with anything lasting.
+            return;
         }
         if let Some(event) = self.flow() {
             emit(handle.into(), event);

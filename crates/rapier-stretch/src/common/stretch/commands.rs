@@ -53,6 +53,12 @@ impl StretchMut<'_> {
             Command::GripSetForce { ref grip, force } => {
                 self.grip_called(grip)?.set_force(force)?
             }
+            Command::GripSetVelocity { ref grip, velocity } => {
+                self.grip_called(grip)?.set_velocity(velocity)?
+            }
+            Command::GripStopAt { ref grip, position } => {
+                self.grip_called(grip)?.stop_at(position)?
+            }
             Command::GripRelease { ref grip } => self.remove(self.grip_named(grip)?)?,
             Command::SoftBodySetPressure { ref soft_body, pressure } => {
                 let shell = self.soft_shell_named(soft_body)?;

@@ -6,7 +6,7 @@ use super::super::{Anchor, Grip, GripBuilder, GripMut, Rope, RopeContact};
 use super::{State, Stretch, StretchMut};
 use crate::error::Result;
 use crate::handle::stale;
-use crate::{GripHandle, RopeEnd, RopeHandle};
+use crate::{GripHandle, ObjectHandle, RopeEnd, RopeHandle};
 
 /// Ropes and grips.
 impl Stretch {
@@ -105,8 +105,20 @@ impl State {
         piece.label.name.clone_from(&name);
         let handle = self.ropes.insert(piece);
         self.names.extend(name.map(|name| (name, handle.into())));
-        self.ropes[handle].grips().for_each(|grip| self.grips[grip] = handle);
+        for grip in self.ropes[handle].grips() {
+            self.grips.get_mut(grip).into_iter().for_each(|rope| *rope = handle);
+        }
         handle
+    }
+
+    /// Forgets the grips that have lost their bodies in this step.
+    pub(super) fn forget_detached_grips(&mut self) {
+        for event in self.events.latest() {
+            if let Some(ObjectHandle::Grip(detached)) = event.object {
+                self.grips.retain(|grip, _| grip != detached);
+                self.names.retain(|_, &mut object| object != detached.into());
+            }
+        }
     }
 
     /// Takes a grip off its rope, and frees its name.

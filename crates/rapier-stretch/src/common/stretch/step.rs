@@ -8,8 +8,8 @@ use super::super::spring::{Planner, Spring};
 use super::super::surroundings::Surroundings;
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
+use crate::Snapshot;
 use crate::error::Result;
-use crate::{ObjectHandle, Snapshot};
 
 impl Capability for Stretch {
     fn name(&self) -> &'static str {
@@ -139,6 +139,7 @@ impl State {
         let _span = info_span!("stretch.ropes").entered();
         let emit = &mut |object, event| self.events.push(Some(object), event);
         self.rigging.prepare(&mut self.ropes, world, forces, emit);
+        self.forget_detached_grips();
     }
 
     fn tune_springs(
@@ -168,13 +169,8 @@ impl State {
         let _span = info_span!("stretch.ropes").entered();
         let emit = &mut |object, event| self.events.push(Some(object), event);
         self.rigging.step(&mut self.ropes, step, filter, emit);
+        self.forget_detached_grips();
 
-        for event in self.events.latest() {
-            if let Some(ObjectHandle::Grip(detached)) = event.object {
-                self.grips.retain(|grip, _| grip != detached);
-                self.names.retain(|_, &mut object| object != detached.into());
-            }
-        }
         let ropes = self.ropes.iter_mut();
         let broken: Vec<_> =
             ropes.filter_map(|(handle, rope)| Some((handle, rope.take_broken_piece()?))).collect();

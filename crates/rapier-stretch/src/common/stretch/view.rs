@@ -101,8 +101,9 @@ impl<'a> StretchMut<'a> {
             }
             ObjectHandle::Rope(handle) => {
                 let bodies: Vec<_> = state.ropes.get(handle)?.bodies(world).collect();
-                bodies.into_iter().for_each(|body| world.wake(body));
-                let grips: Vec<_> = state.ropes[handle].grips().collect();
+                bodies.into_iter().for_each(|(body, _)| world.wake(body));
+                let grips = state.grips.iter().filter(|&(_, &rope)| rope == handle);
+                let grips: Vec<_> = grips.map(|(grip, _)| grip).collect();
                 grips.into_iter().try_for_each(|grip| state.remove_grip(grip))?;
                 state.ropes.remove(handle)?.label
             }

@@ -137,7 +137,12 @@ impl Detector {
                     continue;
                 }
                 let placed = part.placed(scope.carriers);
-                if is_buried(chain, &placed, x, probe, scope)
+                // A face that the rope runs right through has no hold on it.
+                let pierced = probe.distance < 0.1 * scope.radius
+                    && !chain.is_end(node)
+                    && probe.normal.dot(&chain.tangent(node)).abs() > 0.9;
+                if pierced
+                    || is_buried(chain, &placed, x, probe, scope)
                     || !(scope.wanted)(part.collider, x, probe)
                 {
                     continue;

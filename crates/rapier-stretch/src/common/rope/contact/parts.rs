@@ -187,13 +187,26 @@ fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut([i64; DI
     }
 }
 
-/// Whether the rope passes through the box around any collider of `body`.
+/// Whether the rope passes through any collider of `body`. A fixed one does not count: a rope that was
+/// tied to the floor would fall through it.
 fn overlaps(chain: &Chain, radius: f32, body: RigidBodyHandle, world: &RapierSets<'_>) -> bool {
-    let colliders = world.bodies.get(body).map_or(&[][..], RigidBody::colliders);
+    let colliders = world
+        .bodies
+        .get(body)
+        .filter(|body| !body.is_fixed())
+        .map_or(&[][..], RigidBody::colliders);
+    let dispatcher = world.narrow_phase.query_dispatcher();
     colliders.iter().filter_map(|&collider| world.colliders.get(collider)).any(|collider| {
-        let bounds = collider.compute_aabb().add_half_extents(Vector::splat(radius));
-        let ray = |i: usize| Ray::new(narrow(chain.nodes[i].position), narrow(chain.span(i)));
-        (0..chain.last_node()).any(|i| bounds.intersects_local_ray(&ray(i), 1.0))
+        let bounds = collider.compute_aabb();
+        chain.nodes.windows(2).any(|ends| {
+            let capsule =
+                Capsule::new(narrow(ends[0].position), narrow(ends[1].position), 1.5 * radius);
+            let to_local = collider.position().inverse();
+            capsule.local_aabb().intersects(&bounds)
+                && dispatcher
+                    .intersection_test(&to_local, collider.shape(), &capsule)
+                    .is_ok_and(|test| test.intersecting)
+        })
     })
 }
 

@@ -18,7 +18,8 @@ pub struct RopeContact {
     pub position: Vector,
     /// The unit vector from the collider towards the rope.
     pub normal: Vector,
-    /// From the rope's surface to the collider's, in m. It is negative where they overlap.
+    /// From the rope's surface to the collider's, in m. It is negative where they overlap. Only a
+    /// filter is told: for a contact that was made it is zero.
     pub gap: f32,
     /// The rope's mean force on the collider over the step, in N. A filter sees zero.
     pub force: Vector,

@@ -29,10 +29,11 @@ impl Carriers {
         self.all.get(place).is_some_and(|carrier| carrier.body == body).then_some(place)
     }
 
-    /// Before Rapier's step: keeps a carrier for a body that holds a rope.
-    pub fn hold(&mut self, body: RigidBodyHandle, world: &RapierSets<'_>) {
+    /// Before Rapier's step: keeps a carrier for a body that is `tied` to a rope, or touches one.
+    pub fn keep(&mut self, body: RigidBodyHandle, tied: bool, world: &RapierSets<'_>) {
         if let Some(place) = self.find(body).or_else(|| self.add(body, world)) {
-            self.all[place].record.engaged = true;
+            let record = &mut self.all[place].record;
+            (record.engaged, record.tied) = (true, record.tied || tied);
         }
     }
 

@@ -3,43 +3,46 @@
 use super::super::super::host::RapierSets;
 use super::super::super::rapier::*;
 use super::super::super::space;
-use super::super::math::{Screw, direction, wide};
+use super::super::math::{Point, Screw, direction, wide, wide_angular};
 use super::rig::{Law, Pair, UNBOUNDED};
 
 impl Pair<'_> {
     /// Locked axes are rigid, a limit that bears a load is too, and motors are springs.
-    pub(super) fn add_joint(&mut self, joint: &GenericJoint, world: &RapierSets<'_>) {
+    ///
+    /// Under a rope's load, Rapier's few passes leave a chain of joints open and still opening. Taken for
+    /// rigid, such a chain would shake on a stiff rope, so with `closing` its joints are shut as well.
+    pub(super) fn add_joint(
+        &mut self,
+        joint: &GenericJoint,
+        closing: bool,
+        world: &RapierSets<'_>,
+    ) {
         let ([Some(first), Some(second)], true) = (self.bodies, joint.is_enabled()) else { return };
+        let bodies = [first, second];
         let frames =
             [*first.position() * joint.local_frame1, *second.position() * joint.local_frame2];
-        let chord = wide(frames[1].translation - frames[0].translation);
-        let substeps = world.integration_parameters.num_solver_iterations.max(1);
-        let per_impulse = substeps as f64 / f64::from(world.dt());
+        let (dt, unit) = (f64::from(world.dt()), f64::from(world.length_unit()));
+        let per_impulse = world.base_substeps() as f64 / dt;
 
         for axis in 0..SPATIAL_DIM {
             let has = |mask: JointAxesMask| mask.bits() & (1 << axis) != 0;
-            let coupled = has(joint.coupled_axes);
-            let mut add = |law, bounds| match axis.checked_sub(DIM) {
-                None if coupled => {
-                    let arms = [(0, first), (1, second)]
-                        .map(|(i, b)| frames[i].translation - b.center_of_mass());
-                    self.add(
-                        arms.map(|arm| Screw::of_force(direction(chord), wide(arm))),
-                        law,
-                        bounds,
-                    );
-                }
-                None => {
-                    let along = wide(frames[0].rotation * Vector::AXES[axis]);
-                    self.add_linear(along, frames[1].translation, law, bounds);
-                }
-                Some(_) if coupled => {}
-                Some(axis) => {
-                    self.add_angular(space::turn_axis(frames[0].rotation, axis), law, bounds)
-                }
+            let Some(forces) = unit_forces(axis, has(joint.coupled_axes), frames, bodies) else {
+                continue;
             };
+            let [a, b] =
+                [0, 1].map(|i| forces[i].dot(&Screw::new(bodies[i].linvel(), bodies[i].angvel())));
+            let speed = b - a;
             if has(joint.locked_axes) {
-                add(Law::Rigid(0.0), UNBOUNDED);
+                // A gap that is not from this step's opening is Rapier's to close, as it gains no speed so.
+                let (opening, most) = (speed * dt, 2.0 * speed.abs() * dt + 1e-3 * unit);
+                let gap =
+                    forces[1].linear.dot(&wide(frames[1].translation - frames[0].translation));
+                let gap = if axis < DIM { gap.min(most).max(-most) } else { 0.5 * opening };
+                self.add(
+                    forces,
+                    if closing { Law::Closing { gap, opening } } else { Law::Rigid(0.0) },
+                    UNBOUNDED,
+                );
                 continue;
             }
             // A positive impulse holds the second body back.
@@ -47,18 +50,50 @@ impl Pair<'_> {
             if has(joint.limit_axes) && load != 0.0 {
                 let bounds =
                     if load > 0.0 { [-load, f64::INFINITY] } else { [f64::NEG_INFINITY, -load] };
-                add(Law::Rigid(0.0), bounds);
+                self.add(forces, Law::Rigid(0.0), bounds);
             }
-            let motor = &joint.motors[axis];
-            let (stiffness, damping) =
-                (f64::from(motor.stiffness), f64::from(motor.damping.max(0.0)));
-            if has(joint.motor_axes) && stiffness + damping > 0.0 {
-                let per_mass = motor.model == MotorModel::AccelerationBased;
-                let (most, load) =
-                    (f64::from(motor.max_force), -f64::from(motor.impulse) * per_impulse);
-                let bounds = [(-most - load).min(0.0), (most - load).max(0.0)];
-                add(Law::Spring { stiffness, damping, per_mass }, bounds);
+            if has(joint.motor_axes) {
+                let motor = &joint.motors[axis];
+                self.add_motor(forces, motor, -f64::from(motor.impulse) * per_impulse, speed);
             }
         }
     }
+
+    /// A motor that bears `load`, between bodies that part at `speed`.
+    fn add_motor(&mut self, forces: [Screw; 2], motor: &JointMotor, load: f64, speed: f64) {
+        let (stiffness, mut damping, mut damped) =
+            (f64::from(motor.stiffness), f64::from(motor.damping), 0.0);
+        if damping < 0.0 {
+            // A link's damping cancels the lag of Rapier's substeps. A rope's pull has no such lag, so the
+            // share of the load that it brings would gain energy.
+            let share = (self.pull / load.abs().max(f64::MIN_POSITIVE)).min(1.0);
+            (damping, damped) = (-0.5 * share * damping, speed);
+        }
+        if stiffness + damping > 0.0 {
+            let (most, per_mass) =
+                (f64::from(motor.max_force), motor.model == MotorModel::AccelerationBased);
+            let bounds = [(-most - load).min(0.0), (most - load).max(0.0)];
+            self.add(forces, Law::Spring { stiffness, damping, per_mass, speed: damped }, bounds);
+        }
+    }
+}
+
+/// A unit force or torque along one of a joint's axes, as each body feels it.
+fn unit_forces(
+    axis: usize,
+    coupled: bool,
+    frames: [Pose; 2],
+    bodies: [&RigidBody; 2],
+) -> Option<[Screw; 2]> {
+    let [first, second] = frames.map(|frame| frame.translation);
+    let (along, points) = match axis.checked_sub(DIM) {
+        None if coupled => (direction(wide(second - first)), [first, second]),
+        None => (wide(frames[0].rotation * Vector::AXES[axis]), [second; 2]),
+        Some(_) if coupled => return None,
+        Some(axis) => {
+            let angular = wide_angular(space::turn_axis(frames[0].rotation, axis));
+            return Some([Screw { linear: Point::zeros(), angular }; 2]);
+        }
+    };
+    Some([0, 1].map(|i| Screw::of_force(along, wide(points[i] - bodies[i].center_of_mass()))))
 }

@@ -54,10 +54,12 @@ impl Rigging {
         forces: &mut Forces,
         emit: &mut impl Emit,
     ) {
-        self.carriers.all.iter_mut().for_each(|carrier| carrier.record.engaged = false);
+        for Carrier { record, .. } in &mut self.carriers.all {
+            (record.engaged, record.tied) = (false, false);
+        }
         for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.drop_lost_holds(handle, world, emit);
-            rope.bodies(world).for_each(|body| self.carriers.hold(body, world));
+            rope.bodies(world).for_each(|(body, tied)| self.carriers.keep(body, tied, world));
         }
         self.carriers.predict(world, forces);
         for (_, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {

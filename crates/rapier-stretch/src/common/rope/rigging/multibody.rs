@@ -69,6 +69,13 @@ pub fn correct(
     multibody.apply_displacements(moves.as_slice());
     multibody.forward_kinematics(world.bodies, false);
     multibody.update_rigid_bodies(world.bodies, true);
+    // That does not mark the bodies as moved, so Rapier would leave their colliders behind.
+    for body in multibody.links().filter_map(|link| world.bodies.get(link.rigid_body_handle())) {
+        for &collider in body.colliders() {
+            let collider = world.colliders.get_mut(collider)?;
+            collider.set_position(*body.position() * *collider.position_wrt_parent()?);
+        }
+    }
     Some(())
 }
 

@@ -45,6 +45,8 @@ pub struct Record {
     /// The ropes' mean force in this step, and whether any held or touched it.
     pub pull: Screw,
     pub engaged: bool,
+    /// A rope is tied to it or gripped by it, and so goes where it goes.
+    pub tied: bool,
     /// A rope on it is still creeping or running.
     pub restless: bool,
     /// Of all the bodies that it was solved with, in kg.
@@ -105,6 +107,9 @@ impl Carrier {
         }
         (self.rotation, record.start) = (start.pose.rotation, Some(start));
 
+        if record.teleported && record.left_at.is_some() && !record.tied {
+            record.means = Default::default();
+        }
         let [a, b] = record.means;
         let mut pull =
             Screw { linear: lasting(a.linear, b.linear), angular: lasting(a.angular, b.angular) };

@@ -6,12 +6,13 @@
 
 use super::super::super::host::RapierSets;
 use super::super::super::rapier::*;
-use super::super::math::{Point, Screw, direction, wide, wide_angular};
+use super::super::math::{Point, Screw, direction, wide};
 use super::super::solver::{Clutch, Substep, System};
 use super::carrier::{Carrier, Path};
 use super::carriers::Carriers;
 use super::group::Member;
 use super::record::QUICK_TURN;
+use crate::STANDARD_GRAVITY;
 
 /// A rigid constraint is a spring this much stiffer than its bodies' inertia.
 const RIGID: f64 = 1e6;
@@ -40,10 +41,13 @@ struct Row {
 pub(super) enum Law {
     /// The correction along the row is this much.
     Rigid(f64),
+    /// It closes a joint that Rapier has left open by `gap`, and opening by `opening` in a step.
+    Closing { gap: f64, opening: f64 },
     /// It cancels this speed.
     Friction(f64),
-    /// It is resisted. If `per_mass`, the two figures are for a unit of the mass that the row feels.
-    Spring { stiffness: f64, damping: f64, per_mass: bool },
+    /// It is resisted. If `per_mass`, the two figures are for a unit of the mass that the row feels. The
+    /// damping also acts on `speed`.
+    Spring { stiffness: f64, damping: f64, per_mass: bool, speed: f64 },
 }
 
 /// Two bodies that are joined or touch. A side with no carrier stays on its track.
@@ -53,22 +57,19 @@ pub(super) struct Pair<'a> {
     carriers: [Option<usize>; 2],
     /// How each body moved in Rapier's step.
     travels: [Screw; 2],
+    /// The ropes' foreseen pull on the two, in N.
+    pub pull: f64,
 }
 
 impl Pair<'_> {
     /// A row that pushes the second body along `axis` at `point`, and the first against it.
-    pub fn add_linear(&mut self, axis: Point, point: Vector, law: Law, bounds: [f64; 2]) {
+    fn add_linear(&mut self, axis: Point, point: Vector, law: Law, bounds: [f64; 2]) {
         let arm =
             |body: Option<&RigidBody>| wide(point - body.map_or(point, RigidBody::center_of_mass));
         self.add(self.bodies.map(|body| Screw::of_force(axis, arm(body))), law, bounds);
     }
 
-    /// A row that turns the second body about `axis`, and the first against it.
-    pub fn add_angular(&mut self, axis: AngVector, law: Law, bounds: [f64; 2]) {
-        let torque = Screw { linear: Point::zeros(), angular: wide_angular(axis) };
-        self.add([torque; 2], law, bounds);
-    }
-
+    /// A row that pushes the second body with a multiple of its force, and the first against its own.
     pub fn add(&mut self, [first, second]: [Screw; 2], law: Law, bounds: [f64; 2]) {
         let sides = [self.carriers[0].zip(Some(first * -1.0)), self.carriers[1].zip(Some(second))];
         let idle = bounds.iter().position(|&bound| bound == 0.0);
@@ -139,6 +140,7 @@ impl Rig {
         world: &RapierSets<'_>,
     ) {
         self.rows.clear();
+        let loaded = is_loaded(members, carriers, world);
         let corrected = |body| {
             let movable =
                 |&place: &usize| is_member(place) && carriers.all[place].mobility.is_some();
@@ -165,16 +167,21 @@ impl Rig {
                         }
                         (None, None) => Screw::default(),
                     });
-                    add(&mut Pair { rows: &mut self.rows, bodies, carriers: places, travels });
+                    let pulls = places
+                        .iter()
+                        .flatten()
+                        .map(|&place| carriers.all[place].record.applied.linear.norm());
+                    let (rows, pull) = (&mut self.rows, pulls.sum());
+                    add(&mut Pair { rows, bodies, carriers: places, travels, pull });
                 }
             };
             for (a, b, _, joint) in world.impulse_joints.attached_joints(own) {
                 let [a, b] = if a == joint.body1() { [a, b] } else { [b, a] };
-                with_pair([Some(a), Some(b)], &|pair| pair.add_joint(&joint.data, world));
+                with_pair([Some(a), Some(b)], &|pair| pair.add_joint(&joint.data, loaded, world));
             }
             for (_, _, handle) in world.multibody_joints.attached_joints(own) {
                 if let Some((ends, joint)) = super::multibody::joint_of(handle, world) {
-                    with_pair(ends.map(Some), &|pair| pair.add_joint(&joint, world));
+                    with_pair(ends.map(Some), &|pair| pair.add_joint(&joint, false, world));
                 }
             }
             let colliders = world.bodies[own].colliders().iter();
@@ -207,10 +214,17 @@ impl Rig {
             let mass = if mobility > 0.0 { 1.0 / mobility } else { 0.0 };
             row.clutch = match row.law {
                 Law::Rigid(goal) => clutch.toward(goal - offset - drift, RIGID * mass / (h * h)),
+                Law::Closing { gap, opening } => {
+                    // The parabola that ends at the gap, and at the rate of opening over its last substep.
+                    let (done, before_last) = (substep.progress[1], 1.0 - substep.share());
+                    let bend = if before_last > 0.0 { (gap - opening) / before_last } else { 0.0 };
+                    let open = done * gap + done * (1.0 - done) * bend;
+                    clutch.toward(-open - offset - drift, RIGID * mass / (h * h))
+                }
                 Law::Friction(speed) => clutch.toward(-speed * h - drift, RIGID * mass / (h * h)),
-                Law::Spring { stiffness, damping, per_mass } => {
+                Law::Spring { stiffness, damping, per_mass, speed } => {
                     let sum = stiffness + damping / h;
-                    let goal = -drift - offset * stiffness / sum;
+                    let goal = -drift - (offset * stiffness + speed * damping) / sum;
                     let sum = if per_mass { sum * mass } else { sum };
                     clutch.toward(goal, sum.min(RIGID * mass / (h * h)))
                 }
@@ -236,4 +250,12 @@ impl Rig {
             row.clutch.update(system, tolerance, may_let_go) | changed
         })
     }
+}
+
+/// Whether ropes pull on a group with more than a small share of its weight.
+fn is_loaded(members: &[Member], carriers: &Carriers, world: &RapierSets<'_>) -> bool {
+    members.iter().map(|member| &carriers.all[member.carrier].record).any(|record| {
+        let weight = record.group_mass * f64::from(STANDARD_GRAVITY * world.length_unit());
+        record.applied.linear.norm() > 0.05 * weight
+    })
 }

@@ -129,7 +129,8 @@ impl Flows {
             // A stop gives a little, in proportion to what is asked of the drive.
             let supply =
                 |side: usize| chain.segments.get(side).map_or(f64::INFINITY, |s| s.built * stretch);
-            drive.goal = drive.goal.clamp(-supply(i), supply(i.wrapping_sub(1)));
+            let sign = drive.gradients()[0].1.x;
+            drive.goal = sign * (sign * drive.goal).max(-supply(i)).min(supply(i.wrapping_sub(1)));
         }
         let drag = drag.filter(|drag| drag.friction + drag.brake > 0.0);
         if let Some(drag) = drag {

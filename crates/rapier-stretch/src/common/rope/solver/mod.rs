@@ -37,10 +37,8 @@ const MAX_ITERATIONS: usize = 60;
 const FREE_ITERATIONS: usize = 24;
 /// Friction gets this many iterations. What it lacks then, it makes up in the next substeps.
 const FRICTION_ITERATIONS: usize = 5;
-/// Converged: no segment turned further than this in the last iteration, in radians.
-const LEAST_TURN: f64 = 2e-4;
-/// A body may have turned this many times as far.
-const BODY_TURN: f64 = 5.0;
+/// Converged: no body turned further than this in the last iteration, in radians.
+const LEAST_TURN: f64 = 1e-3;
 /// An iteration is scaled down so that no taut segment turns further than this.
 const LARGEST_TURN: f64 = 0.5;
 /// A segment that goes taut with this share of the greatest tension jerks everything.
@@ -93,13 +91,13 @@ impl Solver<'_> {
             if !self.solve() {
                 break;
             }
-            let turn = self.take_step();
+            let settled = self.take_step();
             let may = Freedom {
                 friction: iteration < FRICTION_ITERATIONS,
                 letting_go: iteration < FREE_ITERATIONS,
             };
             let [changed, friction_off] = self.update(may);
-            if turn <= LEAST_TURN && !changed && !(friction_off && may.friction) {
+            if settled && !changed && !(friction_off && may.friction) {
                 return true;
             }
         }
@@ -161,11 +159,12 @@ impl Solver<'_> {
         self.group.rig.assemble(self.system);
     }
 
-    /// Moves everything by the solution, and returns the furthest that the whole of it turns anything.
-    fn take_step(&mut self) -> f64 {
-        let mut turn = 0.0_f64;
+    /// Moves everything by the solution, and returns whether that was too little to need another.
+    fn take_step(&mut self) -> bool {
+        let (mut turn, mut settled) = (0.0_f64, true);
         for &handle in &self.group.ropes {
-            turn = turn.max(self.ropes[handle].strand.read_step(self.system));
+            let step = self.ropes[handle].strand.read_step(self.system);
+            (turn, settled) = (turn.max(step.0), settled && step.1);
         }
         let members = self.group.members.iter();
         let body_turn =
@@ -177,7 +176,7 @@ impl Solver<'_> {
             self.ropes[handle].strand.advance(self.system, scale);
         }
         self.follow();
-        turn.max(body_turn / BODY_TURN)
+        settled && body_turn <= LEAST_TURN
     }
 
     fn follow(&mut self) {

@@ -16,6 +16,10 @@ const STIFFEST: f64 = 1e12;
 /// about `10·EI/l²`.
 const SQUEEZE: f64 = 100.0;
 
+/// An iteration is the last if it leaves no more error than this strain, plus this share of the extension.
+const UNFORESEEN_STRAIN: f64 = 2e-8;
+const UNFORESEEN_SHARE: f64 = 1e-3;
+
 /// Scratch space.
 #[derive(Clone, Debug, Default)]
 pub struct Strand {
@@ -74,7 +78,12 @@ impl Strand {
         self.flows.begin(chain, &self.nodes, &self.segments, &substep.bdf);
 
         for ends in self.nodes.windows(2) {
-            system.connect(ends[0].slots().chain(ends[1].slots()));
+            match (&ends[0], &ends[1].port, ends[1].flow) {
+                (&NodeTerm { port: Port::Free(a), flow: None, .. }, &Port::Free(b), None) => {
+                    system.connect([a, b].into_iter());
+                }
+                _ => system.connect(ends[0].slots().chain(ends[1].slots())),
+            }
         }
         if chain.material.bending > 0.0 {
             for nodes in self.nodes.windows(3) {
@@ -129,6 +138,10 @@ impl Strand {
         for (segment, ends) in self.segments.iter().zip(self.nodes.windows(2)) {
             let (a, b) = (&ends[0], &ends[1]);
             let (force, stiffness) = segment.linearise();
+            if let (&Port::Free(a), &Port::Free(b), None) = (&a.port, &b.port, a.flow.or(b.flow)) {
+                system.add_plain_spring([a, b], force, &stiffness);
+                continue;
+            }
             let force = force + stiffness * (b.error - a.error);
             if a.flow.or(b.flow).is_none() {
                 system.add_spring([&a.port, &b.port], force, &stiffness);
@@ -148,8 +161,10 @@ impl Strand {
         }
     }
 
-    /// Reads the tensions off the solution, and returns the furthest that it turns a loaded segment.
-    pub fn read_step(&mut self, system: &System) -> f64 {
+    /// Reads the tensions off the solution, and returns the furthest that it turns a loaded segment, and
+    /// whether that leaves every length right. Turning by θ stretches a segment by θ²/2, unforeseen.
+    pub fn read_step(&mut self, system: &System) -> (f64, bool) {
+        let mut settled = true;
         let step = |node: &NodeTerm| {
             let flow = node.flow.map_or(0.0, |slot| system.step(slot).x);
             (system.step_of(&node.port) + node.error, flow)
@@ -164,11 +179,14 @@ impl Strand {
             if segment.taut || segment.slack_stiffness > 0.0 {
                 let length = segment.onset.max(segment.length);
                 let across_squared = change.norm_squared() - along * along;
-                turn_squared = turn_squared.max(across_squared / (length * length));
+                let squared = across_squared / (length * length);
+                turn_squared = turn_squared.max(squared);
+                settled &= 0.5 * squared * length
+                    <= UNFORESEEN_STRAIN * length + UNFORESEEN_SHARE * extension.max(0.0);
             }
             first = second;
         }
-        turn_squared.sqrt()
+        (turn_squared.sqrt(), settled)
     }
 
     /// Moves the nodes by the share `scale` of the solution.

@@ -64,6 +64,7 @@ impl System {
     }
 
     /// How far the solution moves a point.
+    #[inline]
     pub fn step_of(&self, port: &Port) -> Point {
         match *port {
             Port::Fixed => Point::zeros(),
@@ -101,11 +102,6 @@ impl System {
     #[inline]
     pub fn add_spring(&mut self, [a, b]: [&Port; 2], force: Point, stiffness: &Block) {
         match (a, b) {
-            (&Port::Free(a), &Port::Free(b)) if a < b => {
-                self.add_to_slot(a, force, stiffness);
-                self.add_to_slot(b, -force, stiffness);
-                *self.matrix.block(b, a) -= stiffness;
-            }
             (&Port::Free(a), Port::Fixed) => self.add_to_slot(a, force, stiffness),
             (Port::Fixed, &Port::Free(b)) => self.add_to_slot(b, -force, stiffness),
             _ => {
@@ -114,7 +110,15 @@ impl System {
         }
     }
 
-    #[inline]
+    /// The same between two slots, in order.
+    #[inline(always)]
+    pub fn add_plain_spring(&mut self, [a, b]: [usize; 2], force: Point, stiffness: &Block) {
+        self.add_to_slot(a, force, stiffness);
+        self.add_to_slot(b, -force, stiffness);
+        *self.matrix.block(b, a) -= stiffness;
+    }
+
+    #[inline(always)]
     fn add_to_slot(&mut self, slot: usize, force: Point, stiffness: &Block) {
         *self.matrix.load(slot) += force;
         *self.matrix.block(slot, slot) += stiffness;
@@ -136,7 +140,7 @@ impl System {
     /// Adds a term: a `force` on the sum of what [`with`](Self::with) gave, and its `stiffness`.
     pub fn add(&mut self, force: Point, stiffness: &Block) {
         for (row, left) in &self.parts {
-            *self.matrix.load(*row) += left.tr_mul(&force);
+            *self.matrix.load(*row) += left.transpose() * force;
             let left = left.transpose() * stiffness;
             for (column, right) in self.parts.iter().filter(|(column, _)| column <= row) {
                 *self.matrix.block(*row, *column) += left * right;

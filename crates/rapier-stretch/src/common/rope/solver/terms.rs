@@ -65,8 +65,12 @@ impl Crush {
         if !shortening || flows || chain.material.rod || chain.segments[segment].broken {
             return None;
         }
-        // A perfectly straight rope would have no side to buckle to.
-        let lean = Point::repeat(if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 });
+        // A rope that lands squarely on its end would have no side to buckle to.
+        let side = if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 };
+        let landing = chain.nodes.iter().skip(segment.saturating_sub(1)).take(4).any(|node| {
+            node.touch.is_some_and(|touch| touch.normal.dot(&span).powi(2) > 0.99 * squared)
+        });
+        let lean = Point::repeat(if landing { side } else { 0.0 });
         let direction = (span.normalize() + lean).normalize();
         let [first, second] = [&chain.nodes[segment], &chain.nodes[segment + 1]];
         let stiffness = CRUSH_RESISTANCE * (first.mass + second.mass) / (bdf.beta * bdf.beta);
@@ -89,6 +93,7 @@ impl SegmentTerm {
     }
 
     /// The force on the segment's first node, and its stiffness.
+    #[inline(always)]
     pub fn linearise(&self) -> (Point, Block) {
         let (mut force, mut stiffness) = (Point::zeros(), Block::zeros());
         let along = if self.taut { self.stiffness } else { self.slack_stiffness };
