@@ -264,3 +264,22 @@ fn a_teleport_takes_a_character_along() {
     lab.run(0.1);
     assert!(lab.grip(hero).position().distance(before + at(100.0, 0.0)) < 1e-3);
 }
+
+/// The winch lowers a character to its limit and brings it back, with no jolt.
+#[test]
+fn a_character_rappels() {
+    let mut lab = Lab::new();
+    let place = at(0.17365, -0.98481);
+    let rope = cable(RopeBuilder::new(Vector::ZERO, place), 0.1, 1e5).damping(1e3);
+    let rope = lab.add_rope(rope.fix_from());
+    let mut hero = Hero::catch(&mut lab, rope, place, Vector::ZERO);
+    for (winch, length) in
+        [(Winch::new(1.0).max_length(20.0), 20.0), (Winch::new(-1.0).min_length(1.0), 1.0)]
+    {
+        lab.reel(rope, winch);
+        let force = lab.record(21.0, |lab| (hero.follow(lab), lab.rope(rope).force()).1);
+        assert!(largest_jump(&force[120..1080]) < 0.02 * 80.0 * G);
+        assert_near(lab.rope(rope).rest_length(), length, 1e-4);
+        assert_near(hero.position.length(), 1.008 * length, 0.01);
+    }
+}

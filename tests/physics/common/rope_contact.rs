@@ -59,6 +59,17 @@ fn two_loads_over_a_peg_are_an_atwood_machine() {
     }
 }
 
+#[test]
+fn an_atwood_machine_moves_the_same_in_pixels() {
+    let [metres, pixels @ ..] = [1.0, -16.0, -100.0].map(|unit| {
+        let Atwood { mut lab, loads, .. } = Atwood::new([10.0, 12.0], 0.0, 32, unit);
+        let start = lab.y(loads[0]);
+        lab.run(1.5);
+        (lab.y(loads[0]) - start) / unit
+    });
+    pixels.into_iter().for_each(|rise| assert_near(rise, metres, 0.002));
+}
+
 /// Half a turn holds up to e^(μπ) times the load on the other side. Past that, T₂ = T₁·e^(μπ).
 #[test]
 fn friction_on_a_peg_obeys_the_capstan_equation() {
