@@ -1,5 +1,9 @@
 mod bad_input;
 mod cloth;
+mod cloth_bodies;
+mod cloth_contact;
+mod cloth_play;
+mod cloth_tears;
 mod drawing;
 mod gravity;
 mod grips;
@@ -8,6 +12,7 @@ mod host;
 mod hostless;
 pub mod lab;
 mod links;
+mod meshes;
 mod rigs;
 mod rope_contact;
 mod rope_input;

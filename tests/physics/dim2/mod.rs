@@ -49,3 +49,28 @@ pub fn angular_momentum(body: &RigidBody) -> Vector {
     let own = body.mass_properties().effective_angular_inertia() * body.angvel();
     Vector::X * (own + body.center_of_mass().perp_dot(body.linvel()) * body.mass())
 }
+
+/// Shapes that are built differently in each dimension, 0.6 m tall.
+pub fn own_solids() -> Vec<ColliderBuilder> {
+    let triangle = ColliderBuilder::triangle(at(-0.4, -0.3), at(0.4, -0.3), at(0.4, 0.3));
+    let corners = vec![at(-0.3, -0.3), at(0.3, -0.3), at(0.3, 0.3), at(-0.3, 0.3)];
+    let mesh = ColliderBuilder::trimesh(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap();
+    vec![triangle.friction(2.0), ColliderBuilder::round_cuboid(0.25, 0.25, 0.05), mesh]
+}
+
+/// A square whose sides share no vertices.
+pub fn plain_box(half: f32) -> (Vec<Vector>, Vec<[u32; 2]>) {
+    let ends = |out: Vector| [(out - out.perp()) * half, (out + out.perp()) * half];
+    let vertices = [Vector::X, Vector::Y, -Vector::X, -Vector::Y].into_iter().flat_map(ends);
+    (vertices.collect(), (0..4).map(|side| [2 * side, 2 * side + 1]).collect())
+}
+
+#[test]
+fn a_polygon_encloses_its_area_either_way_round() {
+    let mut ell = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 2.0]];
+    for _ in 0..2 {
+        let blob = stretch::SoftShellBuilder::polygon(ell).standalone(Vector::ZERO).unwrap();
+        assert_eq!(blob.volume(), 3.0);
+        ell.reverse();
+    }
+}

@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::contact::{Obstacle, Scenery};
 use super::rapier::*;
-use super::surroundings::{Atmosphere, Surroundings};
+use super::surroundings::Surroundings;
+use super::wind::{Atmosphere, Wind};
 use super::{Cloth, ClothBuilder, SoftShell, SoftShellBuilder, StretchEvent};
 use crate::error::{Result, StretchError};
 use crate::event::Events;
@@ -65,13 +66,14 @@ macro_rules! standalone {
     };
 }
 
-standalone!(Cloth, ClothBuilder, ClothBuilder::build);
+standalone!(Cloth, ClothBuilder, |builder: ClothBuilder, gravity, unit| builder
+    .build(gravity, unit, None));
 standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder.build(unit));
 
 impl Standalone<Cloth> {
-    /// Sets the wind's velocity, in m/s. Default: zero.
-    pub fn set_wind(&mut self, velocity: impl Into<Vector>) -> Result<()> {
-        self.atmosphere.set_wind(velocity.into())
+    /// Sets the wind: a velocity in m/s, or a [`Wind`]. Default: none.
+    pub fn set_wind(&mut self, wind: impl Into<Wind>) -> Result<()> {
+        self.atmosphere.set_wind(wind.into())
     }
 
     /// Sets the air's density, in kg/m³ whatever the unit of length. Default: 1.2.
@@ -90,14 +92,15 @@ impl<T> Standalone<T> {
     /// Adds a shape to collide with, and returns its index. Its `friction` is averaged with the
     /// object's.
     pub fn add_obstacle(&mut self, shape: SharedShape, pose: Pose, friction: f32) -> Result<usize> {
-        let (pose, friction) = (check_pose(pose)?, check::non_negative("friction", friction)?);
+        let (pose, friction) =
+            (check_pose("pose", pose)?, check::non_negative("friction", friction)?);
         self.obstacles.push(Obstacle { shape, friction, pose, previous: pose });
         Ok(self.obstacles.len() - 1)
     }
 
     /// Moves a shape to `pose` during the next step, pushing and dragging what it touches.
     pub fn move_obstacle(&mut self, index: usize, pose: Pose) -> Result<()> {
-        let (pose, count) = (check_pose(pose)?, self.obstacles.len());
+        let (pose, count) = (check_pose("pose", pose)?, self.obstacles.len());
         let missing = || StretchError::invalid("index", index, format!("less than {count}"));
         self.obstacles.get_mut(index).ok_or_else(missing)?.pose = pose;
         Ok(())
@@ -127,10 +130,11 @@ impl<T> Standalone<T> {
             dt,
             length_unit: self.length_unit,
             gravity: self.gravity,
-            atmosphere: self.atmosphere,
+            atmosphere: &self.atmosphere,
             scenery: Scenery::Own(&self.obstacles),
         };
         step(&mut self.object, &around, &mut |event| self.events.push(None, event));
+        self.atmosphere.time += f64::from(dt);
         for obstacle in &mut self.obstacles {
             obstacle.previous = obstacle.pose;
         }
@@ -138,10 +142,10 @@ impl<T> Standalone<T> {
     }
 }
 
-fn check_pose(pose: Pose) -> Result<Pose> {
-    check::vector("pose", pose.translation)?;
+pub(super) fn check_pose(field: &'static str, pose: Pose) -> Result<Pose> {
+    check::vector(field, pose.translation)?;
     let unit = (pose.rotation.length_squared() - 1.0).abs() < 1e-3;
-    check::require(unit, "pose", pose, "finite, with a rotation of unit length")
+    check::require(unit, field, pose, "finite, with a rotation of unit length")
 }
 
 impl<T> Deref for Standalone<T> {

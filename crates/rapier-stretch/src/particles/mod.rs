@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column};
 pub(crate) use grid::{DEAD, Family, Grid};
-pub(crate) use kernels::{Air, ContactBlock, Edges, Plane, Slopes, Tethers};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
 pub use lanes::LaneWidth;
 
 /// The state of a set of particles in `D` dimensions.
@@ -31,6 +31,8 @@ pub(crate) struct Particles<const D: usize> {
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
     pub lanes: LaneWidth,
+    /// While it is kept: the sum of the constraints' pushes on each slot, as a mass times a distance.
+    tally: Option<[Column; D]>,
 }
 
 impl<const D: usize> Particles<D> {
@@ -43,6 +45,7 @@ impl<const D: usize> Particles<D> {
             inv_mass: Column::filled(slots, 0.0),
             spans,
             lanes: LaneWidth::native(),
+            tally: None,
         }
     }
 
@@ -52,6 +55,21 @@ impl<const D: usize> Particles<D> {
 
     pub fn spans(&self) -> &[Range<usize>] {
         &self.spans
+    }
+
+    /// Adds an empty slot above all the others, and returns it.
+    pub fn append(&mut self) -> usize {
+        // A grid ends in empty blocks, which its runs may reach into.
+        let end = self.slots();
+        if self.spans.last().is_none_or(|span| span.end.next_multiple_of(BLOCK) < end) {
+            self.spans.push(end..end);
+        }
+        let last = self.spans.len() - 1;
+        self.spans[last].end += 1;
+        let slots = self.spans[last].end;
+        let vectors = self.position.iter_mut().chain(&mut self.predicted).chain(&mut self.velocity);
+        vectors.chain([&mut self.inv_mass]).for_each(|column| column.grow(slots, 0.0));
+        slots - 1
     }
 
     pub fn position(&self, slot: usize) -> [f32; D] {
@@ -73,6 +91,21 @@ impl<const D: usize> Particles<D> {
             // zero too, so a −0 would survive at some lane widths only.
             column[slot] = x + 0.0;
         }
+    }
+
+    /// Moves a particle by `push`, a mass times a distance.
+    pub fn push(&mut self, slot: usize, push: [f32; D]) {
+        let (x, w) = (self.position(slot), self.inv_mass[slot]);
+        self.set_position(slot, std::array::from_fn(|axis| x[axis] + push[axis] * w));
+    }
+
+    /// From now on the constraints add up their pushes, which they do one lane at a time.
+    pub fn start_tally(&mut self) {
+        self.tally = Some(Column::zeros_per_axis(self.slots()));
+    }
+
+    pub fn tally(&self, slot: usize) -> [f32; D] {
+        std::array::from_fn(|axis| self.tally.as_ref().map_or(0.0, |tally| tally[axis][slot]))
     }
 
     pub fn set_velocity(&mut self, slot: usize, velocity: [f32; D]) {

@@ -1,22 +1,29 @@
 //! Soft bodies: a closed skin of edges around a fixed volume.
 
 mod builder;
+mod form;
 
 pub use builder::SoftShellBuilder;
 
+use super::mesh::Layout;
 use super::rapier::*;
 use super::surroundings::Surroundings;
-use super::swarm::{Swarm, swarm_getters};
+use super::swarm::{ParticleHit, Swarm, swarm_getters};
 use super::{StretchEvent, skin, space};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
 use crate::particles::Edges;
 use crate::{EventKind, check, clock};
+use form::{Form, weighted_mean, weighted_spin};
 
 /// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
 const EDGE_RESOLUTION: f32 = 0.5;
 /// The longest default substep, in s.
 const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
+/// In one default substep, the bodies on it press the whole skin in by at most this share of an edge.
+const DENT: f32 = 0.005;
+/// The shortest substep that they can ask for, in s.
+const SHORTEST_SUBSTEP: f32 = 1.0 / 3840.0;
 /// How fast the volume follows a new `pressure`, as a share of itself per second. All at once, the
 /// skin would burst outwards and the body would jump.
 const INFLATION_RATE: f32 = 3.0;
@@ -29,12 +36,13 @@ const ROLLING_RESISTANCE: f32 = 4.0;
 #[doc(alias = "SoftBody")]
 pub struct SoftShell {
     pub(super) label: Label,
-    /// A particle's slot is its index, and all have the same mass.
+    /// A particle's slot is its index.
     pub(super) swarm: Swarm,
-    faces: Vec<[u32; DIM]>,
+    pub(super) layout: Layout<DIM>,
     edges: Edges,
-    /// The length of a typical edge.
-    spacing: f32,
+    /// A ball needs none.
+    form: Option<Form>,
+    mass: f32,
     /// Of one particle on one edge, in rad/s.
     edge_frequency: f32,
     /// The rate at which motion that is not rigid dies away, in 1/s.
@@ -59,7 +67,7 @@ impl SoftShell {
 
     /// The skin, as indices: triangles in 3D and edges in 2D, anticlockwise seen from outside.
     pub fn faces(&self) -> &[[u32; DIM]] {
-        &self.faces
+        &self.swarm.faces
     }
 
     /// Its volume in m³, or its area in m² in 2D.
@@ -90,20 +98,28 @@ impl SoftShell {
         }
         let _span = tracing::debug_span!("stretch.soft_body", name = self.name()).entered();
         let gravity = around.gravity * self.swarm.surface.gravity_scale;
-        let longest = (EDGE_RESOLUTION / self.edge_frequency).min(LONGEST_SUBSTEP);
-        let default_substeps = clock::substeps(around.dt, longest, check::MAX_SUBSTEPS);
-        let substeps = self.substeps.unwrap_or(default_substeps);
+        self.calm(around.dt);
+        self.swarm.follow_partners(around);
+        self.swarm.find_contacts(around, self.swarm.spacing + self.swarm.speed() * around.dt);
+        let substeps = self.substeps.unwrap_or_else(|| self.default_substeps(around.dt));
         let h = around.dt / substeps as f32;
 
-        self.calm(around.dt);
-        self.swarm.find_contacts(around, self.spacing + self.swarm.speed() * around.dt);
+        let flight = self.swarm.contacts.is_empty().then(|| self.momenta());
         for left in (0..substeps).rev() {
+            self.swarm.begin_substep((substeps - left - 1) as f32 * h, h, around.dt);
             self.inflate(h);
             self.swarm.particles.predict(gravity.into(), 0.0, h);
-            self.swarm.particles.solve_gathered_edges(&self.edges, h);
+            if let Some(form) = &mut self.form {
+                form.solve(&mut self.swarm, libm::powf(self.inflation, 1.0 / DIM as f32), h);
+            }
+            self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
             self.solve_volume();
-            self.swarm.particles.solve_contacts(&self.swarm.contacts, left as f32 * h, h);
+            self.swarm.solve_contacts(left as f32 * h, h);
             self.swarm.particles.settle(h);
+        }
+
+        if let Some((drift, whirl)) = flight {
+            self.restore_momenta(drift + gravity * around.dt, whirl);
         }
 
         self.swarm.publish();
@@ -111,6 +127,43 @@ impl SoftShell {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
         } else {
             self.volume = self.measure_volume();
+        }
+    }
+
+    fn default_substeps(&self, dt: f32) -> usize {
+        let loaded = (DENT * self.swarm.spacing * self.mass / self.swarm.contacts.burden).sqrt();
+        let form_frequency = self.form.as_ref().map_or(0.0, |form| form.frequency);
+        let longest = (EDGE_RESOLUTION / self.edge_frequency.max(form_frequency))
+            .min(LONGEST_SUBSTEP)
+            .min(loaded.max(SHORTEST_SUBSTEP))
+            .min(self.swarm.longest_substep());
+        clock::substeps(dt, longest, check::MAX_SUBSTEPS)
+    }
+
+    /// Its mean velocity, and its angular momentum about its centre of mass.
+    fn momenta(&self) -> (Vector, AngVector) {
+        let swarm = &self.swarm;
+        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
+        let (center, drift) =
+            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
+        let moment =
+            |(i, &mass)| space::moment(swarm.local(i) - center, (velocity(i) - drift) * mass);
+        (drift, swarm.masses.iter().enumerate().map(moment).sum())
+    }
+
+    /// A skin under pressure, solved one edge after another, pushes itself round a little. In flight
+    /// nothing would stop that from adding up.
+    fn restore_momenta(&mut self, drift: Vector, whirl: AngVector) {
+        let (drift_now, whirl_now) = self.momenta();
+        let swarm = &mut self.swarm;
+        let center = weighted_mean(swarm, |slot| swarm.local(slot));
+        let masses =
+            swarm.masses.iter().enumerate().map(|(i, &mass)| (swarm.local(i) - center, mass));
+        let spin = space::spin_for(masses, whirl - whirl_now);
+        for slot in 0..swarm.masses.len() {
+            let change = drift - drift_now + space::swing(spin, swarm.local(slot) - center);
+            let velocity = Vector::from(swarm.particles.velocity(slot)) + change;
+            swarm.particles.set_velocity(slot, velocity.into());
         }
     }
 
@@ -122,23 +175,23 @@ impl SoftShell {
     /// Restores the volume `V` to its target, moving each particle along its gradient `∇ᵢV`.
     ///
     /// ```text
-    /// xᵢ ← xᵢ + ∇ᵢV · (target − V) / Σ|∇ⱼV|²
+    /// xᵢ ← xᵢ + wᵢ·∇ᵢV · (target − V) / Σ wⱼ·|∇ⱼV|²
     /// ```
     fn solve_volume(&mut self) {
         let error = self.inflation * self.rest_volume - self.measure_volume();
-        let weight: f32 = self.gradient.iter().map(|g| g.length_squared()).sum();
+        let (particles, gradients) = (&mut self.swarm.particles, self.gradient.iter().enumerate());
+        let terms =
+            gradients.clone().map(|(slot, g)| particles.inv_mass(slot) * g.length_squared());
+        let weight: f32 = terms.sum();
         if weight > 0.0 {
-            for (slot, &gradient) in self.gradient.iter().enumerate() {
-                let x = self.swarm.local(slot) + gradient * (error / weight);
-                self.swarm.particles.set_position(slot, x.into());
-            }
+            gradients.for_each(|(slot, &g)| particles.push(slot, (g * (error / weight)).into()));
         }
     }
 
     /// Fills in `gradient` and returns the volume, which by Euler's theorem is `Σ xᵢ·∇ᵢV / DIM`.
     fn measure_volume(&mut self) -> f32 {
         self.gradient.fill(Vector::ZERO);
-        for face in &self.faces {
+        for face in &self.swarm.faces {
             let gradient = skin::volume_gradient(face.map(|i| self.swarm.local(i as usize)));
             for &corner in face {
                 self.gradient[corner as usize] += gradient;
@@ -154,12 +207,13 @@ impl SoftShell {
     /// spin dies away too, by the share of the skin that lies there: that is its rolling resistance.
     fn calm(&mut self, dt: f32) {
         let (swarm, count) = (&mut self.swarm, self.gradient.len());
-        let center = (0..count).map(|i| swarm.local(i)).sum::<Vector>() / count as f32;
-        let drift = swarm.velocities().sum::<Vector>() / count as f32;
-        let arms = (0..count).map(|i| swarm.local(i) - center);
-        let spin = space::mean_spin(arms.zip(swarm.velocities().map(|v| v - drift)));
+        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
+        let (center, drift) =
+            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
+        let spin = weighted_spin(swarm, |i| (swarm.local(i) - center, velocity(i) - drift));
         let kept = 1.0 / (1.0 + self.calming * dt);
-        let rolling = ROLLING_RESISTANCE * self.calming * swarm.resting as f32 / count as f32;
+        let rolling =
+            ROLLING_RESISTANCE * self.calming * swarm.contacts.resting as f32 / count as f32;
         let braking = spin * (rolling * dt / (1.0 + rolling * dt));
         for slot in 0..count {
             let arm = swarm.local(slot) - center;

@@ -1,40 +1,26 @@
 //! Distance constraints along the runs of a grid: stretch, shear and the stretch limit.
 
 use super::TINY;
-use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use super::tally::{Tally, with_tally};
+use crate::particles::lanes::{Field, Lanes, with_lanes};
 use crate::particles::{DEAD, Family, Particles};
 
 impl<const D: usize> Particles<D> {
     /// One pass over a family of edges whose rest length is `rest`. A rigid edge corrects the share
     /// `firmness` of its error.
     pub fn solve_edges(&mut self, edges: &Family<2>, rest: f32, firmness: f32, h: f32) {
-        with_lanes!(self.lanes, l => solve::<_, D, false>(l, self, edges, rest, firmness, h));
+        with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, rest, firmness, h));
     }
 
     /// One pass that shortens the edges longer than `limit` to it, whatever their compliance.
     pub fn limit_edges(&mut self, edges: &Family<2>, limit: f32) {
-        with_lanes!(self.lanes, l => solve::<_, D, true>(l, self, edges, limit, 1.0, 1.0));
+        with_tally!(self, l, t => solve::<_, D, true>(l, self, t, edges, limit, 1.0, 1.0));
     }
 
     /// The length of the longest live edge. Edges between two pins count only if `with_pinned`.
     pub fn longest_edge(&self, edges: &Family<2>, with_pinned: bool) -> f32 {
         let least_inv_mass = if with_pinned { -1.0 } else { 0.0 };
         with_lanes!(self.lanes, l => longest_squared(l, self, edges, least_inv_mass)).sqrt()
-    }
-
-    /// The slot and the length of the longest live edge, if there is a live edge.
-    pub fn find_longest_edge(&self, edges: &Family<2>) -> Option<(usize, f32)> {
-        let ends = edges.runs.iter().flat_map(|run| {
-            let [a, b] = run.starts;
-            (0..run.len).map(move |i| (a + i, b + i))
-        });
-        ends.filter(|&(a, _)| edges.is_live(a))
-            .map(|(a, b)| {
-                let d = Vector(self.position(b)) - Vector(self.position(a));
-                (a, d.dot(d))
-            })
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(slot, squared)| (slot, squared.sqrt()))
     }
 }
 
@@ -55,12 +41,13 @@ pub(super) fn share<L: Lanes>(l: L, d_squared: L::F, rest_squared: L::F, softnes
 fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     l: L,
     particles: &mut Particles<D>,
+    tally: &mut impl Tally<L, D>,
     edges: &Family<2>,
     rest: f32,
     firmness: f32,
     h: f32,
 ) {
-    let slots = particles.slots();
+    let slots = edges.compliance.len();
     let mut position = Field::write(&mut particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];
     let compliance = &edges.compliance[..slots];
@@ -82,6 +69,10 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             };
             position.store(l, a, xa + d * (wa * s));
             position.store(l, b, xb - d * (wb * s));
+            // A rigid edge between two pins has no force that could be told.
+            let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
+            tally.add(a, d * s);
+            tally.add(b, d * (zero - s));
         }
     }
 }
@@ -93,7 +84,7 @@ fn longest_squared<L: Lanes, const D: usize>(
     edges: &Family<2>,
     least_inv_mass: f32,
 ) -> f32 {
-    let slots = particles.slots();
+    let slots = edges.compliance.len();
     let position = Field::read(&particles.position, slots);
     let inv_mass = &particles.inv_mass[..slots];
     let compliance = &edges.compliance[..slots];

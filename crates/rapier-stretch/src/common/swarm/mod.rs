@@ -1,0 +1,291 @@
+//! The particles of one cloth or soft body, placed in the world.
+
+mod contacts;
+mod faces;
+mod handling;
+mod partner;
+mod press;
+
+pub use handling::ParticleHit;
+pub(super) use handling::weights_within;
+pub(super) use press::Tie;
+
+use super::contact::Surface;
+use super::host::RapierSets;
+use super::rapier::*;
+use super::space;
+use crate::particles::Particles;
+use contacts::Contacts;
+use partner::Partners;
+
+/// How a swarm meets solids.
+#[derive(Clone, Debug)]
+pub(super) struct Hull {
+    pub surface: Surface,
+    pub thickness: f32,
+    /// The length of a typical edge.
+    pub spacing: f32,
+    /// By index.
+    pub faces: Vec<[u32; DIM]>,
+    pub one_way: bool,
+}
+
+/// Particles, their contacts, and their place in the world.
+///
+/// The solver's coordinates are relative to `origin`, which follows the object: far from zero, `f32`
+/// cannot hold the small moves of a substep.
+#[derive(Clone, Debug)]
+pub(super) struct Swarm {
+    pub particles: Particles<DIM>,
+    pub origin: Vector,
+    /// The slot of each particle, by the index that users know it by.
+    pub slots: Vec<u32>,
+    /// By index, in world space, as of the latest step.
+    positions: Vec<Vector>,
+    /// The same, a step earlier.
+    previous: Vec<Vector>,
+    /// By index.
+    pub masses: Vec<f32>,
+    /// Of the solver's positions.
+    local_bounds: Aabb,
+    speed: f32,
+    pub surface: Surface,
+    pub thickness: f32,
+    pub spacing: f32,
+    pub faces: Vec<[u32; DIM]>,
+    /// It moves no body.
+    one_way: bool,
+    pub contacts: Contacts,
+    pub partners: Partners,
+    pub faulted: bool,
+}
+
+impl Swarm {
+    /// Puts `(slot, position relative to origin, mass)` particles, in index order, into `particles`.
+    pub fn new(
+        mut particles: Particles<DIM>,
+        origin: Vector,
+        members: impl Iterator<Item = (usize, Vector, f32)>,
+        Hull { surface, thickness, spacing, faces, one_way }: Hull,
+    ) -> Self {
+        let (mut slots, mut masses) = (Vec::new(), Vec::new());
+        for (slot, position, mass) in members {
+            particles.set_position(slot, position.into());
+            particles.set_inv_mass(slot, 1.0 / mass);
+            slots.push(slot as u32);
+            masses.push(mass);
+        }
+        let mut swarm = Self {
+            particles,
+            origin,
+            positions: vec![origin; slots.len()],
+            previous: vec![origin; slots.len()],
+            slots,
+            masses,
+            local_bounds: Aabb::new_invalid(),
+            speed: 0.0,
+            surface,
+            thickness,
+            spacing,
+            faces,
+            one_way,
+            contacts: Contacts::default(),
+            partners: Partners::default(),
+            faulted: false,
+        };
+        swarm.publish();
+        swarm.previous.clone_from(&swarm.positions);
+        swarm
+    }
+
+    pub fn slot(&self, index: usize) -> usize {
+        self.slots[index] as usize
+    }
+
+    pub fn positions(&self) -> &[Vector] {
+        &self.positions
+    }
+
+    pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vector> {
+        let velocity = |&slot: &u32| self.particles.velocity(slot as usize).into();
+        self.slots.iter().map(move |slot| if self.faulted { Vector::ZERO } else { velocity(slot) })
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.local_bounds.translated(self.origin)
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// The position in a slot, relative to `origin`.
+    pub fn local(&self, slot: usize) -> Vector {
+        self.particles.position(slot).into()
+    }
+
+    /// Sets it moving as a rigid body, with `spin` about `center`, which is relative to `origin`.
+    pub fn launch(&mut self, velocity: Vector, spin: AngVector, center: Vector) {
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            let velocity = velocity + space::swing(spin, self.local(slot) - center);
+            self.particles.set_velocity(slot, velocity.into());
+            self.speed = self.speed.max(velocity.length());
+        }
+    }
+
+    /// Takes every point `x` to `motion * x` at once, and turns the velocities with them.
+    pub fn carry(&mut self, motion: Pose) {
+        if self.faulted {
+            return;
+        }
+        self.origin = motion.transform_point(self.origin);
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            let velocity = Vector::from(self.particles.velocity(slot));
+            self.particles.set_position(slot, (motion.rotation * self.local(slot)).into());
+            self.particles.set_velocity(slot, (motion.rotation * velocity).into());
+        }
+        self.publish();
+        self.previous.clone_from(&self.positions);
+    }
+
+    /// Lets go of the bodies while it is not stepped, and is drawn at rest.
+    pub fn stand_still(&mut self, world: &mut RapierSets<'_>) {
+        self.partners.withdraw(world);
+        self.previous.clone_from(&self.positions);
+    }
+
+    /// Where a particle is `alpha` of the way from the previous step to the latest.
+    pub fn between(&self, index: usize, alpha: f32) -> Vector {
+        let latest = self.positions[index];
+        if self.faulted { latest } else { latest + (self.previous[index] - latest) * (1.0 - alpha) }
+    }
+
+    /// Adds a free particle that takes the share `share` of the mass of `old`. Returns its index.
+    pub fn split(&mut self, old: usize, share: f32) -> usize {
+        let (from, slot, mass) =
+            (self.slot(old), self.particles.append(), self.masses[old] * share);
+        self.masses[old] -= mass;
+        if self.particles.inv_mass(from) > 0.0 {
+            self.particles.set_inv_mass(from, 1.0 / self.masses[old]);
+        }
+        self.particles.set_inv_mass(slot, 1.0 / mass);
+        self.particles.set_position(slot, self.particles.position(from));
+        self.particles.set_velocity(slot, self.particles.velocity(from));
+        self.contacts.copy(from, slot);
+        self.slots.push(slot as u32);
+        self.masses.push(mass);
+        self.positions.push(self.positions[old]);
+        self.previous.push(self.previous[old]);
+        self.slots.len() - 1
+    }
+
+    /// Ends a step: copies the positions out, and keeps `origin` near. If anything is not finite it
+    /// sets `faulted` instead, and the last good positions stand.
+    pub fn publish(&mut self) {
+        let (mut bounds, mut fastest, mut sum) = (Aabb::new_invalid(), 0.0_f32, 0.0);
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            let x = self.local(slot);
+            let speed_squared = Vector::from(self.particles.velocity(slot)).length_squared();
+            bounds.take_point(x);
+            fastest = fastest.max(speed_squared);
+            sum += x.length_squared() + speed_squared;
+        }
+        self.faulted = !sum.is_finite();
+        if self.faulted {
+            self.speed = 0.0;
+            return;
+        }
+        (self.local_bounds, self.speed) = (bounds, fastest.sqrt());
+        std::mem::swap(&mut self.positions, &mut self.previous);
+        for (position, &slot) in self.positions.iter_mut().zip(&self.slots) {
+            *position = self.origin + Vector::from(self.particles.position(slot as usize));
+        }
+        if bounds.center().length() > 2.0 * bounds.extents().length() {
+            self.move_origin(self.origin + bounds.center());
+        }
+    }
+
+    /// Overrides a published position, where the trip through `origin` may have rounded it.
+    pub fn report_at(&mut self, index: usize, position: Vector) {
+        self.positions[index] = position;
+    }
+
+    fn move_origin(&mut self, origin: Vector) {
+        let shift = self.origin - origin;
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            self.particles.set_position(slot, (self.local(slot) + shift).into());
+        }
+        (self.origin, self.local_bounds) = (origin, self.local_bounds.translated(shift));
+    }
+}
+
+/// The builder method that fills in a `one_way` field.
+macro_rules! one_way_setter {
+    () => {
+        /// Whether dynamic bodies move it without being moved back, as suits a cape. That is also
+        /// cheaper. Default: false.
+        pub fn one_way(mut self, one_way: bool) -> Self {
+            self.one_way = one_way;
+            self
+        }
+    };
+}
+pub(super) use one_way_setter;
+
+/// The methods of an object with a `swarm` and a `layout` field.
+macro_rules! swarm_getters {
+    () => {
+        /// Where each particle is, in world space, in m.
+        pub fn positions(&self) -> &[Vector] {
+            self.swarm.positions()
+        }
+
+        /// The velocity of each particle, in m/s.
+        pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vector> {
+            self.swarm.velocities()
+        }
+
+        /// The mass of each particle, in kg.
+        pub fn masses(&self) -> &[f32] {
+            &self.swarm.masses
+        }
+
+        /// The mean of the particles' positions, in m.
+        pub fn center(&self) -> Vector {
+            let (positions, origin) = (self.positions(), self.swarm.origin);
+            origin + positions.iter().map(|&x| x - origin).sum::<Vector>() / positions.len() as f32
+        }
+
+        /// The smallest box around the particles, in m.
+        pub fn bounds(&self) -> Aabb {
+            self.swarm.bounds()
+        }
+
+        /// The speed of the fastest particle, in m/s.
+        pub fn speed(&self) -> f32 {
+            self.swarm.speed()
+        }
+
+        /// The particle that a vertex hangs on. Those of a mesh that lie in one place share a particle.
+        pub fn particle_of(&self, vertex: usize) -> Result<usize> {
+            self.layout.particle_of(vertex)
+        }
+
+        /// The first face that `ray` meets within `max_time_of_impact` lengths of its direction. In 2D
+        /// the faces are the outline.
+        pub fn cast_ray(&self, ray: &Ray, max_time_of_impact: f32) -> Option<ParticleHit> {
+            self.swarm.cast_ray(ray, max_time_of_impact)
+        }
+
+        /// Gives one particle an impulse, in N·s. A pin that moves no body ignores it.
+        pub fn apply_impulse(&mut self, index: usize, impulse: impl Into<Vector>) -> Result<()> {
+            self.swarm.apply_impulse(index, impulse.into())
+        }
+
+        /// Whether it has been set aside after a fault.
+        pub fn is_faulted(&self) -> bool {
+            self.swarm.faulted
+        }
+    };
+}
+pub(super) use swarm_getters;
