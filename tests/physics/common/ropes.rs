@@ -437,3 +437,15 @@ fn the_pieces_of_a_broken_rope_are_whole() {
         assert!(lab.read().ropes().all(|(_, rope)| rope.length() < 1.01 * rope.rest_length()));
     }
 }
+
+/// A kinematic body that leaps faster than Rapier lets anything move has been teleported too.
+#[test]
+fn a_leap_carries_a_rope_along() {
+    let mut lab = Lab::new();
+    let hook = lab.world().insert_body(RigidBodyBuilder::kinematic_position_based());
+    let rope = lab.add_rope(RopeBuilder::new(Vector::ZERO, at(0.0, -2.0)).a(hook));
+    lab.run(1.0);
+    lab.body_mut(hook).set_next_kinematic_translation(at(100.0, 0.0));
+    assert!(largest(&lab.record(0.1, |lab| lab.rope(rope).speed())) < 1e-3);
+    assert!(lab.rope(rope).center().distance(at(100.0, -1.0)) < 1e-3);
+}

@@ -37,14 +37,19 @@ function boundsOf(figures) {
   return { low, high, size: Math.hypot(...high.map((x, i) => x - low[i])) };
 }
 
-// The box around what moves. Whatever falls for ever is followed only so far.
+// The box around what moves. Whatever flies off for good counts only where it starts.
 const stage = (() => {
-  const moving = ([, figures]) => figures.filter(([style]) => style !== "fixed");
-  const [start, all] = [moving(frames[0]), frames.flatMap(moving)].map(boundsOf);
+  const moves = ([style]) => style !== "fixed";
+  const start = boundsOf(frames[0][1].filter(moves));
   if (!Number.isFinite(start.size)) return { center: [0, 0, 0], span: [1, 1, 1], size: 1 };
   const reach = Math.max(3 * start.size, Math.min(boundsOf(frames[0][1]).size, 30 * start.size));
-  const low = all.low.map((x, i) => Math.max(x, start.low[i] - reach));
-  const high = all.high.map((x, i) => Math.min(x, start.high[i] + reach));
+  const near = (figure) => {
+    const { low, high } = boundsOf([figure]);
+    return low.every((x, i) => x > start.low[i] - reach && high[i] < start.high[i] + reach);
+  };
+  const stays = frames.at(-1)[1].map(near);
+  const { low, high } = boundsOf(frames.flatMap(([, figures], frame) =>
+    figures.filter((figure, i) => moves(figure) && (frame === 0 || (stays[i] && near(figure))))));
   const span = high.map((x, i) => x - low[i] + 1);
   return { center: low.map((x, i) => (x + high[i]) / 2), span, size: Math.hypot(...span) };
 })();

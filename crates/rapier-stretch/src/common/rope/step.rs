@@ -83,7 +83,12 @@ impl Rope {
                 Support::Body { body, local, carrier } => {
                     *carrier = carriers.meet(*body, world).unwrap_or_default();
                     let body = &world.bodies[*body];
-                    wide(body.velocity_at_point(body.position().transform_point(*local)))
+                    let velocity = body.velocity_at_point(body.position().transform_point(*local));
+                    if carriers.all[*carrier].was_teleported() {
+                        Point::zeros()
+                    } else {
+                        wide(velocity)
+                    }
                 }
                 Support::Mass { .. } => Point::zeros(),
             };

@@ -78,6 +78,7 @@ impl Rigging {
         self.carriers.rewind(&step.world);
         for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.drop_lost_holds(handle, &step.world, emit);
+            rope.follow_teleports(&self.carriers);
             rope.begin_step(step, &mut self.carriers);
         }
         self.sorter.reset(ropes);

@@ -1,5 +1,6 @@
 //! A carrier's dealings with Rapier: what it is given before the step, and written after.
 
+use super::super::super::contact::JUMP_SPEED;
 use super::super::super::host::{Forces, RapierSets};
 use super::super::super::rapier::*;
 use super::super::super::space;
@@ -36,7 +37,7 @@ pub struct Record {
     left_at: Option<Pose>,
     /// Before Rapier's step, unless it was not known then.
     start: Option<BodyState>,
-    /// The game has moved it since the previous step.
+    /// The game has moved it since the previous step or, after Rapier's step, made it leap in that.
     pub teleported: bool,
     /// The ropes' mean force over its latest two waking steps, the latest first.
     means: [Screw; 2],
@@ -145,8 +146,12 @@ impl Carrier {
             self.mobility.map(|w| w.acceleration(self.record.applied)).unwrap_or_default();
         (self.record.pull, self.record.engaged) = Default::default();
 
-        let Some(start) = self.record.start else {
-            let travel = end.velocity * dt;
+        let speed = end.velocity.linear.norm() / f64::from(world.length_unit());
+        let leapt = body.is_kinematic() && speed >= JUMP_SPEED.into();
+        let undisturbed = !std::mem::replace(&mut self.record.teleported, leapt);
+
+        let Some(start) = self.record.start.filter(|_| !leapt) else {
+            let travel = end.velocity * if leapt { 0.0 } else { dt };
             self.center = end.center(local) - travel.linear;
             self.rotation = turned(end.pose.rotation, -travel.angular);
             self.path = Path::Track(Track::new(travel, travel.linear, foreseen));
@@ -157,7 +162,7 @@ impl Carrier {
         self.path = if free && start.flew_to(&end, body, dt) {
             let steady = |velocity| Motion::steady(velocity);
             let (mut linear, mut angular) = match self.path {
-                Path::Flight(flight) if !self.record.teleported => (flight.linear, flight.angular),
+                Path::Flight(flight) if undisturbed => (flight.linear, flight.angular),
                 _ => (steady(start.velocity.linear), steady(start.velocity.angular)),
             };
             linear.kick(start.velocity.linear - linear.velocity);
