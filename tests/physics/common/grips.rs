@@ -40,8 +40,9 @@ fn a_body_grips_swings_climbs_and_lets_go() {
 
         let before = lab.body(hero).linvel();
         lab.stretch().remove(grip).unwrap();
-        lab.run(0.5);
-        let expected = before + at(0.0, -0.5 * G * unit);
+        // Later it may brush the rope on its way down.
+        lab.run(0.1);
+        let expected = before + at(0.0, -0.1 * G * unit);
         assert!(lab.body(hero).linvel().distance(expected) < 1e-3 * unit.abs());
         assert!(lab.read().grip(grip).is_err() && lab.events.is_empty());
     }
@@ -249,4 +250,36 @@ fn a_character_stops_at_a_wall_and_lands() {
     let y = lab.record(5.0, |lab| hero.follow(lab).y);
     assert!(hero.grounded && least(&y) > -5.7 && y[299] < -5.68);
     assert!(lab.rope(rope).force() < 20.0 && lab.grip(hero.grip).velocity().length() < 0.2);
+}
+
+#[test]
+fn a_teleport_takes_a_character_along() {
+    let mut lab = Lab::new();
+    let hook = lab.world().insert_body(RigidBodyBuilder::fixed());
+    let rope = lab.add_rope(RopeBuilder::new(Vector::ZERO, at(0.0, -3.0)).a(hook));
+    let hero = lab.add_grip(rope, GripBuilder::mass(80.0, at(0.0, -2.0)));
+    lab.run(2.0);
+    let before = lab.grip(hero).position();
+    lab.body_mut(hook).set_translation(at(100.0, 0.0), true);
+    lab.run(0.1);
+    assert!(lab.grip(hero).position().distance(before + at(100.0, 0.0)) < 1e-3);
+}
+
+/// The winch lowers a character to its limit and brings it back, with no jolt.
+#[test]
+fn a_character_rappels() {
+    let mut lab = Lab::new();
+    let place = at(0.17365, -0.98481);
+    let rope = cable(RopeBuilder::new(Vector::ZERO, place), 0.1, 1e5).damping(1e3);
+    let rope = lab.add_rope(rope.fix_from());
+    let mut hero = Hero::catch(&mut lab, rope, place, Vector::ZERO);
+    for (winch, length) in
+        [(Winch::new(1.0).max_length(20.0), 20.0), (Winch::new(-1.0).min_length(1.0), 1.0)]
+    {
+        lab.reel(rope, winch);
+        let force = lab.record(21.0, |lab| (hero.follow(lab), lab.rope(rope).force()).1);
+        assert!(largest_jump(&force[120..1080]) < 0.02 * 80.0 * G);
+        assert_near(lab.rope(rope).rest_length(), length, 1e-4);
+        assert_near(hero.position.length(), 1.008 * length, 0.01);
+    }
 }

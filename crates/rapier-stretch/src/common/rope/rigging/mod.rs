@@ -54,10 +54,12 @@ impl Rigging {
         forces: &mut Forces,
         emit: &mut impl Emit,
     ) {
-        self.carriers.all.iter_mut().for_each(|carrier| carrier.record.engaged = false);
+        for Carrier { record, .. } in &mut self.carriers.all {
+            (record.engaged, record.tied) = (false, false);
+        }
         for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.drop_lost_holds(handle, world, emit);
-            rope.bodies(world).for_each(|body| self.carriers.hold(body, world));
+            rope.bodies(world).for_each(|(body, tied)| self.carriers.keep(body, tied, world));
         }
         self.carriers.predict(world, forces);
         for (_, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
@@ -76,6 +78,7 @@ impl Rigging {
         self.carriers.rewind(&step.world);
         for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.drop_lost_holds(handle, &step.world, emit);
+            rope.follow_teleports(&self.carriers);
             rope.begin_step(step, &mut self.carriers);
         }
         self.sorter.reset(ropes);
