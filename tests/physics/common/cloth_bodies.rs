@@ -73,7 +73,7 @@ fn a_ball_smaller_than_a_cell_is_caught() {
         lab.add_cloth(tarp(11));
         let ball = lab.ball(at(0.1, 0.5) + out_of_plane() * 0.1, 1.0);
         lab.body_mut(ball).set_linvel(at(0.0, -speed), true);
-        let heights = lab.record(0.8, |lab| lab.y(ball));
+        let heights = lab.record(0.3 + 0.5 / speed, |lab| lab.y(ball));
         assert!(least(&heights) > -0.5, "{speed}: {}", least(&heights));
         assert!(largest(&heights) < 0.5 + speed * speed / (2.0 * G));
     }
@@ -184,4 +184,24 @@ fn bad_anchors_are_refused() {
     );
     assert!(message(curtain().attach(gone).standalone(Vector::ZERO).map(drop)).contains("alone"));
     assert_eq!((lab.cloth(cloth).pins().len(), lab.read().cloths().len()), (20, 1));
+}
+
+/// A hammock holds a ball alike in metres and in pixels with y pointing down.
+#[test]
+fn a_load_rests_alike_in_any_unit() {
+    let depth = |unit: f32| {
+        let mut lab = Lab::in_units(unit);
+        let (rows, across) = if DIM == 3 { (9, out_of_plane()) } else { (2, at(0.0, -unit)) };
+        let ends: Pins = (0..11 * rows).filter(|i| i % 11 % 10 == 0).collect();
+        let hammock = ClothBuilder::grid(11, rows, 0.1 * unit.abs()).u(Vector::X).v(across);
+        let corner = (at(-0.5, 0.0) - out_of_plane() * 0.4) * unit.abs();
+        lab.add_cloth(hammock.origin(corner).pinned(ends).preset(ClothPreset::Rubber).damping(3.0));
+        let body =
+            RigidBodyBuilder::dynamic().translation(at(0.0, 0.22 * unit)).linear_damping(3.0);
+        let (ball, _) = lab.world().insert(body, ColliderBuilder::ball(0.2 * unit.abs()).mass(2.0));
+        lab.run(4.0);
+        0.21 - lab.y(ball) / unit
+    };
+    assert!((0.02..0.3).contains(&depth(1.0)), "{}", depth(1.0));
+    assert_near(depth(-50.0), depth(1.0), 0.03);
 }

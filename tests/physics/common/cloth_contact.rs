@@ -129,3 +129,35 @@ fn cloth_hangs_on_a_rail_that_is_thinner_than_its_cells() {
     lab.run(2.0);
     assert!(lab.cloth(cloth).bounds().maxs.y > -0.05, "{:?}", lab.cloth(cloth).bounds());
 }
+
+/// At 5 km, `f32` resolves half a millimetre.
+#[test]
+fn cloth_hangs_and_lies_the_same_far_from_the_origin() {
+    let settle = |place: Vector| {
+        let mut lab = Lab::new();
+        lab.world().insert_collider(cuboid(2.0, 0.5).translation(place + at(3.0, -1.5)), None);
+        let hanging = curtain().origin(place);
+        let lying = level_sheet(9, 0.8, 0.0).origin(place + at(3.0, -0.9));
+        let cloths = [hanging, lying].map(|cloth| lab.add_cloth(cloth.damping(2.0)));
+        lab.run(3.0);
+        assert!(cloths.iter().all(|&cloth| lab.cloth(cloth).speed() < 5e-3));
+        let all = cloths.iter().flat_map(|&cloth| lab.cloth(cloth).positions());
+        all.map(|&point| point - place).collect::<Vec<_>>()
+    };
+    let (near, far) = (settle(Vector::ZERO), settle(at(5e3, 0.0)));
+    assert!(near.iter().zip(&far).all(|(near, &far)| near.distance(far) < 2e-3));
+}
+
+/// These have no inside, or no end.
+#[test]
+fn a_rising_floor_of_any_kind_lifts_cloth() {
+    let plane = ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
+    for floor in [sheet(&[at(-2.0, 0.0), at(2.0, 0.0)]), level_field(), plane] {
+        let mut lab = Lab::new();
+        let lift = RigidBodyBuilder::kinematic_velocity_based().linvel(at(0.0, 3.0));
+        let (lift, _) = lab.world().insert(lift, floor);
+        let cloth = lab.add_cloth(level_sheet(9, 0.8, 0.5));
+        lab.run(1.5);
+        assert_near(lab.cloth(cloth).bounds().mins.y - lab.y(lift), 0.01, 0.1);
+    }
+}

@@ -73,3 +73,26 @@ fn a_tarp_catches_a_jelly() {
     let pull = |lab: &mut Lab| lab.cloth(tarp).pin_forces().iter().map(|pin| -pin.1.y).sum::<f32>();
     assert_near(mean(&lab.record(2.0, pull)), 3.0 * G, 0.05);
 }
+
+/// Hinges, gathered edges, the air on a mesh, a cut and contacts with two sides all take part.
+#[test]
+fn every_lane_width_gives_the_same_bits_for_meshes_and_crowds() {
+    let run = |width| {
+        let mut lab = Lab::new();
+        lab.stretch().set_lane_width(width);
+        lab.stretch()
+            .set_wind(Wind::steady(at(3.0, 0.0) + out_of_plane()).gusts(0.5, 0.3, 1))
+            .unwrap();
+        lab.add_cloth(mesh_curtain(0.3).origin(at(3.0, 0.0)).stretch_limit(1.05));
+        let tarp = lab.add_cloth(tarp(11).collide_objects(true));
+        lab.add_shell(jelly(at(0.0, 0.4)));
+        lab.ball(at(0.7, 0.2), 0.5);
+        let blade = [at(-0.5, -1.0), at(-0.5, 1.0), at(-0.5, 0.0) + out_of_plane()];
+        let blade: [Vector; DIM] = std::array::from_fn(|corner| blade[corner]);
+        assert!(lab.stretch().cloth_mut(tarp).unwrap().cut(blade).unwrap() > 0);
+        lab.run(0.4);
+        lab.bits()
+    };
+    let reference = run(LaneWidth::One);
+    assert!(LaneWidth::ALL.iter().all(|&width| run(width) == reference));
+}

@@ -20,7 +20,7 @@ fn a_mesh_hangs_like_a_grid() {
 fn a_soup_of_triangles_is_welded_into_one_cloth() {
     let grid = ClothBuilder::grid(5, 5, 0.1).standalone(Vector::ZERO).unwrap();
     let corners = grid.triangles().iter().flatten().map(|&i| grid.positions()[i as usize]);
-    let wound = |i: u32| if i % 2 == 0 { [0, 1, 2] } else { [2, 1, 0] }.map(|k| 3 * i + k);
+    let wound = |i: u32| if i.is_multiple_of(2) { [0, 1, 2] } else { [2, 1, 0] }.map(|k| 3 * i + k);
     let soup = ClothBuilder::mesh(corners, (0..32).map(wound).chain([[0, 0, 1]]));
     let mut cloth = soup.pinned([0]).origin(at(1.0, 0.0)).standalone(at(0.0, -G)).unwrap();
     (0..60).for_each(|_| cloth.step(DT).unwrap());
@@ -51,7 +51,7 @@ fn drawing_blends_the_two_latest_steps() {
 #[test]
 fn a_box_is_welded_whichever_way_it_is_wound() {
     let (vertices, faces) = plain_box(0.3);
-    for backwards in [|_| false, |_| true, |face: usize| face % 3 == 0] {
+    for backwards in [|_| false, |_| true, |face: usize| face.is_multiple_of(3)] {
         let mut faces = faces.clone();
         (0..faces.len()).filter(|&face| backwards(face)).for_each(|face| faces[face].reverse());
         let mut lab = Lab::new();

@@ -157,7 +157,9 @@ fn a_uv_sphere_is_welded_and_drawn_smooth() {
 fn crossings(a: &Cloth, b: &Cloth) -> usize {
     let pierces = |ends: [Vector; 2], corners: [Vector; 3]| {
         let ray = Ray::new(ends[0], ends[1] - ends[0]);
-        !ends.iter().any(|end| corners.contains(end))
+        // A thread that lies in a triangle's plane, as on the floor, does not pass through it.
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
+        ends.iter().all(|end| normal.dot(end - corners[0]).abs() > 1e-5)
             && Triangle::from(corners).intersects_local_ray(&ray, 1.0)
     };
     let triangles = b.triangles().iter().map(|corners| corners.map(|i| b.positions()[i as usize]));
@@ -168,18 +170,21 @@ fn crossings(a: &Cloth, b: &Cloth) -> usize {
 /// The strip lands on its end, a little off upright, and buckles into folds.
 #[test]
 fn a_strip_falls_in_folds_that_do_not_cross() {
-    let fall = |collide| {
-        let strip = ClothBuilder::grid(7, 51, 0.04).origin(at(0.0, 2.1)).u(Vector::Z);
+    let fall = |lean: f32, collide| {
+        let strip = ClothBuilder::grid(6, 41, 0.05).origin(at(0.0, 2.1)).u(Vector::Z);
         let mut lab = Lab::new();
         lab.floor();
-        let cloth = lab.add_cloth(strip.v(at(0.03, -1.0)).self_collision(collide));
-        lab.run(4.0);
+        let cloth = lab.add_cloth(strip.v(at(lean, -1.0)).damping(1.0).self_collision(collide));
+        lab.run(3.0);
         let cloth = lab.cloth(cloth);
-        (crossings(cloth, cloth), cloth.bounds().maxs.y, cloth.speed())
+        let speeds: Vec<_> = cloth.velocities().map(Vector::length).collect();
+        (crossings(cloth, cloth), cloth.bounds().maxs.y, mean(&speeds))
     };
-    let (crossed, height, speed) = fall(true);
-    assert!(crossed == 0 && height > 0.025 && speed < 0.05, "{crossed} {height} {speed}");
-    assert!(fall(false).0 > 0);
+    for lean in [0.03, 0.2] {
+        let (crossed, height, speed) = fall(lean, true);
+        assert!(crossed == 0 && height > 0.05 && speed < 0.02, "{crossed} {height} {speed}");
+    }
+    assert!(fall(0.03, false).0 > 0);
 }
 
 #[test]

@@ -10,8 +10,8 @@ use super::{Deformable, Tick};
 
 /// Pairs are listed this many edges before they touch.
 const MARGIN: f32 = 0.5;
-/// A particle never meets a face of its own that was built within this many edges of it.
-const NEIGHBOURHOOD: f32 = 1.5;
+/// Two parts of one cloth never meet if they were built within this many times their resting distance.
+const NEIGHBOURHOOD: f32 = 1.2;
 /// The layers of one cloth rest at most this many edges apart, or a fold would be pushed open.
 const WIDEST_FOLD: f32 = 0.5;
 
@@ -19,6 +19,8 @@ const WIDEST_FOLD: f32 = 0.5;
 pub struct Meetings {
     /// Every member's particles at the start of the substep, relative to the first member's origin.
     points: Vec<Vector>,
+    /// The same after their own constraints have moved them.
+    moved: Vec<Vector>,
     /// The same when the pairs were listed, and how far from there they may stray.
     listed_at: Vec<Vector>,
     leeway: f32,
@@ -33,13 +35,11 @@ impl Meetings {
     }
 
     pub fn begin_substep(&mut self, members: &[&mut dyn Deformable]) {
-        self.points.clear();
+        gather(members, &mut self.points);
         self.firsts.clear();
-        for swarm in members.iter().map(|member| member.swarm()) {
-            let shift = swarm.origin - members[0].swarm().origin;
-            self.firsts.push(self.points.len());
-            self.points.extend(swarm.slots.iter().map(|&slot| swarm.local(slot as usize) + shift));
-        }
+        self.firsts.extend(members.iter().scan(0, |next, member| {
+            Some(std::mem::replace(next, *next + member.swarm().slots.len()))
+        }));
         if self.points.len() != self.listed_at.len() || self.has_strayed() {
             self.list_pairs(members);
         }
@@ -85,17 +85,17 @@ impl Meetings {
                 let friction = 0.5 * (swarm.surface.friction + other.surface.friction);
                 let own = &self.points[self.firsts[visitor]..];
                 let mut consider = |kind, ours: [usize; DIM], theirs: [usize; DIM]| {
-                    let neighbours = rest.is_some_and(|rest| {
-                        let near = |a: usize, b: usize| {
-                            rest[a].distance(rest[b]) < NEIGHBOURHOOD * swarm.spacing
-                        };
-                        ours.iter().any(|&a| theirs.iter().any(|&b| near(a, b)))
-                    });
+                    if rest.is_some() && ours.iter().any(|corner| theirs.contains(corner)) {
+                        return;
+                    }
                     let (members, corners) = ([visitor, owner], [ours, theirs]);
-                    let pair = Pair { kind, members, corners, distance, friction };
-                    if !neighbours && pair.separation([own, points]).0.length() < distance + margin
-                    {
-                        self.pairs.push(pair);
+                    let pair =
+                        Pair { kind, members, corners, distance, friction, normal: Vector::ZERO };
+                    let (normal, apart) = pair.separation([own, points]).0.normalize_and_length();
+                    let built_apart =
+                        |rest| pair.separation([rest; 2]).0.length() > NEIGHBOURHOOD * distance;
+                    if apart < distance + margin && rest.is_none_or(built_apart) {
+                        self.pairs.push(Pair { normal, ..pair });
                     }
                 };
                 let around = |ends: [usize; 2]| {
@@ -122,13 +122,22 @@ impl Meetings {
         }
     }
 
-    pub fn solve(&self, members: &mut [&mut dyn Deformable], tick: &Tick) {
-        for pair in &self.pairs {
-            pair.solve(
-                pair.members.map(|member| &self.points[self.firsts[member]..]),
-                members,
-                tick,
-            );
+    pub fn solve(&mut self, members: &mut [&mut dyn Deformable], tick: &Tick) {
+        gather(members, &mut self.moved);
+        for pair in &mut self.pairs {
+            let firsts = pair.members.map(|member| self.firsts[member]);
+            if !pair.is_clear(firsts.map(|first| &self.moved[first..])) {
+                pair.solve(firsts.map(|first| &self.points[first..]), members, tick);
+            }
         }
+    }
+}
+
+/// Fills `points` with every member's particles, relative to the first member's origin.
+fn gather(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {
+    points.clear();
+    for swarm in members.iter().map(|member| member.swarm()) {
+        let shift = swarm.origin - members[0].swarm().origin;
+        points.extend(swarm.slots.iter().map(|&slot| swarm.local(slot as usize) + shift));
     }
 }

@@ -20,6 +20,8 @@ pub struct Pair {
     /// How far apart they rest.
     pub distance: f32,
     pub friction: f32,
+    /// From the second part to the first, as last found.
+    pub normal: Vector,
 }
 
 impl Pair {
@@ -36,9 +38,21 @@ impl Pair {
         ((0..DIM).map(|i| a[i] * weights[0][i] - b[i] * weights[1][i]).sum(), weights)
     }
 
+    /// Whether the latest normal shows them to be apart at `points`, which is far cheaper to tell.
+    pub fn is_clear(&self, points: [&[Vector]; 2]) -> bool {
+        let [a, b] =
+            [0, 1].map(|side| self.corners[side].map(|i| points[side][i].dot(self.normal)));
+        a.iter().all(|a| b.iter().all(|b| a - b >= self.distance))
+    }
+
     /// The law of a contact with a solid, shared among all the corners. `points` are the particles of
     /// each member at the start of the substep.
-    pub fn solve(&self, points: [&[Vector]; 2], members: &mut [&mut dyn Deformable], tick: &Tick) {
+    pub fn solve(
+        &mut self,
+        points: [&[Vector]; 2],
+        members: &mut [&mut dyn Deformable],
+        tick: &Tick,
+    ) {
         let (apart, weights) = self.separation(points);
         let Some(mut normal) = apart.try_normalize() else { return };
         if self.kind == Kind::ParticleOnFace
@@ -52,10 +66,12 @@ impl Pair {
             normal = -normal;
         }
 
+        self.normal = normal;
+        let Self { corners, members: owners, .. } = *self;
         let shares = [(0, 1.0), (1, -1.0)].into_iter().flat_map(|(side, sign)| {
-            let corners = self.corners[side].into_iter().zip(weights[side]);
+            let corners = corners[side].into_iter().zip(weights[side]);
             let used = corners.filter(|&(_, weight)| weight != 0.0);
-            used.map(move |(corner, weight)| (self.members[side], corner, sign * weight))
+            used.map(move |(corner, weight)| (owners[side], corner, sign * weight))
         });
         let [first, second] = self.members.map(|member| members[member].swarm().origin);
         let (mut now, mut mobility) = (first - second, 0.0);

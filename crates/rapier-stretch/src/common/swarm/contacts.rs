@@ -212,6 +212,7 @@ impl Swarm {
                 weights: [1.0],
                 plane,
                 foothold,
+                arm: None,
                 friction,
                 partner,
             });

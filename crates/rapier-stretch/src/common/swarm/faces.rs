@@ -158,8 +158,9 @@ impl FaceContacts {
                 let overlap = overlap.get_or_insert(solid.clearance - distance);
                 *overlap = (*overlap - 0.5 * solid.clearance * h / dt).max(0.0);
                 let gap = distance - solid.clearance + *overlap;
-                let velocity = solid.path.at(x - normal * distance - pivot);
-                let end = x - offset.at(x - pivot) + velocity * (dt - elapsed);
+                let arm = x - normal * distance - pivot;
+                let velocity = solid.path.at(arm);
+                let end = x - offset.at(arm) + velocity * (dt - elapsed);
                 let plane = Plane {
                     normal: normal.into(),
                     offset: normal.dot(end) - gap,
@@ -174,6 +175,7 @@ impl FaceContacts {
                         weights: *weights,
                         plane,
                         foothold: end,
+                        arm: Some(arm),
                         friction,
                         partner,
                     });

@@ -132,7 +132,11 @@ impl Partner {
             Some(start) if start == end => Twist::default(),
             Some(start) => {
                 let swung = end.rotation * local - start.rotation * local;
-                let angular = space::turn_of(end.rotation * start.rotation.inverse());
+                let turn = space::turn_of(end.rotation * start.rotation.inverse());
+                // Two poses cannot tell a fast spin from a slow one the other way.
+                let spun = body.angvel() * world.dt();
+                let fast = space::angular_parts(spun).iter().any(|angle| angle.abs() > 1.0);
+                let angular = if fast { spun } else { turn };
                 Twist { linear: end.translation - start.translation + swung, angular }
                     * (1.0 / world.dt())
             }

@@ -17,6 +17,8 @@ pub struct Press<const N: usize> {
     pub foothold: Vector,
     pub friction: f32,
     pub partner: Option<usize>,
+    /// From its body's centre of mass to the point, if that was fixed along with the plane.
+    pub arm: Option<Vector>,
 }
 
 /// The weighted sum of what `of` gives for each slot.
@@ -44,7 +46,8 @@ impl<const N: usize> Press<N> {
         let normal = Vector::from(self.plane.normal);
         let x = blend(self.slots, self.weights, |slot| particles.position(slot));
         let partner = self.partner.map(|partner| &mut partners[partner]);
-        let arm = partner.as_ref().map_or(Vector::ZERO, |partner| partner.arm(x, remaining));
+        let arm =
+            self.arm.or_else(|| Some(partner.as_ref()?.arm(x, remaining))).unwrap_or_default();
         let offset = partner.as_ref().map_or(Vector::ZERO, |partner| partner.offset.at(arm));
         let place = x - offset + Vector::from(self.plane.velocity) * remaining;
         let depth = self.plane.offset - normal.dot(place);
