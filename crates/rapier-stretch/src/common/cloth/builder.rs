@@ -111,7 +111,7 @@ impl ClothBuilder {
     /// Any mesh of triangles, with its `vertices` in m. It is at rest in that shape, flat or not.
     ///
     /// Vertices that lie in one place become one particle, and triangles may be wound either way. A
-    /// mesh is several times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
+    /// mesh is over ten times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
