@@ -163,3 +163,18 @@ fn a_tumbling_jelly_keeps_its_momentum_and_gains_no_spin() {
         assert!((after.1 - before.1).abs() < 1e-4 + 0.01 * before.1, "{before:?} {after:?}");
     }
 }
+
+/// The plate has a floor under it, so it ends up where it was, though it is up to 20 times lighter.
+#[test]
+fn a_heavy_jelly_rests_on_a_light_plate() {
+    for mass in [1.0, 10.0] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let body = RigidBodyBuilder::dynamic().translation(at(0.0, 0.05));
+        let (plate, _) = lab.world().insert(body, cuboid(0.5, 0.05).mass(mass));
+        let shell = lab.add_shell(cube(0.6).mass(20.0));
+        lab.run(4.0);
+        assert_near(lab.y(plate), 0.05, 0.1);
+        assert!(lab.shell(shell).speed() < 0.05, "{mass}: {}", lab.shell(shell).speed());
+    }
+}

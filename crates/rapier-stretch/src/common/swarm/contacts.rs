@@ -267,6 +267,7 @@ impl Swarm {
             .presses
             .iter_mut()
             .for_each(|press| press.solve(particles, partners, remaining, h));
+        partners.iter_mut().for_each(|partner| partner.lean_on_supports(h));
         particles.solve_contacts(&contacts.blocks, remaining, h);
     }
 }

@@ -5,6 +5,7 @@ mod faces;
 mod handling;
 mod partner;
 mod press;
+mod support;
 
 pub use handling::ParticleHit;
 pub(super) use handling::weights_within;

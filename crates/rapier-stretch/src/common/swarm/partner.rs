@@ -10,6 +10,7 @@ use std::ops::{Add, Mul};
 use super::super::host::{Forces, RapierSets};
 use super::super::rapier::*;
 use super::super::space;
+use super::support::{self, Support};
 use crate::STANDARD_GRAVITY;
 
 /// A force is worth a body's notice from this share of the body's weight and load on.
@@ -75,6 +76,7 @@ pub struct Partner {
     speed: Twist,
     /// The sum of this step's impulses.
     impulse: Twist,
+    supports: Vec<Support>,
 }
 
 /// Whether our solver can move a body. A multibody's link has no velocity of its own to correct.
@@ -104,11 +106,35 @@ impl Partner {
 
     /// Pushes the end of `arm` by `push`, a mass times a distance, within a substep of `h`.
     pub fn push(&mut self, arm: Vector, push: Vector, h: f32) {
-        let push = Twist { linear: push, angular: space::moment(arm, push) };
-        let moved = self.response(push);
+        self.shift(arm, push, h);
+        self.impulse =
+            self.impulse + Twist { linear: push, angular: space::moment(arm, push) } * (1.0 / h);
+    }
+
+    /// Lets its supports undo the correction, as far as they can.
+    pub fn lean_on_supports(&mut self, h: f32) {
+        for index in 0..self.supports.len() {
+            let Support { arm, normal, friction, load } = self.supports[index];
+            let borne = load * h * h;
+            let pressure =
+                (-self.offset.at(arm).dot(normal) / self.mobility(arm, normal)).max(-borne);
+            if !pressure.is_finite() {
+                continue;
+            }
+            self.shift(arm, normal * pressure, h);
+            let slip = (self.speed.at(arm) * h).reject_from_normalized(normal);
+            if let Some(along) = slip.try_normalize() {
+                let hold =
+                    (slip.length() / self.mobility(arm, along)).min(friction * (borne + pressure));
+                self.shift(arm, along * -hold, h);
+            }
+        }
+    }
+
+    fn shift(&mut self, arm: Vector, push: Vector, h: f32) {
+        let moved = self.response(Twist { linear: push, angular: space::moment(arm, push) });
         self.offset = self.offset + moved;
         self.speed = self.speed + moved * (1.0 / h);
-        self.impulse = self.impulse + push * (1.0 / h);
     }
 
     pub fn predict(&mut self, h: f32) {
@@ -142,7 +168,11 @@ impl Partner {
             }
             None => Twist { linear: body.linvel(), angular: body.angvel() },
         };
+        let mut supports = std::mem::take(&mut self.supports);
+        let weight = world.gravity * (body.mass() * body.gravity_scale());
+        support::find(body, weight + self.applied.linear, world, &mut supports);
         *self = Self {
+            supports,
             body: self.body,
             means: self.means,
             applied: self.applied,
@@ -165,7 +195,7 @@ impl Partner {
         }
         let load = self.response(pull).linear.length();
         let noticed = NOTICED * (STANDARD_GRAVITY * unit + load);
-        let disturbed = self.speed.linear.length() > noticed * dt;
+        let disturbed = self.response(pull + self.applied * -1.0).linear.length() > noticed;
         if disturbed {
             world.wake(self.body);
         } else if world.bodies[self.body].is_sleeping() {
