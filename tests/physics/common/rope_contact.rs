@@ -379,3 +379,16 @@ fn a_released_rope_lands_on_what_held_it() {
     lab.run(2.0);
     assert_near(lab.rope(rope).center().y, 0.01, 0.05);
 }
+
+/// A ball that is well past the rope by the end of a step is caught all the same.
+#[test]
+fn a_fast_ball_does_not_skip_a_rope() {
+    for start in [-3.1, -3.4, -3.7] {
+        let mut lab = Lab::weightless();
+        lab.add_rope(cable(RopeBuilder::between(at(0.0, -2.0), at(0.0, 2.0)), 0.5, 1e5));
+        let ball = RigidBodyBuilder::dynamic().translation(at(start, 0.06)).linvel(at(60.0, 0.0));
+        let (ball, _) = lab.world().insert(ball, peg(0.1).mass(1.0));
+        lab.run(0.5);
+        assert!((-60.0..0.0).contains(&lab.body(ball).linvel().x), "{}", lab.body(ball).linvel());
+    }
+}

@@ -4,11 +4,13 @@
 //! plane for each particle that could reach it, or several if it is not convex. The substeps then see
 //! only planes.
 
-mod parts;
+pub(super) mod parts;
 mod scenery;
 mod solid;
 
-pub(super) use scenery::{JUMP_SPEED, Nearby, Obstacle, Query, Scenery, Streaks, solid_of};
+pub(super) use scenery::{
+    JUMP_SPEED, Nearby, Obstacle, Query, Scenery, Streaks, moving_solid, solid_of,
+};
 pub(super) use solid::{Solid, Sweep, nearest};
 
 use super::rapier::{InteractionGroups, Vector};

@@ -2,6 +2,9 @@
 
 use super::super::rapier::*;
 
+/// Tells the parts of one shape apart: an index, repeated, or a voxel's coordinates.
+pub type Key = [i64; DIM];
+
 /// Whether [`visit`] takes `shape` apart.
 pub fn has_parts(shape: &dyn Shape) -> bool {
     shape.as_composite_shape().is_some()
@@ -10,13 +13,15 @@ pub fn has_parts(shape: &dyn Shape) -> bool {
 }
 
 /// Visits the parts of `shape` that meet `bounds`, each with its pose. Both are in the shape's frame.
-pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(&dyn Shape, Pose)) {
+pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(Key, &dyn Shape, Pose)) {
     if let Some(field) = shape.as_heightfield() {
-        field.map_elements_in_local_aabb(bounds, &mut |_, flat| visit(flat, Pose::IDENTITY));
+        field.map_elements_in_local_aabb(bounds, &mut |index, flat| {
+            visit([index.into(); DIM], flat, Pose::IDENTITY)
+        });
     } else if let Some(composite) = shape.as_composite_shape() {
         for index in composite.bvh().intersect_aabb(bounds) {
             composite.map_part_at(index, &mut |pose, part, _| {
-                visit(part, pose.copied().unwrap_or_default());
+                visit([index.into(); DIM], part, pose.copied().unwrap_or_default());
             });
         }
     } else if let Some(voxels) = shape.as_voxels() {
@@ -24,7 +29,11 @@ pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(&dyn Shape,
         let Some(bounds) = bounds.intersection(&voxels.local_aabb()) else { return };
         for voxel in voxels.voxels_intersecting_local_aabb(&bounds) {
             if !matches!(voxel.state.voxel_type(), VoxelType::Empty | VoxelType::Interior) {
-                visit(&cube, Pose::from_translation(voxel.center));
+                visit(
+                    voxel.grid_coords.to_array().map(i64::from),
+                    &cube,
+                    Pose::from_translation(voxel.center),
+                );
             }
         }
     }

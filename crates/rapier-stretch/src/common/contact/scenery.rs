@@ -87,7 +87,7 @@ impl<'a> Scenery<'a> {
                 obstacles.iter().for_each(|it| visit(it.solid(query.dt), &it.shape));
             }
             Self::World(world, streaks) => {
-                nearby.find_moving(world, streaks, query);
+                nearby.find(world, streaks, query);
                 for collider in nearby.0.iter().map(|&collider| &world.colliders[collider]) {
                     visit(moving_solid(collider, world), collider.shared_shape());
                 }
@@ -101,7 +101,7 @@ impl Nearby {
         &self.0
     }
 
-    pub fn find(&mut self, world: &RapierSets<'_>, query: &Query) {
+    fn find_at_rest(&mut self, world: &RapierSets<'_>, query: &Query) {
         let filter = QueryFilter::new().exclude_sensors().groups(query.groups);
         let dispatcher = world.narrow_phase.query_dispatcher();
         let pipeline = (world.broad_phase).as_query_pipeline(
@@ -118,9 +118,9 @@ impl Nearby {
         self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
     }
 
-    fn find_moving(&mut self, world: &RapierSets<'_>, streaks: &Streaks, query: &Query) {
+    pub fn find(&mut self, world: &RapierSets<'_>, streaks: &Streaks, query: &Query) {
         let bounds = query.bounds.add_half_extents(Vector::splat(CREEP * world.length_unit()));
-        self.find(world, &Query { bounds, ..*query });
+        self.find_at_rest(world, &Query { bounds, ..*query });
         let passing = streaks.0.iter().filter(|(handle, path)| {
             let collider = &world.colliders[*handle];
             path.intersects(&bounds)
@@ -168,7 +168,7 @@ pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a>
 }
 
 /// [`solid_of`], but a body that has jumped stands still: it has not swept through what lay between.
-fn moving_solid<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+pub fn moving_solid<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
     let solid = solid_of(collider, world);
     let fast = solid.velocity.length() >= JUMP_SPEED * world.length_unit();
     let body = solid.body.and_then(|body| world.bodies.get(body));

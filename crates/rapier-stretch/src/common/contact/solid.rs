@@ -121,7 +121,7 @@ impl Solid<'_> {
         let local = self.pose.inverse_transform_point(x);
         let around = Aabb::from_half_extents(local, Vector::splat(reach + self.skin));
         let for_each_part = |visit: &mut dyn FnMut(Solid<'_>)| {
-            parts::visit(self.shape, &around, &mut |shape, pose| {
+            parts::visit(self.shape, &around, &mut |_, shape, pose| {
                 visit(Solid { shape, pose: self.pose * pose, ..*self });
             });
         };

@@ -1,6 +1,7 @@
 //! One rope's part in a step, around the solve that it shares with its group.
 
 use super::super::StretchEvent;
+use super::super::contact::Streaks;
 use super::super::host::{RapierSets, StepContext};
 use super::super::rapier::{RigidBodyHandle, Vector};
 use super::chain::Role;
@@ -67,7 +68,12 @@ impl Rope {
 
 /// After Rapier's step.
 impl Rope {
-    pub(super) fn begin_step(&mut self, step: &StepContext<'_>, carriers: &mut Carriers) {
+    pub(super) fn begin_step(
+        &mut self,
+        step: &StepContext<'_>,
+        streaks: &Streaks,
+        carriers: &mut Carriers,
+    ) {
         let (world, dt) = (&step.world, f64::from(step.dt()));
         let scale = f64::from(self.sheath.surface.gravity_scale);
         let mut fastest = 0.0_f64;
@@ -104,7 +110,7 @@ impl Rope {
             &self.chain,
             (&self.sheath, reach),
             &mut contacts.released,
-            world,
+            (world, streaks),
             carriers,
         );
     }

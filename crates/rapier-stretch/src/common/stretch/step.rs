@@ -2,6 +2,7 @@
 
 use tracing::info_span;
 
+use super::super::contact::Streaks;
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
 use super::super::rope::ContactFilter;
 use super::super::spring::{Planner, Spring};
@@ -32,9 +33,12 @@ impl Capability for Stretch {
     fn finish(&mut self, step: &mut StepContext<'_>) {
         let _span = info_span!("stretch.finish").entered();
         let state = &mut self.state;
+        if state.ropes.iter().len() + state.cloths.iter().len() + state.shells.iter().len() > 0 {
+            self.streaks.find(&step.world);
+        }
         // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
-        state.step_swarms(step, &mut self.streaks, &mut self.crowd);
-        state.step_ropes(step, &self.rope_filter);
+        state.step_swarms(step, &self.streaks, &mut self.crowd);
+        state.step_ropes(step, &self.streaks, &self.rope_filter);
         state.finish_links(&mut step.world);
         state.note_pinned_bodies(&step.world);
         state.ground.remove_if_unused(&mut step.world);
@@ -167,10 +171,15 @@ impl State {
         self.links.iter_mut().map(|(_, link)| &mut link.spring)
     }
 
-    fn step_ropes(&mut self, step: &mut StepContext<'_>, filter: &ContactFilter) {
+    fn step_ropes(
+        &mut self,
+        step: &mut StepContext<'_>,
+        streaks: &Streaks,
+        filter: &ContactFilter,
+    ) {
         let _span = info_span!("stretch.ropes").entered();
         let emit = &mut |object, event| self.events.push(Some(object), event);
-        self.rigging.step(&mut self.ropes, step, filter, emit);
+        self.rigging.step(&mut self.ropes, step, streaks, filter, emit);
         self.forget_detached_grips();
 
         let ropes = self.ropes.iter_mut();

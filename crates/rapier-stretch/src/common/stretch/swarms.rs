@@ -28,12 +28,9 @@ impl State {
     pub(super) fn step_swarms(
         &mut self,
         step: &mut StepContext<'_>,
-        streaks: &mut Streaks,
+        streaks: &Streaks,
         crowd: &mut Crowd,
     ) {
-        if self.cloths.iter().len() + self.shells.iter().len() > 0 {
-            streaks.find(&step.world);
-        }
         self.budget.warn(&self.cloths);
         let dt = step.dt();
         let mut step_together = |handles: &[ObjectHandle], members: &mut [&mut dyn Deformable]| {

@@ -3,7 +3,8 @@
 //! The distance to a convex part has one minimum along a segment, which a search can find. Asked as a
 //! whole, a mesh or a compound would also give one plane only, and could give an inner face.
 
-use super::super::super::contact::{Nearby, Query, nearest, solid_of};
+use super::super::super::contact::parts::{self, Key};
+use super::super::super::contact::{Nearby, Query, Streaks, moving_solid, nearest};
 use super::super::super::host::RapierSets;
 use super::super::super::rapier::*;
 use super::super::chain::Chain;
@@ -25,7 +26,7 @@ pub struct Parts {
 pub struct Part {
     pub collider: ColliderHandle,
     /// Which part of the collider it is.
-    key: [i64; DIM],
+    key: Key,
     piece: Piece,
     /// In the frame of its carrier's centre of mass, or else in the world's.
     pose: Pose,
@@ -78,14 +79,18 @@ impl Parts {
         chain: &Chain,
         (sheath, reach): (&Sheath, f32),
         released: &mut Vec<RigidBodyHandle>,
-        world: &RapierSets<'_>,
+        (world, streaks): (&RapierSets<'_>, &Streaks),
         carriers: &mut Carriers,
     ) {
         self.all.clear();
         self.runs.clear();
         self.runs.extend(runs(chain, reach));
         let bounds = self.runs.iter().fold(self.runs[0], |all, run| all.merged(run));
-        self.nearby.find(world, &Query { bounds, groups: sheath.surface.groups, dt: world.dt() });
+        self.nearby.find(
+            world,
+            streaks,
+            &Query { bounds, groups: sheath.surface.groups, dt: world.dt() },
+        );
         released.retain(|&body| overlaps(chain, sheath.radius, body, world));
 
         for &handle in self.nearby.found() {
@@ -112,14 +117,11 @@ fn add_collider(
     carriers: &mut Carriers,
 ) {
     let collider = &world.colliders[handle];
-    let solid = solid_of(collider, world);
+    let solid = moving_solid(collider, world);
     let moving =
         collider.parent().filter(|&body| world.bodies.get(body).is_some_and(|b| !b.is_fixed()));
     let whole = solid.bounds();
-    let travel = moving.map_or(0.0, |body| {
-        let corners = whole.vertices().map(|at| world.bodies[body].velocity_at_point(at).length());
-        corners.into_iter().filter(|speed| speed.is_finite()).fold(0.0, f32::max) * world.dt()
-    });
+    let travel = solid.top_speed() * world.dt();
     let margin = Vector::splat(travel + solid.skin);
 
     let near =
@@ -155,36 +157,20 @@ fn add_collider(
 }
 
 /// Visits the convex pieces of `shape` that meet `bounds`, each with a key and its pose in the shape.
-fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut([i64; DIM], Piece, Pose)) {
-    let mut visit_flat = |index: u32, flat: &dyn Shape| {
-        let triangle = flat.as_triangle().copied().map(Piece::Triangle);
-        if let Some(piece) = triangle.or(flat.as_segment().copied().map(Piece::Segment)) {
-            visit([index.into(); DIM], piece, Pose::IDENTITY);
-        }
-    };
-    if let Some(field) = shape.as_heightfield() {
-        field.map_elements_in_local_aabb(bounds, &mut |index, flat| visit_flat(index, flat));
-    } else if let Some(compound) = shape.as_compound() {
-        for index in compound.bvh().intersect_aabb(bounds) {
-            let (pose, shape) = &compound.shapes()[index as usize];
-            visit([index.into(); DIM], Piece::Shared(shape.clone()), *pose);
-        }
-    } else if let Some(mesh) = shape.as_composite_shape() {
-        for index in mesh.bvh().intersect_aabb(bounds) {
-            mesh.map_part_at(index, &mut |_, flat, _| visit_flat(index, flat));
-        }
-    } else if let Some(voxels) = shape.as_voxels() {
-        let cube = Cuboid::new(voxels.voxel_size() * 0.5);
-        let Some(bounds) = bounds.intersection(&voxels.local_aabb()) else { return };
-        for voxel in voxels.voxels_intersecting_local_aabb(&bounds) {
-            if !matches!(voxel.state.voxel_type(), VoxelType::Empty | VoxelType::Interior) {
-                let key = voxel.grid_coords.to_array().map(i64::from);
-                visit(key, Piece::Cuboid(cube), Pose::from_translation(voxel.center));
-            }
-        }
-    } else {
-        visit([0; DIM], Piece::Shared(shape.clone()), Pose::IDENTITY);
+fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut(Key, Piece, Pose)) {
+    if !parts::has_parts(&**shape) {
+        return visit(Key::default(), Piece::Shared(shape.clone()), Pose::IDENTITY);
     }
+    parts::visit(&**shape, bounds, &mut |key, part, pose| {
+        let piece = match (shape.as_compound(), part.as_typed_shape()) {
+            (Some(compound), _) => Piece::Shared(compound.shapes()[key[0] as usize].1.clone()),
+            (_, TypedShape::Triangle(&triangle)) => Piece::Triangle(triangle),
+            (_, TypedShape::Segment(&segment)) => Piece::Segment(segment),
+            (_, TypedShape::Cuboid(&cuboid)) => Piece::Cuboid(cuboid),
+            _ => Piece::Shared(SharedShape(part.clone_dyn().into())),
+        };
+        visit(key, piece, pose);
+    });
 }
 
 /// Whether the rope passes through any collider of `body`. A fixed one does not count: a rope that was

@@ -14,6 +14,7 @@ pub(super) use carriers::Carriers;
 pub(super) use group::Group;
 
 use super::super::StretchEvent;
+use super::super::contact::Streaks;
 use super::super::host::{Forces, RapierSets, StepContext};
 use super::super::rapier::MultibodyIndex;
 use super::solver::{Solver, Substep, System};
@@ -72,6 +73,7 @@ impl Rigging {
         &mut self,
         ropes: &mut Ropes,
         step: &mut StepContext<'_>,
+        streaks: &Streaks,
         filter: &ContactFilter,
         emit: &mut impl Emit,
     ) {
@@ -79,7 +81,7 @@ impl Rigging {
         for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.drop_lost_holds(handle, &step.world, emit);
             rope.follow_teleports(&self.carriers);
-            rope.begin_step(step, &mut self.carriers);
+            rope.begin_step(step, streaks, &mut self.carriers);
         }
         self.sorter.reset(ropes);
         while self.sorter.next(&mut self.group, ropes, &mut self.carriers, &step.world) {
