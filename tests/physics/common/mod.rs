@@ -12,6 +12,7 @@ mod hinge_chains;
 mod host;
 mod hostless;
 pub mod lab;
+mod link_strength;
 mod links;
 mod meshes;
 mod rigs;

@@ -49,7 +49,7 @@ pub(super) fn turned(rotation: Rotation, turn: Point) -> Rotation {
     if turn == Point::zeros() {
         return rotation;
     }
-    (rotation_from_angle(narrow_angular(turn)) * rotation).normalize()
+    space::turned(rotation, narrow_angular(turn))
 }
 
 /// The `L` with `L·Lᵀ = inv_inertia`. A locked axis gives a column of zeros, where a library's

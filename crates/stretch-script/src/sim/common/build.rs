@@ -24,7 +24,26 @@ macro_rules! configure {
     }};
 }
 
-pub(super) use configure;
+/// Ties the two ends of a rope or a chain, each to a body or to the world, as its table says.
+macro_rules! tie_ends {
+    ($sim:expr, $builder:expr, $table:expr) => {{
+        let builder = tie_ends!($sim, $builder, $table, a, fix_from);
+        tie_ends!($sim, builder, $table, b, fix_to)
+    }};
+    ($sim:expr, $builder:expr, $table:expr, $body:ident, $fix:ident) => {
+        match (&$table.$body, $table.$fix) {
+            (None, false) => $builder,
+            (None, true) => $builder.$fix(),
+            (Some(body), false) => $builder.$body($sim.body(stringify!($body), body)?),
+            (Some(_), true) => {
+                let (body, fix) = (stringify!($body), stringify!($fix));
+                return Err(Fault::new(format!("give `{body}` or `{fix}`, not both")));
+            }
+        }
+    };
+}
+
+pub(super) use {configure, tie_ends};
 
 impl Sim {
     pub fn build(file: &File, dt: f32) -> Result<Self> {

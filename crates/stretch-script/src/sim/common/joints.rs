@@ -1,6 +1,6 @@
 //! Building Rapier's own joints, and chains of them.
 
-use super::build::configure;
+use super::build::{configure, tie_ends};
 use super::lib::{Breakable, HingeChain, HingeChainBuilder, JointStrength};
 use super::rapier::*;
 use super::values::{optional, points, vector};
@@ -73,18 +73,7 @@ impl Sim {
                 ));
             }
         };
-        let chain = match (&table.a, table.fix_from) {
-            (None, false) => chain,
-            (None, true) => chain.fix_from(),
-            (Some(body), false) => chain.a(self.body("a", body)?),
-            (Some(_), true) => return Err(Fault::new("give `a` or `fix_from`, not both")),
-        };
-        let chain = match (&table.b, table.fix_to) {
-            (None, false) => chain,
-            (None, true) => chain.fix_to(),
-            (Some(body), false) => chain.b(self.body("b", body)?),
-            (Some(_), true) => return Err(Fault::new("give `b` or `fix_to`, not both")),
-        };
+        let chain = tie_ends!(self, chain, table);
         let chain = match table.limits.as_deref() {
             None => chain,
             Some(&[least, most]) => chain.limits([least, most]),

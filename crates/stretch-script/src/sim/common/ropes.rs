@@ -1,6 +1,6 @@
 //! A scene's ropes, grips and guides.
 
-use super::build::configure;
+use super::build::{configure, tie_ends};
 use super::lib::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
@@ -12,18 +12,7 @@ impl Sim {
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
         let rope =
             RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
-        let rope = match (&table.a, table.fix_from) {
-            (None, false) => rope,
-            (None, true) => rope.fix_from(),
-            (Some(body), false) => rope.a(self.body("a", body)?),
-            (Some(_), true) => return Err(Fault::new("give `a` or `fix_from`, not both")),
-        };
-        let rope = match (&table.b, table.fix_to) {
-            (None, false) => rope,
-            (None, true) => rope.fix_to(),
-            (Some(body), false) => rope.b(self.body("b", body)?),
-            (Some(_), true) => return Err(Fault::new("give `b` or `fix_to`, not both")),
-        };
+        let rope = tie_ends!(self, rope, table);
         let rope = configure!(
             rope,
             table,

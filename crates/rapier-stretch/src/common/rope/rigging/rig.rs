@@ -6,7 +6,7 @@
 
 use super::super::super::host::RapierSets;
 use super::super::super::rapier::*;
-use super::super::math::{Point, Screw, direction, wide};
+use super::super::math::{Point, Screw, direction, narrow, wide};
 use super::super::solver::{Clutch, Substep, System};
 use super::carrier::{Carrier, Path};
 use super::carriers::Carriers;
@@ -109,8 +109,7 @@ impl Pair<'_> {
         if total == 0.0 {
             return;
         }
-        let (middle, most) =
-            (super::super::math::narrow(middle / total), total * f64::from(data.friction));
+        let (middle, most) = (narrow(middle / total), total * f64::from(data.friction));
         let [a, b] =
             self.bodies.map(|body| body.map_or(Vector::ZERO, |b| b.velocity_at_point(middle)));
         let slip = wide(b - a) - normal * normal.dot(&wide(b - a));
@@ -175,8 +174,8 @@ impl Rig {
                     add(&mut Pair { rows, bodies, carriers: places, travels, pull });
                 }
             };
-            for (a, b, _, joint) in world.impulse_joints.attached_joints(own) {
-                let [a, b] = if a == joint.body1() { [a, b] } else { [b, a] };
+            for (.., joint) in world.impulse_joints.attached_joints(own) {
+                let (a, b) = (joint.body1(), joint.body2());
                 with_pair([Some(a), Some(b)], &|pair| pair.add_joint(&joint.data, loaded, world));
             }
             for (_, _, handle) in world.multibody_joints.attached_joints(own) {
