@@ -449,3 +449,22 @@ fn a_leap_carries_a_rope_along() {
     assert!(largest(&lab.record(0.1, |lab| lab.rope(rope).speed())) < 1e-3);
     assert!(lab.rope(rope).center().distance(at(100.0, -1.0)) < 1e-3);
 }
+
+/// 5 kg stretches 2 m and 0.5 kg of rope with E·A = 1 kN by 103 mm, and gets there alike in any unit.
+#[test]
+fn a_loaded_rope_moves_the_same_in_pixels() {
+    let [metres, pixels @ ..] = [1.0, -16.0, -100.0].map(|unit: f32| {
+        let mut lab = Lab::in_units(unit);
+        let load = lab.ball(at(0.0, -2.0 * unit), 5.0);
+        let rope = cable(RopeBuilder::between(Vector::ZERO, load), 0.5, 1e3 * unit.abs());
+        lab.add_rope(rope.segments(8).damping(30.0));
+        lab.record(5.0, |lab| -2.0 - lab.y(load) / unit)
+    });
+    assert_near(metres[299], 5.25 * G * 2.0 / 1e3, 0.02);
+    for stretches in pixels {
+        stretches
+            .iter()
+            .zip(&metres)
+            .for_each(|(&scaled, &plain)| assert_near(scaled, plain, 0.01));
+    }
+}
