@@ -12,4 +12,5 @@
 #[doc = include_str!("../docs/strength.md")]
 #[doc = include_str!("../docs/hinge-chains.md")]
 #[doc = include_str!("../docs/drawing.md")]
+#[doc = include_str!("../docs/ties.md")]
 struct Manual;

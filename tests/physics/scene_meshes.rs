@@ -29,7 +29,7 @@ fn a_cloth_from_a_file_hangs_on_its_anchors() {
         mesh = "model.obj"
         mass = 2
         damping = 5
-        pin_to = [{ index = 0, body = "hook", anchor = [0, -1, 0] }, { index = 1, anchor = [1, 0, 0] }]
+        pin_to = [{ index = 0, on = "hook", anchor = [0, -1, 0] }, { index = 1, anchor = [1, 0, 0] }]
     "#;
     assert_eq!(run("hanging-quad", scene, QUAD), Ok(true));
 }

@@ -130,6 +130,7 @@ fn where_a_function_is_not_finite_the_worlds_gravity_holds() {
         let field = move |point: Vector| if point.x < 0.0 { at(bad, 0.0) } else { at(0.0, 2.0) };
         let mut lab = under(GravityField::from_fn(field));
         let (left, right) = (lab.ball(at(-1.0, 0.0), 1.0), lab.ball(at(1.0, 0.0), 1.0));
+        lab.stretch().set_air_density(0.0).unwrap();
         let rope = lab.add_rope(RopeBuilder::new(at(-5.0, 0.0), at(-4.0, 0.0)).drag(0.0));
         assert_eq!(listen(|| lab.run(1.0)).warnings, 1);
         assert_near(lab.body(left).linvel().y, -G, 1e-3);

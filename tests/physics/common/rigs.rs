@@ -145,7 +145,7 @@ fn spinning_bodies_keep_their_momentum() {
         Anchor::on(bodies[0], at(0.2, 0.1)),
         Anchor::on(bodies[1], at(-0.2, 0.2)),
     );
-    let rope = lab.add_rope(cable(rope, 0.05, 1e5).drag(0.0));
+    let rope = lab.add_rope(cable(rope, 0.05, 1e5).drag(0.0).drag_coefficient(0.0));
     let totals = |lab: &mut Lab| {
         let nodes = lab.rope(rope).masses().zip(lab.rope(rope).velocities());
         let parts =

@@ -66,8 +66,10 @@ fn swings_and_drops_peak_as_energy_says() {
 
 #[test]
 fn an_undamped_swing_keeps_its_height() {
-    for (mass, rigidity) in [(80.0, 1e5), (1e3, 1e8), (2.0, 1e5)] {
+    // The air's drag on the rope would tell on the lightest load.
+    for (mass, rigidity, air) in [(80.0, 1e5, 1.2), (1e3, 1e8, 1.2), (2.0, 1e5, 0.0)] {
         let mut lab = Lab::new();
+        lab.stretch().set_air_density(air).unwrap();
         let (load, _) =
             hang(&mut lab, at(3.0_f32.sqrt(), -1.0), mass, rigidity, |r| r.damping(0.0).drag(0.0));
         lab.run(10.0);

@@ -200,3 +200,48 @@ fn a_cloth_lies_on_another_without_crossing_it() {
     // Each has a thickness of 1 cm on either side.
     assert_near(over.bounds().maxs.y - 0.3, 0.03, 0.2);
 }
+
+/// The sail is on a mast, a gaff and a hinged boom, and a rope holds its clew. The air's force on a face is
+/// `½·ρ·C·A·|u|·(u·n)·n`.
+#[test]
+fn a_sail_drives_a_free_hull() {
+    for (mass, wind) in [(200.0, 8.0), (40.0, 4.0)] {
+        let (mut lab, wind) = (Lab::weightless(), Vector::Z * wind);
+        lab.stretch().set_wind(wind).unwrap();
+        let hull = RigidBodyBuilder::dynamic().translation(at(0.0, -2.5));
+        let (hull, _) = lab.world().insert(hull, ColliderBuilder::cuboid(3.0, 0.2, 3.0).mass(mass));
+        let boom = RigidBodyBuilder::dynamic().translation(at(1.0, -2.0));
+        let (boom, _) = lab.world().insert(boom, ColliderBuilder::capsule_x(1.0, 0.02).mass(3.0));
+        let gooseneck = RevoluteJointBuilder::new(Vector::Y).local_anchor1(at(0.0, 0.5));
+        lab.world().insert_impulse_joint(hull, boom, gooseneck.local_anchor2(at(-1.0, 0.0)));
+
+        let mut sail = ClothBuilder::grid(11, 11, 0.2).mass(1.0).damping(0.0);
+        for i in 0..10 {
+            sail = sail.pin_to(i + 1, Anchor::on(hull, at(0.2 + 0.2 * i as f32, 2.5)));
+            sail = sail.pin_to(11 * i, Anchor::on(hull, at(0.0, 2.5 - 0.2 * i as f32)));
+            sail = sail.pin_to(110 + i, Anchor::on(boom, at(0.2 * i as f32 - 1.0, 0.0)));
+        }
+        let sail = lab.add_cloth(sail);
+        let sheet =
+            RopeBuilder::between(Anchor::on_cloth(sail, 120), Anchor::on(hull, [2.0, 0.3, -1.0]));
+        let sheet = lab.add_rope(sheet.segments(8).mass(0.1).drag(0.0).drag_coefficient(0.0));
+
+        let mut pull = 0.0_f32;
+        let forces = lab.record(2.0, |lab| {
+            pull = pull.max(lab.rope(sheet).force());
+            let (cloth, mut force) = (lab.cloth(sail), Vector::ZERO);
+            let velocities: Vec<_> = cloth.velocities().collect();
+            for corners in cloth.triangles().iter().map(|face| face.map(|i| i as usize)) {
+                let [a, b, c] = corners.map(|i| cloth.positions()[i]);
+                let u = wind - corners.into_iter().map(|i| velocities[i]).sum::<Vector>() / 3.0;
+                let area = (b - a).cross(c - a) / 2.0;
+                force += area.normalize() * (0.5 * 1.2 * 1.2 * u.length() * u.dot(area));
+            }
+            force
+        });
+        let given = forces.into_iter().sum::<Vector>() * DT;
+        let gained = lab.body(hull).linvel() * mass + lab.body(boom).linvel() * 3.0;
+        assert!(gained.distance(given) < 0.1 * given.length(), "{gained} {given}");
+        assert!(given.z > 10.0 && pull > 1.0, "{given}");
+    }
+}

@@ -3,8 +3,7 @@
 use super::host::RapierSets;
 use super::rapier::*;
 use super::space;
-use crate::check;
-use crate::error::{Result, StretchError};
+use crate::{ClothHandle, ObjectHandle, RopeHandle, SoftShellHandle};
 
 /// A point that a link, a rope or a pin of a cloth is tied to.
 ///
@@ -20,6 +19,28 @@ pub enum Anchor {
         body: RigidBodyHandle,
         /// The point in the body's frame, in m.
         local: Vector,
+    },
+    /// A point of a rope. It stays on the same bit of rope: reeling, yielding and cutting rewrite the
+    /// anchor to suit.
+    Rope {
+        /// The rope.
+        rope: RopeHandle,
+        /// The unstretched rope between its `from` end and the point, in m.
+        distance: f32,
+    },
+    /// A particle of a cloth.
+    Cloth {
+        /// The cloth.
+        cloth: ClothHandle,
+        /// The particle's index.
+        index: usize,
+    },
+    /// A particle of a soft body.
+    SoftShell {
+        /// The soft body.
+        shell: SoftShellHandle,
+        /// The particle's index.
+        index: usize,
     },
 }
 
@@ -48,21 +69,45 @@ impl Anchor {
         Self::Body { body, local }
     }
 
+    /// The point of `rope` that has `distance` metres of unstretched rope between it and the `from` end.
+    pub fn on_rope(rope: RopeHandle, distance: f32) -> Self {
+        Self::Rope { rope, distance }
+    }
+
+    /// The particle `index` of `cloth`.
+    pub fn on_cloth(cloth: ClothHandle, index: usize) -> Self {
+        Self::Cloth { cloth, index }
+    }
+
+    /// The particle `index` of the soft body `shell`.
+    pub fn on_soft_shell(shell: SoftShellHandle, index: usize) -> Self {
+        Self::SoftShell { shell, index }
+    }
+
     /// The body that it is on, if any.
     pub fn body(&self) -> Option<RigidBodyHandle> {
+        if let Self::Body { body, .. } = *self { Some(body) } else { None }
+    }
+
+    /// The rope, cloth or soft body that it is on, if any.
+    pub fn object(&self) -> Option<ObjectHandle> {
         match *self {
-            Self::World(_) => None,
-            Self::Body { body, .. } => Some(body),
+            Self::World(_) | Self::Body { .. } => None,
+            Self::Rope { rope, .. } => Some(rope.into()),
+            Self::Cloth { cloth, .. } => Some(cloth.into()),
+            Self::SoftShell { shell, .. } => Some(shell.into()),
         }
     }
 
-    /// The point in its body's frame, or in the world's.
+    /// The point in its body's frame, or in the world's. On an object it is zero.
     pub(super) fn local(&self) -> Vector {
-        let (Self::World(point) | Self::Body { local: point, .. }) = *self;
-        point
+        match *self {
+            Self::World(point) | Self::Body { local: point, .. } => point,
+            _ => Vector::ZERO,
+        }
     }
 
-    /// Where it is now, or `None` if its body is gone or is not finite.
+    /// Where a point of the world or of a body is now, or `None` if the body is gone or is not finite.
     pub(super) fn locate(&self, world: &RapierSets<'_>) -> Option<Site> {
         let Self::Body { body: handle, local } = *self else {
             return Some(Site::fixed(self.local()));
@@ -83,17 +128,6 @@ impl Anchor {
             });
         }
         (site.position.is_finite() && site.velocity.is_finite()).then_some(site)
-    }
-
-    /// [`locate`](Self::locate) for an anchor that the game has just given as `field`.
-    pub(super) fn check(&self, field: &'static str, world: &RapierSets<'_>) -> Result<Site> {
-        check::vector(field, self.local())?;
-        if let Some(body) = self.body().filter(|&body| !world.bodies.contains(body)) {
-            let handle = format!("{:?}", body.into_raw_parts());
-            return Err(StretchError::StaleBody { field, handle });
-        }
-        let allowed = "on a body whose position and velocity are finite";
-        self.locate(world).ok_or_else(|| StretchError::invalid(field, self, allowed))
     }
 }
 

@@ -14,6 +14,7 @@ mod link;
 mod mesh;
 mod rope;
 mod shell;
+mod sites;
 mod spring;
 mod standalone;
 mod stretch;

@@ -134,7 +134,7 @@ impl<T> Standalone<T> {
         };
         let object = deformable(&mut self.object);
         if !object.swarm().faulted {
-            self.crowd.step(&mut [object], around, |_, event| self.events.push(None, event));
+            self.crowd.step(&mut [object], dt, around, |_, event| self.events.push(None, event));
         }
         self.atmosphere.time += f64::from(dt);
         for obstacle in &mut self.obstacles {

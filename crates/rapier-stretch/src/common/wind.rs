@@ -1,4 +1,4 @@
-//! The air that cloth moves in.
+//! The air that cloth and ropes move in.
 
 use std::fmt;
 use std::sync::Arc;

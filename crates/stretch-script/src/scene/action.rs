@@ -44,7 +44,7 @@ pub enum WorldCommand {
         rope: String,
         #[serde(default)]
         end: RopeEnd,
-        body: Option<String>,
+        on: Option<String>,
         anchor: Option<Coords>,
     },
     #[serde(rename = "body.set_velocity")]

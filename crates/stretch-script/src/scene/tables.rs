@@ -179,11 +179,14 @@ pub struct RopeTable {
     pub radius: Option<f32>,
     pub damping: Option<f32>,
     pub drag: Option<f32>,
+    pub drag_coefficient: Option<f32>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
     pub bending_stiffness: Option<f32>,
     pub rod: Option<bool>,
     pub collide_attached: Option<bool>,
+    pub collide_objects: Option<bool>,
+    pub self_collision: Option<bool>,
     pub gravity_scale: Option<f32>,
     pub yield_strain: Option<f32>,
     pub hardening: Option<f32>,
@@ -199,7 +202,7 @@ pub struct GripTable {
     pub rope: String,
     /// When it takes hold, if not at the start.
     pub at: Option<f64>,
-    pub body: Option<String>,
+    pub on: Option<String>,
     pub anchor: Option<Coords>,
     pub mass: Option<f32>,
     pub velocity: Option<Coords>,
@@ -289,7 +292,7 @@ pub struct SoftBodyTable {
 #[serde(deny_unknown_fields)]
 pub struct PinTable {
     pub index: usize,
-    pub body: Option<String>,
+    pub on: Option<String>,
     pub anchor: Option<Coords>,
 }
 

@@ -1,9 +1,9 @@
 //! Describing a cloth.
 
 use super::super::contact::{Surface, surface_setters};
-use super::super::host::RapierSets;
 use super::super::mesh::Source;
 use super::super::rapier::*;
+use super::super::sites::Sites;
 use super::super::swarm::{Hull, Swarm, hull_setters};
 use super::super::{Anchor, skin, space};
 use super::fabric::Stiffness;
@@ -273,7 +273,7 @@ impl ClothBuilder {
         self,
         gravity: Vector,
         length_unit: f32,
-        world: Option<&RapierSets<'_>>,
+        sites: Option<Sites<'_>>,
     ) -> Result<Cloth> {
         let pattern = self.pattern(gravity)?;
         let pins = self.pin_indices(&pattern, gravity)?;
@@ -290,7 +290,7 @@ impl ClothBuilder {
         let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
         let swarm = Swarm::new(particles, pattern.origin, members, hull);
         let mut cloth = Cloth::new(self.label.clone(), settings, fabric, swarm, pattern.layout);
-        self.fasten(&mut cloth, pins, world)?;
+        self.fasten(&mut cloth, pins, sites)?;
         Ok(cloth)
     }
 
@@ -327,31 +327,26 @@ impl ClothBuilder {
         })
     }
 
-    fn fasten(
-        &self,
-        cloth: &mut Cloth,
-        pins: Vec<usize>,
-        world: Option<&RapierSets<'_>>,
-    ) -> Result<()> {
-        let alone = |field, body: RigidBodyHandle| {
+    fn fasten(&self, cloth: &mut Cloth, pins: Vec<usize>, sites: Option<Sites<'_>>) -> Result<()> {
+        let alone = |field, anchor: Anchor| {
             let allowed = "left out for a cloth that steps alone, with no bodies";
-            StretchError::invalid(field, body.into_raw_parts(), allowed)
+            StretchError::invalid(field, anchor, allowed)
         };
         if let Some(body) = self.attach {
-            let world = world.ok_or_else(|| alone("attach", body))?;
-            Anchor::from(body).check("attach", world)?;
+            let sites = sites.ok_or_else(|| alone("attach", body.into()))?;
+            sites.check("attach", body.into())?;
+            let pose = sites.world.bodies[body].position();
             for index in pins {
-                let local =
-                    world.bodies[body].position().inverse_transform_point(cloth.positions()[index]);
-                cloth.pin_to(index, Anchor::on(body, local), world)?;
+                let local = pose.inverse_transform_point(cloth.positions()[index]);
+                cloth.pin_to(index, Anchor::on(body, local), sites)?;
             }
         } else {
             pins.into_iter().try_for_each(|index| cloth.pin(index))?;
         }
-        self.anchors.iter().try_for_each(|&(vertex, anchor)| match (world, anchor.body()) {
-            (Some(world), _) => cloth.pin_to(cloth.particle_of(vertex)?, anchor, world),
-            (None, None) => cloth.move_pin(cloth.particle_of(vertex)?, anchor.local()),
-            (None, Some(body)) => Err(alone("anchor", body)),
+        self.anchors.iter().try_for_each(|&(vertex, anchor)| match (sites, anchor) {
+            (Some(sites), _) => cloth.pin_to(cloth.particle_of(vertex)?, anchor, sites),
+            (None, Anchor::World(point)) => cloth.move_pin(cloth.particle_of(vertex)?, point),
+            (None, _) => Err(alone("anchor", anchor)),
         })
     }
 

@@ -3,6 +3,7 @@
 use super::super::contact::JUMP_SPEED;
 use super::super::host::RapierSets;
 use super::super::rapier::*;
+use super::super::sites::Sites;
 use super::super::standalone::check_pose;
 use super::super::surroundings::Surroundings;
 use super::super::swarm::Tie;
@@ -19,9 +20,18 @@ pub(super) struct Pin {
     target: Vector,
     /// The pose that its body was in after the previous step.
     left_at: Pose,
-    /// Its mean force in the latest step, if it is tied to a body that it moves. Such a particle keeps
-    /// its mass. Any other pin has none, and is only told where to go.
+    /// Its mean force in the latest step, if it is tied to an object, or to a body that it moves. Such a
+    /// particle keeps its mass. Any other pin has none, and is only told where to go.
     pub pull: Option<Vector>,
+    /// From an anchor on an object to the particle, while the two are drawn together.
+    gap: Vector,
+}
+
+impl Pin {
+    /// Whether it is on a rope, a cloth or a soft body, so that the ropes' solver holds it.
+    fn is_bonded(&self) -> bool {
+        self.anchor.object().is_some()
+    }
 }
 
 impl Cloth {
@@ -80,20 +90,29 @@ impl Cloth {
         self.tethers.iter_mut().for_each(Tethers::forget_pins);
     }
 
-    pub(crate) fn pin_to(
+    /// Pins a particle to an anchor that is `at` some point.
+    pub(crate) fn pin_at(
         &mut self,
         index: usize,
-        anchor: Anchor,
+        (anchor, at): (Anchor, Vector),
         world: &RapierSets<'_>,
     ) -> Result<()> {
-        anchor.check("anchor", world)?;
         let pose = anchor.body().map_or(Pose::IDENTITY, |body| *world.bodies[body].position());
         self.hold(self.swarm.checked(index)?, anchor, pose);
+        if anchor.object().is_some() {
+            self.report_bond(index, self.positions()[index] - at, Vector::ZERO);
+            self.set_free(index, true);
+        }
         Ok(())
     }
 
+    pub(super) fn pin_to(&mut self, index: usize, anchor: Anchor, sites: Sites<'_>) -> Result<()> {
+        self.pin_at(index, (anchor, sites.check("anchor", anchor)?.position), sites.world)
+    }
+
     fn hold(&mut self, index: usize, anchor: Anchor, left_at: Pose) {
-        let pin = Pin { anchor, target: self.positions()[index], left_at, pull: None };
+        let pin =
+            Pin { anchor, target: self.positions()[index], left_at, pull: None, gap: Vector::ZERO };
         if self.pins.insert(index, pin).is_none_or(|old| old.pull.is_some()) {
             self.set_free(index, false);
         }
@@ -103,6 +122,33 @@ impl Cloth {
         let inv_mass = if free { 1.0 / self.masses()[index] } else { 0.0 };
         self.swarm.particles.set_inv_mass(self.swarm.slot(index), inv_mass);
         self.tethers = None;
+    }
+}
+
+/// Pins on objects.
+impl Cloth {
+    /// Each one's index, anchor and gap.
+    pub(crate) fn bonded_pins(&self) -> impl Iterator<Item = (usize, Anchor, Vector)> {
+        let bonded = self.pins.iter().filter(|(_, pin)| pin.is_bonded());
+        bonded.map(|(&index, pin)| (index, pin.anchor, pin.gap))
+    }
+
+    /// Takes in what a step has left of a pin's gap, and its mean pull.
+    pub(crate) fn report_bond(&mut self, index: usize, gap: Vector, pull: Vector) {
+        if let Some(pin) = self.pins.get_mut(&index) {
+            (pin.gap, pin.pull) = (gap, Some(pull));
+        }
+    }
+
+    pub(crate) fn anchors_mut(&mut self) -> impl Iterator<Item = &mut Anchor> {
+        self.pins.values_mut().map(|pin| &mut pin.anchor)
+    }
+
+    /// Releases a pin whose anchor is gone.
+    pub(crate) fn lose_pin(&mut self, index: usize) -> StretchEvent {
+        self.pins.remove(&index);
+        self.set_free(index, true);
+        StretchEvent::new(EventKind::Detach, &self.label, self.positions()[index])
     }
 }
 
@@ -140,25 +186,20 @@ impl Cloth {
     /// Finds each pin's target, and releases those whose body is gone.
     pub(super) fn locate_pins(&mut self, around: &Surroundings<'_>) -> Option<StretchEvent> {
         let mut lost = Vec::new();
-        for (&index, pin) in &mut self.pins {
+        for (&index, pin) in self.pins.iter_mut().filter(|(_, pin)| !pin.is_bonded()) {
             match around.scenery.world().map(|world| pin.anchor.locate(world)) {
                 Some(Some(site)) => pin.target = site.position,
                 Some(None) => lost.push(index),
                 None => pin.target = pin.anchor.local(),
             }
         }
-        for &index in &lost {
-            self.pins.remove(&index);
-            self.set_free(index, true);
-        }
-        let position = self.positions()[*lost.first()?];
-        Some(StretchEvent::new(EventKind::Detach, &self.label, position))
+        lost.into_iter().map(|index| self.lose_pin(index)).reduce(|first, _| first)
     }
 
     /// Sends each pin to its target, or ties it to its body. Returns the speed of the fastest.
     pub(super) fn aim_pins(&mut self, around: &Surroundings<'_>) -> f32 {
         let (mut pins, mut fastest) = (std::mem::take(&mut self.pins), 0.0_f32);
-        for (&index, pin) in &mut pins {
+        for (&index, pin) in pins.iter_mut().filter(|(_, pin)| !pin.is_bonded()) {
             let partner = pin.anchor.body().and_then(|body| self.swarm.meet(body, around.scenery));
             if partner.is_some() != pin.pull.is_some() {
                 self.set_free(index, partner.is_some());
@@ -190,7 +231,7 @@ impl Cloth {
     /// Copies the positions out, with each pin exactly on its target.
     pub(super) fn publish(&mut self, pins_moved: bool, dt: f32) {
         let swarm = &mut self.swarm;
-        for (&index, pin) in &mut self.pins {
+        for (&index, pin) in self.pins.iter_mut().filter(|(_, pin)| !pin.is_bonded()) {
             let (slot, ties) = (swarm.slot(index), &swarm.contacts.ties);
             if let Ok(tie) = ties.binary_search_by_key(&slot, |tie| tie.slot) {
                 pin.pull = Some(ties[tie].impulse / dt);

@@ -76,6 +76,7 @@ impl Meetings {
                 let distance = match rest {
                     Some(_) => (2.0 * swarm.thickness).min(WIDEST_FOLD * swarm.spacing),
                     None if visitor == owner
+                        || !(other.collide_objects && swarm.collide_objects)
                         || !other.surface.groups.test(swarm.surface.groups) =>
                     {
                         continue;

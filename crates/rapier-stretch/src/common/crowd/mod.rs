@@ -46,55 +46,92 @@ pub(super) trait Deformable {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowd {
     meetings: Meetings,
+    /// Whether any of the members collide with each other, or with themselves.
+    meet: bool,
+}
+
+impl Tick {
+    /// The substep of a step of `dt` that has `done` of its `count` before it.
+    pub fn new(dt: f32, done: usize, count: usize) -> Self {
+        let h = dt / count as f32;
+        let [elapsed, remaining] = [done, count - done - 1].map(|count| count as f32 * h);
+        Self { h, dt, elapsed, remaining }
+    }
 }
 
 impl Crowd {
-    /// Steps `members` in the same substeps. `around` gives the surroundings at a point, and `emit` is
-    /// told which member an event is from.
+    /// Steps `members` in the same substeps of a step of `dt`. `around` gives the surroundings at a point,
+    /// and `emit` is told which member an event is from.
     pub fn step<'a>(
         &mut self,
         members: &mut [&mut dyn Deformable],
+        dt: f32,
         around: impl Fn(Vector) -> Surroundings<'a>,
         mut emit: impl FnMut(usize, StretchEvent),
     ) {
-        let fastest = members.iter().map(|member| member.swarm().speed()).fold(0.0, f32::max);
-        let together = members.len() > 1;
-        let (mut substeps, mut dt) = (1, 0.0);
-        for (index, member) in members.iter_mut().enumerate() {
-            let around = around(member.swarm().bounds().center());
-            member.swarm_mut().contacts.jostling = together.then_some(fastest);
-            substeps = substeps.max(member.begin_step(&around, &mut |event| emit(index, event)));
-            dt = around.dt;
-        }
-
-        let meet = together || members.iter().any(|member| member.self_collision().is_some());
-        let h = dt / substeps as f32;
-        self.meetings.forget();
-        for done in 0..substeps {
-            let [elapsed, remaining] = [done, substeps - done - 1].map(|count| count as f32 * h);
-            let tick = Tick { h, dt, elapsed, remaining };
-            if meet {
-                self.meetings.begin_substep(members);
-            }
-            members.iter_mut().for_each(|member| member.deform(&tick));
-            if meet {
-                self.meetings.solve(members, &tick);
-            }
+        let substeps = self.begin_step(members, None, around, &mut emit);
+        for tick in (0..substeps).map(|done| Tick::new(dt, done, substeps)) {
+            self.deform(members, &tick);
             members.iter_mut().for_each(|member| member.settle(&tick));
         }
+        Self::end_step(members, dt, emit);
+    }
 
+    /// Returns the number of substeps that they need. `others` is the speed of the fastest thing that
+    /// moves them in those, but for themselves and solids.
+    pub fn begin_step<'a>(
+        &mut self,
+        members: &mut [&mut dyn Deformable],
+        others: Option<f32>,
+        around: impl Fn(Vector) -> Surroundings<'a>,
+        mut emit: impl FnMut(usize, StretchEvent),
+    ) -> usize {
+        let fastest = members.iter().map(|member| member.swarm().speed()).chain(others);
+        let fastest = (members.len() > 1 || others.is_some()).then(|| fastest.fold(0.0, f32::max));
+        let mut substeps = 1;
+        for (index, member) in members.iter_mut().enumerate() {
+            let around = around(member.swarm().bounds().center());
+            member.swarm_mut().contacts.jostling = fastest;
+            substeps = substeps.max(member.begin_step(&around, &mut |event| emit(index, event)));
+        }
+        let colliding = members.iter().filter(|member| member.swarm().collide_objects).count();
+        self.meet = colliding > 1 || members.iter().any(|member| member.self_collision().is_some());
+        self.meetings.forget();
+        substeps
+    }
+
+    /// The first part of a substep: their own constraints, and their contacts with each other.
+    pub fn deform(&mut self, members: &mut [&mut dyn Deformable], tick: &Tick) {
+        if self.meet {
+            self.meetings.begin_substep(members);
+        }
+        members.iter_mut().for_each(|member| member.deform(tick));
+        if self.meet {
+            self.meetings.solve(members, tick);
+        }
+    }
+
+    pub fn end_step(
+        members: &mut [&mut dyn Deformable],
+        dt: f32,
+        mut emit: impl FnMut(usize, StretchEvent),
+    ) {
         for (index, member) in members.iter_mut().enumerate() {
             member.end_step(dt, &mut |event| emit(index, event));
         }
     }
 }
 
+impl Swarm {
+    /// How far from its particles it may touch another object in a step of `dt`.
+    pub fn leeway(&self, dt: f32) -> f32 {
+        self.thickness + self.spacing + 2.0 * self.speed() * dt
+    }
+}
+
 /// Takes the first of `waiting` out, with all that may touch it in a step of `dt`, or touch those.
 pub(super) fn take_group<T>(waiting: &mut Vec<T>, swarm: impl Fn(&T) -> &Swarm, dt: f32) -> Vec<T> {
-    let reach = |swarm: &Swarm| {
-        let margin = swarm.thickness + swarm.spacing + 2.0 * swarm.speed() * dt;
-        swarm.bounds().add_half_extents(Vector::splat(margin))
-    };
+    let reach = |swarm: &Swarm| swarm.bounds().add_half_extents(Vector::splat(swarm.leeway(dt)));
     let mut group: Vec<_> = waiting.drain(..waiting.len().min(1)).collect();
     let mut done = 0;
     while let Some(member) = group.get(done).map(&swarm) {

@@ -1,11 +1,11 @@
 //! Describing a link.
 
 use super::super::anchor::Anchor;
-use super::super::host::RapierSets;
 use super::super::rapier::Vector;
+use super::super::sites::Sites;
 use super::super::spring::{Span, Spring};
 use super::{Link, Settings};
-use crate::error::Result;
+use crate::error::{Result, StretchError};
 use crate::label::{Label, label_setters};
 use crate::strength::{Strength, strength_setters};
 use crate::{LinkPreset, check};
@@ -15,6 +15,7 @@ use crate::{LinkPreset, check};
 #[must_use]
 pub struct LinkBuilder {
     anchors: [Anchor; 2],
+    locals: [Option<Vector>; 2],
     length: Option<f32>,
     stiffness: Option<f32>,
     damping: Option<f32>,
@@ -29,6 +30,7 @@ impl LinkBuilder {
     pub fn new(a: impl Into<Anchor>, b: impl Into<Anchor>) -> Self {
         Self {
             anchors: [a.into(), b.into()],
+            locals: [None; 2],
             length: None,
             stiffness: None,
             damping: None,
@@ -40,13 +42,15 @@ impl LinkBuilder {
     }
 
     /// Where the first end is in its body's frame (or in the world), in m.
-    pub fn anchor_a(self, local: impl Into<Vector>) -> Self {
-        self.with_local(0, local.into())
+    pub fn anchor_a(mut self, local: impl Into<Vector>) -> Self {
+        self.locals[0] = Some(local.into());
+        self
     }
 
     /// Where the second end is in its body's frame (or in the world), in m.
-    pub fn anchor_b(self, local: impl Into<Vector>) -> Self {
-        self.with_local(1, local.into())
+    pub fn anchor_b(mut self, local: impl Into<Vector>) -> Self {
+        self.locals[1] = Some(local.into());
+        self
     }
 
     /// The length at rest, in m. Default: the distance between the ends when it is added.
@@ -85,22 +89,28 @@ impl LinkBuilder {
     strength_setters!();
     label_setters!();
 
-    fn with_local(mut self, end: usize, local: Vector) -> Self {
-        let body = self.anchors[end].body();
-        self.anchors[end] = body.map_or(Anchor::World(local), |body| Anchor::on(body, local));
-        self
+    fn anchor(&self, end: usize, field: &'static str) -> Result<Anchor> {
+        match (self.anchors[end], self.locals[end]) {
+            (anchor, None) => Ok(anchor),
+            (Anchor::World(_), Some(point)) => Ok(point.into()),
+            (Anchor::Body { body, .. }, Some(local)) => Ok(Anchor::on(body, local)),
+            (_, Some(local)) => {
+                let allowed = "left out for an end on a rope, a cloth or a soft body";
+                Err(StretchError::invalid(field, local.to_array(), allowed))
+            }
+        }
     }
 
-    pub(crate) fn build(self, world: &RapierSets<'_>) -> Result<Link> {
-        let [a, b] = self.anchors;
-        let span = Span([a.check("a", world)?, b.check("b", world)?]);
+    pub(crate) fn build(self, sites: Sites<'_>) -> Result<Link> {
+        let (a, b) = (self.anchor(0, "anchor_a")?, self.anchor(1, "anchor_b")?);
+        let span = Span([sites.check("a", a)?, sites.check("b", b)?]);
         let apart = a.body().is_none() || a.body() != b.body();
         check::require(apart, "b", b.body(), "another body than `a`")?;
 
         let length = check::positive("length", self.length.unwrap_or(span.length()))?;
         let material = self.preset.map(LinkPreset::material);
         let (stiffness, lag) = material.map_or((1000.0, 0.0), |material| {
-            (material.rigidity * world.length_unit() / length, material.lag)
+            (material.rigidity * sites.world.length_unit() / length, material.lag)
         });
         let stiffness = self.stiffness.unwrap_or(stiffness);
         let settings = Settings {
@@ -110,6 +120,6 @@ impl LinkBuilder {
             tension_only: self.tension_only,
             strength: self.strength,
         };
-        Ok(Link::new(self.label, settings.checked()?, Spring::new(self.anchors, span)))
+        Ok(Link::new(self.label, settings.checked()?, Spring::new([a, b], span)))
     }
 }

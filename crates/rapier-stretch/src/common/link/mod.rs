@@ -1,5 +1,6 @@
 //! Links: massless springs, cords and bands that track their strain.
 
+mod bonded;
 mod builder;
 mod draw;
 mod jolt;
@@ -30,6 +31,8 @@ pub struct Link {
     unseen_speed: f32,
     /// A setting has changed, so sleeping ends must wake.
     changed: bool,
+    /// A link with an end on an object has broken in this step, and is yet to be removed.
+    parted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -180,6 +183,7 @@ impl Link {
             force: 0.0,
             unseen_speed: 0.0,
             changed: false,
+            parted: false,
         };
         link.force = link.law(0.0).force(link.length(), link.spring.span.rate());
         link
@@ -192,6 +196,9 @@ impl Link {
         world: &mut RapierSets<'_>,
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
+        if self.is_bonded() {
+            return true;
+        }
         self.spring.fall_back(world);
         self.spring.attach(self.label.user_data, ground, world);
         if std::mem::take(&mut self.changed) {
@@ -212,6 +219,9 @@ impl Link {
         world: &mut RapierSets<'_>,
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
+        if self.is_bonded() {
+            return !self.parted;
+        }
         let outset = self.outset();
         if let Err(Detached) = self.spring.measure(world) {
             return self.end(self.event(EventKind::Detach), world, emit);
@@ -278,7 +288,7 @@ impl Link {
         }
     }
 
-    fn event(&self, kind: EventKind) -> StretchEvent {
+    pub(super) fn event(&self, kind: EventKind) -> StretchEvent {
         StretchEvent::new(kind, &self.label, self.spring.span.middle())
     }
 

@@ -4,14 +4,15 @@ use std::f32::consts::PI;
 
 use super::super::anchor::Anchor;
 use super::super::contact::{Surface, surface_setters};
-use super::super::host::RapierSets;
 use super::super::rapier::*;
+use super::super::sites::Sites;
 use super::Rope;
 use super::chain::{Chain, Detail, Material, Node, Role, Segment};
 use super::contact::Sheath;
 use super::hold::{Hold, Passage};
 use super::math::{Point, wide};
 use super::route::Route;
+use super::ties::Shift;
 use crate::check;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
@@ -35,9 +36,12 @@ pub struct RopeBuilder {
     damping: Option<f32>,
     bending_stiffness: f32,
     drag: f32,
+    drag_coefficient: f32,
     restitution: f32,
     rod: bool,
     collide_attached: bool,
+    collide_objects: bool,
+    self_collision: bool,
     surface: Surface,
     strength: Strength,
     label: Label,
@@ -86,9 +90,12 @@ impl RopeBuilder {
             damping: None,
             bending_stiffness: 0.0,
             drag: 0.1,
+            drag_coefficient: 1.2,
             restitution: 0.0,
             rod: false,
             collide_attached: false,
+            collide_objects: false,
+            self_collision: false,
             surface: Surface::default(),
             strength: Strength::default(),
             label: Label::default(),
@@ -182,6 +189,13 @@ impl RopeBuilder {
         self
     }
 
+    /// How hard the air that blows across it pushes, over a width of twice its `radius`, from 0 to 100.
+    /// Default: 1.2.
+    pub fn drag_coefficient(mut self, coefficient: f32) -> Self {
+        self.drag_coefficient = coefficient;
+        self
+    }
+
     /// How much it bounces, from 0 to 1, combined with a collider's by that collider's rule. Default: 0.
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.restitution = restitution;
@@ -200,14 +214,27 @@ impl RopeBuilder {
         self
     }
 
+    /// Whether it collides with the other ropes, cloths and soft bodies that have this set, as far as
+    /// their collision groups allow. Default: false.
+    pub fn collide_objects(mut self, collide: bool) -> Self {
+        self.collide_objects = collide;
+        self
+    }
+
+    /// Whether it collides with itself. Default: false.
+    pub fn self_collision(mut self, collide: bool) -> Self {
+        self.self_collision = collide;
+        self
+    }
+
     strength_setters!();
     surface_setters!();
     label_setters!();
 
-    pub(crate) fn build(self, world: &RapierSets<'_>) -> Result<Rope> {
-        let unit = world.length_unit();
-        let (from, first) = self.ends[0].resolve(["from", "a"], world)?;
-        let (to, last) = self.ends[1].resolve(["to", "b"], world)?;
+    pub(crate) fn build(self, sites: Sites<'_>) -> Result<Rope> {
+        let unit = sites.world.length_unit();
+        let (from, first) = self.ends[0].resolve(["from", "a"], sites)?;
+        let (to, last) = self.ends[1].resolve(["to", "b"], sites)?;
         let via = self.via.iter().map(|&point| check::vector("via", point));
         let path = [Ok(from)].into_iter().chain(via).chain([Ok(to)]);
         let path = Route::through(path.map(|point| point.map(wide)).collect::<Result<_>>()?);
@@ -223,6 +250,8 @@ impl RopeBuilder {
         check::positive("youngs_modulus · area / length", (rigidity / length) as f32)?;
         let mass = check::positive_if_set("mass", self.mass)?;
         let damping = self.damping.map(|c| check::non_negative("damping", c)).transpose()?;
+        let drag_coefficient =
+            check::within("drag_coefficient", self.drag_coefficient, 0.0..=100.0)?;
         let material = Material {
             rigidity,
             bending: check::non_negative("bending_stiffness", self.bending_stiffness)?.into(),
@@ -231,6 +260,7 @@ impl RopeBuilder {
             density: mass
                 .map_or(1e3 * area / f64::from(unit * unit * unit), |m| f64::from(m) / length),
             drag: check::non_negative("drag", self.drag)?.into(),
+            windage: f64::from(2.0 * radius * drag_coefficient),
             rod: self.rod,
         };
         let sheath = Sheath {
@@ -238,6 +268,8 @@ impl RopeBuilder {
             radius,
             restitution: check::within("restitution", self.restitution, 0.0..=1.0)?,
             collide_attached: self.collide_attached,
+            collide_objects: self.collide_objects,
+            self_collision: self.self_collision,
         };
         let strength = self.strength.checked()?;
 
@@ -260,6 +292,7 @@ impl RopeBuilder {
             segments: shares.windows(2).map(segment).collect(),
             plastic: 0.0,
             previous_substep: None,
+            shift: Shift::NONE,
         };
         for (node, end) in [(0, first), (chain.last_node(), last)] {
             if let Some((anchor, _)) = end {
@@ -278,18 +311,21 @@ impl EndPlan {
     fn resolve(
         &self,
         fields: [&'static str; 2],
-        world: &RapierSets<'_>,
+        sites: Sites<'_>,
     ) -> Result<(Vector, Option<(Anchor, Point)>)> {
-        let position = self.at.check(fields[0], world)?.position;
+        let position = sites.check(fields[0], self.at)?.position;
         let anchor = match self.tie {
             Tie::Free => return Ok((position, None)),
             Tie::There => self.at,
             Tie::By(body) => {
-                Anchor::from(body).check(fields[1], world)?;
-                Anchor::on(body, world.bodies[body].position().inverse_transform_point(position))
+                sites.check(fields[1], body.into())?;
+                Anchor::on(
+                    body,
+                    sites.world.bodies[body].position().inverse_transform_point(position),
+                )
             }
         };
-        let site = anchor.check(fields[0], world)?;
+        let site = sites.check(fields[0], anchor)?;
         Ok((site.position, Some((anchor, wide(site.velocity)))))
     }
 }

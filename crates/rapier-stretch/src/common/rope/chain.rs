@@ -4,8 +4,10 @@
 //! the rope *flows* through, which takes length from the segment on one side and gives it to the other.
 
 use super::super::rapier::{ColliderHandle, DIM};
+use super::air::Air;
 use super::hold::Hold;
 use super::math::{Point, direction};
+use super::ties::Shift;
 use crate::bdf::Motion;
 
 /// What a rope is made of. Pieces keep it.
@@ -23,6 +25,8 @@ pub(super) struct Material {
     pub density: f64,
     /// In 1/s.
     pub drag: f64,
+    /// The width that the air meets, times the drag coefficient, in m.
+    pub windage: f64,
     pub rod: bool,
 }
 
@@ -48,6 +52,7 @@ pub(super) struct Node {
     pub flow: Motion<1>,
     pub mass: f64,
     pub gravity: Point,
+    pub air: Air,
     pub role: Role,
     pub touch: Option<Touch>,
 }
@@ -84,6 +89,7 @@ impl Node {
             flow: Motion::steady([0.0].into()),
             mass: 0.0,
             gravity: Point::zeros(),
+            air: Air::default(),
             role: Role::Loose,
             touch: None,
         }
@@ -137,6 +143,8 @@ pub(super) struct Chain {
     pub plastic: f64,
     /// The length of the latest substep, unless the motion is to start afresh.
     pub previous_substep: Option<f64>,
+    /// What this step has done to the distances along it.
+    pub shift: Shift,
 }
 
 impl Chain {
@@ -218,10 +226,10 @@ impl Chain {
         places.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
 
-    /// Moves each node that has an anchor by its `shift`, and the others by a blend of those beside them. No
-    /// velocity changes. At least one has an anchor.
+    /// Moves each node that is led by its `shift`, and the others by a blend of those beside them. No
+    /// velocity changes. At least one is led.
     pub fn carry(&mut self, shift: impl Fn(&Node, &Hold) -> Point) {
-        let anchored = self.holds().filter(|(_, hold)| hold.anchor().is_some());
+        let anchored = self.holds().filter(|(_, hold)| hold.leads());
         let moves: Vec<_> =
             anchored.map(|(i, hold)| (self.distance(i), shift(&self.nodes[i], hold))).collect();
         let mut along = 0.0;
@@ -237,6 +245,7 @@ impl Chain {
 
     /// Turns this much more of the strain permanent.
     pub fn flow(&mut self, strain: f64) {
+        self.shift.lengthen((1.0 + self.plastic + strain) / (1.0 + self.plastic));
         self.plastic += strain;
         for i in 0..self.segments.len() {
             self.segments[i].strain = self.elastic(self.segments[i].strain - strain);

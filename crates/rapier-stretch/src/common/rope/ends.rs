@@ -1,7 +1,6 @@
 //! Working a rope's ends: tying, untying, moving and reeling.
 
 use super::super::anchor::Anchor;
-use super::super::host::RapierSets;
 use super::super::rapier::Vector;
 use super::Rope;
 use super::chain::Role;
@@ -43,15 +42,10 @@ impl Rope {
         self.let_go(self.end_node(end));
     }
 
-    pub(crate) fn attach(
-        &mut self,
-        end: RopeEnd,
-        anchor: Anchor,
-        world: &RapierSets<'_>,
-    ) -> Result<()> {
+    /// Ties an end to an anchor that is `at` some point.
+    pub(crate) fn attach(&mut self, end: RopeEnd, anchor: Anchor, at: Vector) -> Result<()> {
         self.check_alive()?;
-        let site = anchor.check("anchor", world)?;
-        self.tie(self.end_node(end), anchor.into(), wide(site.position));
+        self.tie(self.end_node(end), anchor.into(), wide(at));
         Ok(())
     }
 

@@ -40,6 +40,8 @@ pub(super) enum Support {
     Body { body: RigidBodyHandle, local: Vector, carrier: usize },
     /// A mass that moves with the node, under a `force` of the game's.
     Mass { mass: f64, force: Point },
+    /// A point of a rope, a cloth or a soft body. The node is free, and a bond holds it there.
+    Object(Anchor),
 }
 
 /// How the rope may flow through a held node.
@@ -61,7 +63,18 @@ impl Hold {
             Support::Point { to, .. } => Some(Anchor::World(narrow(to))),
             Support::Body { body, local, .. } => Some(Anchor::Body { body, local }),
             Support::Mass { .. } => None,
+            Support::Object(anchor) => Some(anchor),
         }
+    }
+
+    /// Whether a point of the world or of a body says where its node is.
+    pub fn leads(&self) -> bool {
+        matches!(self.support, Support::Point { .. } | Support::Body { .. })
+    }
+
+    /// Whether its node meets solids, as a knot between two ropes that lie on a floor must.
+    pub fn meets_solids(&self) -> bool {
+        matches!(self.support, Support::Object(_)) && !self.passage.is_open()
     }
 
     /// The body that the rope passes through unless it has `collide_attached`.
@@ -71,12 +84,17 @@ impl Hold {
 
     /// The gap after a further `h` seconds.
     pub fn narrowed_gap(&self, h: f64, length_unit: f64) -> Point {
-        if self.gap.norm() < 1e-7 * length_unit {
-            return Point::zeros();
-        }
-        let closing = self.gap * (h / CLOSING_TIME).min(1.0);
-        self.gap - closing.cap_magnitude(CLOSING_SPEED * length_unit * h)
+        narrowed(self.gap, h, length_unit)
     }
+}
+
+/// What is left of `gap` after `h` seconds.
+pub(super) fn narrowed(gap: Point, h: f64, length_unit: f64) -> Point {
+    if gap.norm() < 1e-7 * length_unit {
+        return Point::zeros();
+    }
+    let closing = gap * (h / CLOSING_TIME).min(1.0);
+    gap - closing.cap_magnitude(CLOSING_SPEED * length_unit * h)
 }
 
 impl From<Anchor> for Support {
@@ -84,6 +102,7 @@ impl From<Anchor> for Support {
         match anchor {
             Anchor::World(point) => Self::Point { from: wide(point), to: wide(point) },
             Anchor::Body { body, local } => Self::Body { body, local, carrier: 0 },
+            _ => Self::Object(anchor),
         }
     }
 }

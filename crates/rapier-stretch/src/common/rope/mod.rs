@@ -1,5 +1,7 @@
 //! Ropes and rods: chains of particles on a direct, implicit solver.
 
+mod air;
+mod bond;
 mod builder;
 mod chain;
 mod contact;
@@ -14,13 +16,14 @@ mod rigging;
 mod route;
 mod solver;
 mod step;
+mod ties;
 
 pub use builder::RopeBuilder;
 pub(super) use contact::ContactFilter;
 pub use contact::RopeContact;
 pub use grip::{Grip, GripBuilder, GripMut};
 pub use readings::RopePoint;
-pub(super) use rigging::Rigging;
+pub(super) use rigging::{Objects, Rigging, Weather};
 
 use super::StretchEvent;
 use super::rapier::Vector;
@@ -28,6 +31,7 @@ use crate::check;
 use crate::error::{Result, StretchError};
 use crate::label::Label;
 use crate::strength::Strength;
+use bond::Foothold;
 use chain::Chain;
 use contact::{Contacts, Sheath};
 use math::narrow;
@@ -54,6 +58,7 @@ pub struct Rope {
     warned: bool,
     strand: Strand,
     contacts: Contacts,
+    footholds: Vec<Foothold>,
 }
 
 impl Rope {
@@ -71,6 +76,7 @@ impl Rope {
             warned: false,
             strand: Strand::default(),
             contacts: Contacts::default(),
+            footholds: Vec::new(),
         };
         rope.publish();
         rope

@@ -106,6 +106,7 @@ impl Chain {
             motion: rope_motion(a, along).lerp(&rope_motion(b, along), before),
             expected: a.expected.lerp(&b.expected, before),
             gravity: a.gravity.lerp(&b.gravity, before),
+            air: a.air,
             ..Node::new(a.position.lerp(&b.position, before), Point::zeros())
         };
         let whole = self.segments[segment];

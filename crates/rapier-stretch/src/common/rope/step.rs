@@ -4,7 +4,6 @@ use super::super::StretchEvent;
 use super::super::contact::Streaks;
 use super::super::host::{RapierSets, StepContext};
 use super::super::rapier::{RigidBodyHandle, Vector};
-use super::chain::Role;
 use super::contact::Scope;
 use super::hold::Support;
 use super::math::{Point, narrow, wide};
@@ -27,14 +26,9 @@ impl Rope {
         for node in 0..self.chain.nodes.len() {
             let anchor = self.chain.nodes[node].hold().and_then(|hold| hold.anchor());
             if anchor.is_some_and(|anchor| !Carriers::can_carry(anchor, world))
-                && let Role::Held(hold) = self.chain.loosen(node)
+                && let Some((object, event)) = self.lose_hold(node, handle)
             {
-                let position = narrow(self.chain.nodes[node].position);
-                let (object, label) = match &hold.grip {
-                    Some(grip) => (grip.handle.into(), &grip.label),
-                    None => (handle.into(), &self.label),
-                };
-                emit(object, StretchEvent::new(EventKind::Detach, label, position));
+                emit(object, event);
             }
         }
     }
@@ -96,7 +90,7 @@ impl Rope {
                         wide(velocity)
                     }
                 }
-                Support::Mass { .. } => Point::zeros(),
+                Support::Mass { .. } | Support::Object(_) => Point::zeros(),
             };
             fastest = fastest.max(velocity.norm_squared());
         }
@@ -124,22 +118,38 @@ impl Rope {
         holding.chain(self.contacts.parts.all.iter().filter_map(|part| part.carrier))
     }
 
-    /// Finds the contacts for a solve. If it `reviews` one, it returns whether they have changed.
+    /// Finds the contacts for a substep of `h`.
     pub(super) fn find_contacts(
+        &mut self,
+        handle: RopeHandle,
+        around: (&[Carrier], &ContactFilter),
+        h: f64,
+    ) {
+        self.in_scope(handle, around, h, |rope, scope| rope.contacts.find(&mut rope.chain, scope));
+    }
+
+    /// Checks a solve, and returns whether its contacts have changed.
+    pub(super) fn review_contacts(
+        &mut self,
+        handle: RopeHandle,
+        around: (&[Carrier], &ContactFilter),
+        h: f64,
+    ) -> bool {
+        self.in_scope(handle, around, h, |rope, scope| {
+            rope.contacts.review(&mut rope.chain, &rope.strand, scope)
+        })
+    }
+
+    fn in_scope<T>(
         &mut self,
         handle: RopeHandle,
         (carriers, filter): (&[Carrier], &ContactFilter),
         h: f64,
-        reviews: bool,
-    ) -> bool {
+        detect: impl FnOnce(&mut Self, &Scope<'_>) -> T,
+    ) -> T {
         let radius = f64::from(self.sheath.radius);
         let wanted = |collider, at, probe| filter.accepts(handle, radius, (collider, at, probe));
-        let scope = Scope { h, radius, carriers, wanted: &wanted };
-        if reviews {
-            return self.contacts.review(&mut self.chain, &self.strand, &scope);
-        }
-        self.contacts.find(&mut self.chain, &scope);
-        true
+        detect(self, &Scope { h, radius, carriers, wanted: &wanted })
     }
 
     pub(super) fn end_substep(

@@ -5,6 +5,7 @@ mod commands;
 mod ropes;
 mod step;
 mod swarms;
+mod ties;
 mod view;
 
 use std::collections::BTreeMap;
@@ -180,7 +181,7 @@ impl Stretch {
         self.state.atmosphere.wind_at(point.into())
     }
 
-    /// Sets the wind that cloth feels: a velocity in m/s, or a [`Wind`]. Default: none.
+    /// Sets the wind that cloth and ropes feel: a velocity in m/s, or a [`Wind`]. Default: none.
     pub fn set_wind(&mut self, wind: impl Into<Wind>) -> Result<()> {
         self.state.atmosphere.set_wind(wind.into())
     }

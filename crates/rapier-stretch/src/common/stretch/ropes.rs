@@ -6,7 +6,7 @@ use super::super::{Anchor, Grip, GripBuilder, GripMut, Rope, RopeContact};
 use super::{State, Stretch, StretchMut};
 use crate::error::Result;
 use crate::handle::stale;
-use crate::{GripHandle, ObjectHandle, RopeEnd, RopeHandle};
+use crate::{EventKind, GripHandle, ObjectHandle, RopeEnd, RopeHandle};
 
 /// Ropes and grips.
 impl Stretch {
@@ -61,10 +61,11 @@ impl StretchMut<'_> {
     #[doc(alias = "catch", alias = "add_guide")]
     pub fn add_grip(&mut self, rope: RopeHandle, builder: GripBuilder) -> Result<GripHandle> {
         let name = self.free_name(&builder.label)?;
+        let catch = builder.check(self.rope(rope)?, self.sites())?;
         let state = &mut self.stretch.state;
-        let catch = builder.check(state.ropes.get(rope)?, &self.world)?;
-        let handle = state.grips.insert(rope);
+        let (handle, anchor) = (state.grips.insert(rope), catch.anchor());
         catch.take_hold(&mut state.ropes[rope], handle);
+        state.note_ties(anchor);
         Ok(self.take_name(name, handle))
     }
 
@@ -76,7 +77,11 @@ impl StretchMut<'_> {
         end: RopeEnd,
         anchor: impl Into<Anchor>,
     ) -> Result<()> {
-        self.stretch.state.ropes.get_mut(rope)?.attach(end, anchor.into(), &self.world)
+        let anchor = anchor.into();
+        let at = self.sites().check("anchor", anchor)?.position;
+        self.rope_mut(rope)?.attach(end, anchor, at)?;
+        self.state.note_ties([anchor]);
+        Ok(())
     }
 
     /// Cuts a rope at `distance` metres of unstretched rope from its `from` end, with no event.
@@ -108,15 +113,18 @@ impl State {
         for grip in self.ropes[handle].grips() {
             self.grips.get_mut(grip).into_iter().for_each(|rope| *rope = handle);
         }
+        self.share_ties(parent, handle);
         handle
     }
 
-    /// Forgets the grips that have lost their bodies in this step.
-    pub(super) fn forget_detached_grips(&mut self) {
-        for event in self.events.latest() {
+    /// Forgets the grips and links that have lost their anchors in this step.
+    pub(super) fn forget_detached(&mut self) {
+        for event in self.events.latest().iter().filter(|event| event.kind == EventKind::Detach) {
             if let Some(ObjectHandle::Grip(detached)) = event.object {
                 self.grips.retain(|grip, _| grip != detached);
-                self.names.retain(|_, &mut object| object != detached.into());
+            }
+            if let Some(ObjectHandle::Grip(_) | ObjectHandle::Link(_)) = event.object {
+                self.names.retain(|_, &mut object| Some(object) != event.object);
             }
         }
     }

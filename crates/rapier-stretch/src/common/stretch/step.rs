@@ -4,7 +4,7 @@ use tracing::info_span;
 
 use super::super::contact::Streaks;
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
-use super::super::rope::ContactFilter;
+use super::super::rope::{ContactFilter, Objects, Weather};
 use super::super::spring::{Planner, Spring};
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
@@ -36,9 +36,11 @@ impl Capability for Stretch {
         if state.ropes.iter().len() + state.cloths.iter().len() + state.shells.iter().len() > 0 {
             self.streaks.find(&step.world);
         }
+        state.survey_ties(&step.world);
         // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
         state.step_swarms(step, &self.streaks, &mut self.crowd);
         state.step_ropes(step, &self.streaks, &self.rope_filter);
+        state.atmosphere.time += f64::from(step.dt());
         state.finish_links(&mut step.world);
         state.note_pinned_bodies(&step.world);
         state.ground.remove_if_unused(&mut step.world);
@@ -143,9 +145,17 @@ impl State {
 
     fn prepare_ropes(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
         let _span = info_span!("stretch.ropes").entered();
-        let emit = &mut |object, event| self.events.push(Some(object), event);
-        self.rigging.prepare(&mut self.ropes, world, forces, emit);
-        self.forget_detached_grips();
+        let Self { links, ropes, cloths, shells, events, .. } = self;
+        let emit = &mut |object, event| events.push(Some(object), event);
+        self.rigging.prepare(&mut Objects { links, ropes, cloths, shells }, world, forces, emit);
+        self.forget_detached();
+    }
+
+    fn survey_ties(&mut self, world: &RapierSets<'_>) {
+        let Self { links, ropes, cloths, shells, events, .. } = self;
+        let emit = &mut |object, event| events.push(Some(object), event);
+        self.rigging.survey(&mut Objects { links, ropes, cloths, shells }, world, emit);
+        self.forget_detached();
     }
 
     fn tune_springs(
@@ -168,7 +178,7 @@ impl State {
     }
 
     fn springs(&mut self) -> impl Iterator<Item = &mut Spring> {
-        self.links.iter_mut().map(|(_, link)| &mut link.spring)
+        self.links.iter_mut().filter(|(_, it)| !it.is_bonded()).map(|(_, link)| &mut link.spring)
     }
 
     fn step_ropes(
@@ -178,9 +188,11 @@ impl State {
         filter: &ContactFilter,
     ) {
         let _span = info_span!("stretch.ropes").entered();
-        let emit = &mut |object, event| self.events.push(Some(object), event);
-        self.rigging.step(&mut self.ropes, step, streaks, filter, emit);
-        self.forget_detached_grips();
+        let Self { links, ropes, cloths, shells, events, atmosphere, .. } = self;
+        let emit = &mut |object, event| events.push(Some(object), event);
+        let weather = Weather { streaks, atmosphere, filter };
+        self.rigging.step(&mut Objects { links, ropes, cloths, shells }, step, weather, emit);
+        self.follow_shifts();
 
         let ropes = self.ropes.iter_mut();
         let broken: Vec<_> =

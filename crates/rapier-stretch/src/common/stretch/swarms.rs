@@ -24,7 +24,7 @@ impl State {
         }
     }
 
-    /// Those that meet no others go first, one by one.
+    /// Those that meet no others go first, one by one. Those that meet ropes are left to the ropes' step.
     pub(super) fn step_swarms(
         &mut self,
         step: &mut StepContext<'_>,
@@ -35,8 +35,11 @@ impl State {
         let dt = step.dt();
         let mut step_together = |handles: &[ObjectHandle], members: &mut [&mut dyn Deformable]| {
             members.iter_mut().for_each(|member| member.swarm_mut().particles.lanes = self.lanes);
+            if self.rigging.adopt(handles.iter().copied()) {
+                return;
+            }
             let around = |point| Surroundings::at(point, (step, streaks), &self.atmosphere);
-            crowd.step(members, around, |index, event| {
+            crowd.step(members, dt, around, |index, event| {
                 self.events.push(Some(handles[index]), event)
             });
             members
@@ -73,7 +76,6 @@ impl State {
             let (handles, mut members): (Vec<_>, Vec<_>) = group.into_iter().unzip();
             step_together(&handles, &mut members);
         }
-        self.atmosphere.time += f64::from(dt);
     }
 
     pub(super) fn note_pinned_bodies(&mut self, world: &RapierSets<'_>) {

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::super::sites::Sites;
 use super::super::{
     Anchor, ClothBuilder, LinkBuilder, PhysicsHost, RapierSets, RopeBuilder, SoftShellBuilder,
 };
@@ -53,8 +54,9 @@ impl<'a> StretchMut<'a> {
     /// Adds a link. It acts from the next step on.
     pub fn add_link(&mut self, builder: LinkBuilder) -> Result<LinkHandle> {
         self.world.check()?;
-        let link = builder.build(&self.world)?;
+        let link = builder.build(self.sites())?;
         let name = self.free_name(&link.label)?;
+        self.state.note_ties(link.anchors());
         let handle = self.state.links.insert(link);
         Ok(self.take_name(name, handle))
     }
@@ -62,8 +64,9 @@ impl<'a> StretchMut<'a> {
     /// Adds a rope. It acts from the next step on.
     pub fn add_rope(&mut self, builder: RopeBuilder) -> Result<RopeHandle> {
         self.world.check()?;
-        let rope = builder.build(&self.world)?;
+        let rope = builder.build(self.sites())?;
         let name = self.free_name(&rope.label)?;
+        self.state.note_ties(rope.anchors().into_iter().flatten());
         let handle = self.state.ropes.insert(rope);
         Ok(self.take_name(name, handle))
     }
@@ -72,23 +75,29 @@ impl<'a> StretchMut<'a> {
     pub fn add_cloth(&mut self, builder: ClothBuilder) -> Result<ClothHandle> {
         self.world.check()?;
         let cloth =
-            builder.build(self.world.gravity, self.world.length_unit(), Some(&self.world))?;
+            builder.build(self.world.gravity, self.world.length_unit(), Some(self.sites()))?;
         let name = self.free_name(&cloth.label)?;
         let state = &mut self.stretch.state;
+        state.note_ties(cloth.bonded_pins().map(|(_, anchor, _)| anchor));
         let handle = state.cloths.insert(cloth);
         state.budget.add(handle, &mut state.cloths);
         Ok(self.take_name(name, handle))
     }
 
-    /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes there during
-    /// the next step.
+    /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes to a point of
+    /// the world or of a body during the next step. It and a point of an object are drawn together
+    /// smoothly, at up to 3 m/s.
     pub fn pin_to(
         &mut self,
         cloth: ClothHandle,
         index: usize,
         anchor: impl Into<Anchor>,
     ) -> Result<()> {
-        self.stretch.state.cloths.get_mut(cloth)?.pin_to(index, anchor.into(), &self.world)
+        let anchor = anchor.into();
+        let at = self.sites().check("anchor", anchor)?.position;
+        self.stretch.state.cloths.get_mut(cloth)?.pin_at(index, (anchor, at), &self.world)?;
+        self.state.note_ties([anchor]);
+        Ok(())
     }
 
     /// Adds a soft body.
@@ -137,6 +146,10 @@ impl<'a> StretchMut<'a> {
         }
         state.ground.remove_if_unused(world);
         Ok(())
+    }
+
+    pub(super) fn sites(&self) -> Sites<'_> {
+        self.state.sites(&self.world)
     }
 
     pub(super) fn free_name(&self, label: &Label) -> Result<Option<Arc<str>>> {

@@ -62,6 +62,9 @@ pub(super) struct Swarm {
     pub contacts: Contacts,
     pub partners: Partners,
     pub faulted: bool,
+    /// The greatest acceleration that ropes and ties give a particle: as the substeps are sized for, and
+    /// in the latest step.
+    pub tugs: [f32; 2],
 }
 
 impl Swarm {
@@ -98,6 +101,7 @@ impl Swarm {
             contacts: Contacts::default(),
             partners: Partners::default(),
             faulted: false,
+            tugs: [0.0; 2],
         };
         swarm.publish();
         swarm.previous.clone_from(&swarm.positions);

@@ -29,8 +29,8 @@ impl Sim {
             WorldCommand::SetMotor { chain, hinge, speed, max_torque } => {
                 self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?;
             }
-            WorldCommand::Attach { rope, end, body, anchor } => {
-                let anchor = self.anchor(body, anchor)?;
+            WorldCommand::Attach { rope, end, on, anchor } => {
+                let anchor = self.anchor(["on", "anchor"], on, anchor)?;
                 let mut stretch = self.host.stretch()?;
                 stretch.attach_rope(stretch.rope_named(rope)?, *end, anchor)?;
             }

@@ -7,7 +7,7 @@ use super::rapier::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result, within};
-use crate::scene::{Coords, File, GravityTable, LinkTable, if_set, placed};
+use crate::scene::{File, GravityTable, LinkTable, if_set, placed};
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
 /// semicolon are vectors.
@@ -56,13 +56,15 @@ impl Sim {
         sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
         sim.add_all(&file.chain, |table| &table.name, Self::add_chain)?;
         sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
+        let ropes = sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
+        let cloths = sim.add_all(&file.cloth, |table| &table.name, Self::add_cloth)?;
+        sim.add_all(&file.soft_body, |table| &table.name, Self::add_soft_body)?;
+        sim.tie_all(&file.rope, ropes, Self::tie_rope)?;
+        sim.tie_all(&file.cloth, cloths, Self::tie_cloth)?;
         sim.add_all(&file.link, |table| &table.name, Self::add_link)?;
-        sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
         for (table, guide) in file.grips() {
             placed(table, |table| sim.name(table.name.clone(), |sim| sim.add_grip(table, guide)))?;
         }
-        sim.add_all(&file.cloth, |table| &table.name, Self::add_cloth)?;
-        sim.add_all(&file.soft_body, |table| &table.name, Self::add_soft_body)?;
         Ok(sim)
     }
 
@@ -71,10 +73,25 @@ impl Sim {
         tables: &[Spanned<T>],
         name_of: fn(&T) -> &Option<String>,
         add: fn(&mut Self, &T) -> Result<Named>,
+    ) -> Result<Vec<Named>> {
+        let add =
+            |table| placed(table, |table| self.name(name_of(table).clone(), |sim| add(sim, table)));
+        tables.iter().map(add).collect()
+    }
+
+    /// Ties the objects that `tables` were `built` as.
+    fn tie_all<T, H: TryFrom<ObjectHandle, Error = StretchError>>(
+        &mut self,
+        tables: &[Spanned<T>],
+        built: Vec<Named>,
+        tie: fn(&mut Self, H, &T) -> Result<()>,
     ) -> Result<()> {
-        tables.iter().try_for_each(|table| {
-            placed(table, |table| self.name(name_of(table).clone(), |sim| add(sim, table)))
-        })
+        for (table, built) in tables.iter().zip(built) {
+            if let Named::Object(object) = built {
+                placed(table, |table| tie(self, object.try_into()?, table))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives `name`, which must be new, to what `add` builds.
@@ -82,30 +99,33 @@ impl Sim {
         &mut self,
         name: Option<String>,
         add: impl FnOnce(&mut Self) -> Result<Named>,
-    ) -> Result<()> {
+    ) -> Result<Named> {
         if let Some(name) = name.as_ref().filter(|&name| self.names.contains_key(name)) {
             return Err(Fault::invalid("name", name, "unique in the scene"));
         }
         let added = add(self)?;
         self.names.extend(name.map(|name| (name, added)));
-        Ok(())
+        Ok(added)
     }
 
     fn add_link(&mut self, table: &LinkTable) -> Result<Named> {
-        let end = |field, body: &Option<String>, point: &Option<Coords>| match (body, point) {
-            (Some(body), _) => self.body(field, body).map(Anchor::from),
-            (None, Some(_)) => Ok(Vector::ZERO.into()),
-            (None, None) => Err(Fault::new(format!(
-                "a link needs the body `{field}`, or the world point `anchor_{field}`"
-            ))),
-        };
         let link = LinkBuilder::new(
-            end("a", &table.a, &table.anchor_a)?,
-            end("b", &table.b, &table.anchor_b)?,
+            self.anchor(["a", "anchor_a"], &table.a, &table.anchor_a)?,
+            self.anchor(["b", "anchor_b"], &table.b, &table.anchor_b)?,
         );
         let link = configure!(
-            link, table, name, preset, length, stiffness, damping, tension_only, yield_strain, hardening,
-            break_strain, break_force; anchor_a, anchor_b
+            link,
+            table,
+            name,
+            preset,
+            length,
+            stiffness,
+            damping,
+            tension_only,
+            yield_strain,
+            hardening,
+            break_strain,
+            break_force
         );
         Ok(Named::Object(self.host.stretch()?.add_link(link)?.into()))
     }

@@ -9,6 +9,7 @@ mod probe;
 mod ropes;
 mod shapes;
 mod sheets;
+mod ties;
 pub mod values;
 
 use std::collections::BTreeMap;

@@ -5,14 +5,20 @@ use super::lib::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result};
-use crate::scene::{Coords, GripTable, RopeTable};
+use crate::scene::{GripTable, RopeTable};
 
 impl Sim {
     pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
         let rope =
             RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
-        let rope = tie_ends!(self, rope, table);
+        // An end that is not on a body is tied once all is built.
+        let on_body = |name: &Option<String>, fixed| {
+            name.clone().filter(|name| fixed || self.body("a", name).is_ok())
+        };
+        let (a, b) = (on_body(&table.a, table.fix_from), on_body(&table.b, table.fix_to));
+        let on_bodies = RopeTable { a, b, ..table.clone() };
+        let rope = tie_ends!(self, rope, on_bodies);
         let rope = configure!(
             rope,
             table,
@@ -25,11 +31,14 @@ impl Sim {
             radius,
             damping,
             drag,
+            drag_coefficient,
             friction,
             restitution,
             bending_stiffness,
             rod,
             collide_attached,
+            collide_objects,
+            self_collision,
             gravity_scale,
             yield_strain,
             hardening,
@@ -57,30 +66,20 @@ impl Sim {
 
     fn describe_grip(&self, table: &GripTable, guide: bool) -> Result<GripBuilder> {
         self.named(&table.rope)?;
-        let mut grip = match (table.mass, self.anchor(&table.body, &table.anchor)?) {
+        let mut grip = match (table.mass, self.anchor(["on", "anchor"], &table.on, &table.anchor)?)
+        {
             (None, _) if table.velocity.is_some() => {
                 return Err(Fault::new("`velocity` needs `mass`"));
             }
             (None, anchor) => GripBuilder::new(anchor),
             (Some(mass), Anchor::World(position)) => GripBuilder::mass(mass, position),
-            (Some(_), _) => return Err(Fault::new("give `body` or `mass`, not both")),
+            (Some(_), _) => return Err(Fault::new("give `on` or `mass`, not both")),
         };
         if guide || table.friction.or(table.brake).is_some() {
             let [friction, brake] = [table.friction, table.brake].map(Option::unwrap_or_default);
             grip = grip.mode(GripMode::Slide { friction, brake });
         }
         Ok(configure!(grip, table, name, distance, reach; velocity))
-    }
-
-    /// A point of a body, or of the world if there is no body.
-    pub(super) fn anchor(&self, body: &Option<String>, point: &Option<Coords>) -> Result<Anchor> {
-        match (body, optional("anchor", point)?) {
-            (Some(body), point) => {
-                Ok(Anchor::on(self.body("body", body)?, point.unwrap_or_default()))
-            }
-            (None, Some(point)) => Ok(point.into()),
-            (None, None) => Err(Fault::new("give a `body`, or a world point as `anchor`")),
-        }
     }
 
     /// What a name such as `line#2` stands for.

@@ -30,15 +30,6 @@ impl Sim {
         if let Some(body) = &table.attach {
             cloth = cloth.attach(self.body("attach", body)?);
         }
-        for pin in &table.pin_to {
-            let point = optional("anchor", &pin.anchor)?;
-            let anchor = match (&pin.body, point) {
-                (Some(body), _) => Anchor::on(self.body("body", body)?, point.unwrap_or_default()),
-                (None, Some(point)) => point.into(),
-                (None, None) => return Err(Fault::new("a pin needs `body`, `anchor` or both")),
-            };
-            cloth = cloth.pin_to(pin.index, anchor);
-        }
         let cloth = configure!(
             cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
             shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,

@@ -2,6 +2,7 @@
 
 use super::super::super::rapier::*;
 use super::super::chain::{Chain, Touch};
+use super::super::hold::Hold;
 use super::super::math::{Point, narrow};
 use super::super::rigging::Carrier;
 use super::parts::{Part, Parts, Placed, Probe, RUN, runs};
@@ -89,7 +90,9 @@ impl Detector {
                 let reach = reach + CAUTION * scope.h * placed.velocity_at(ends[0]).norm();
                 let mut visit = |node: usize| {
                     let probe = placed.probe(chain.nodes[node].position, scope.radius)?;
-                    if probe.distance < reach && chain.nodes[node].hold().is_none() {
+                    if probe.distance < reach
+                        && chain.nodes[node].hold().is_none_or(Hold::meets_solids)
+                    {
                         self.candidates.push(Candidate { node, part: index, probe });
                     }
                     Some(probe)
@@ -130,8 +133,8 @@ impl Detector {
                 let Candidate { probe, part, .. } = *candidate;
                 let (part, foot) = (&parts[part], probe.normal * -probe.distance);
                 let behind = |plane: &Plane| {
-                    plane.normal.dot(&foot) + plane.gap + scope.radius < 0.01 * scope.radius
-                        && plane.normal.dot(&probe.normal) > 0.0
+                    plane.press.normal.dot(&foot) + plane.gap + scope.radius < 0.01 * scope.radius
+                        && plane.press.normal.dot(&probe.normal) > 0.0
                 };
                 if planes.len() == first + MOST_PLANES || planes[first..].iter().any(behind) {
                     continue;
@@ -194,9 +197,9 @@ fn spare_pinched(
     for i in (first..planes.len()).rev() {
         let plane = &planes[i];
         let pinches = |(j, kept): (usize, &Plane)| {
-            let closing = (kept.velocity - plane.velocity).dot(&kept.normal).max(0.0);
+            let closing = (kept.velocity - plane.velocity).dot(&kept.press.normal).max(0.0);
             (rank(kept), j) < (rank(plane), i - first)
-                && kept.normal.dot(&plane.normal) < OPPOSED
+                && kept.press.normal.dot(&plane.press.normal) < OPPOSED
                 && kept.gap < scope.radius + 2.0 * closing * scope.h
         };
         if plane.carrier.is_some() && planes[first..].iter().enumerate().any(pinches) {
@@ -209,10 +212,10 @@ fn spare_pinched(
 fn recall(previous: Option<Touch>, planes: &mut [Plane]) -> Option<Touch> {
     let heir = previous.filter(|touch| touch.load > 0.0).and_then(|touch| {
         let same = |plane: &Plane| {
-            plane.collider == touch.collider && plane.normal.dot(&touch.normal) > 0.8
+            plane.collider == touch.collider && plane.press.normal.dot(&touch.normal) > 0.8
         };
         let heir = planes.iter().position(same)?;
-        planes[heir].load = touch.load;
+        planes[heir].press.load = touch.load;
         Some(heir)
     });
     let plane = planes.get_mut(heir.unwrap_or(0))?;

@@ -7,6 +7,7 @@
 mod detect;
 mod parts;
 mod plane;
+mod press;
 mod report;
 mod sag;
 mod seat;
@@ -22,10 +23,12 @@ use detect::Detector;
 pub(super) use detect::Scope;
 use parts::Parts;
 use plane::Plane;
+pub(super) use plane::{STILL, lift};
+pub(super) use press::Press;
 use report::Tally;
 
 /// A contact is a spring this much stiffer than its node's inertia.
-const RIGID: f64 = 1e6;
+pub(super) const RIGID: f64 = 1e6;
 
 /// A lift is too hard if it takes this many times the rope's weight and latest tension.
 const WEDGED: f64 = 10.0;
@@ -37,6 +40,8 @@ pub(super) struct Sheath {
     pub radius: f32,
     pub restitution: f32,
     pub collide_attached: bool,
+    pub collide_objects: bool,
+    pub self_collision: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -131,7 +136,7 @@ impl Contacts {
 
     pub fn assemble(&self, strand: &Strand, system: &mut System) {
         for plane in &self.planes {
-            if let Some((force, stiffness)) = plane.linearise() {
+            if let Some((force, stiffness)) = plane.press.linearise() {
                 system.add_spring([&strand.nodes[plane.node].port, &plane.port], force, &stiffness);
             }
         }
@@ -149,7 +154,7 @@ impl Contacts {
         self.planes.iter_mut().fold([false; 2], |[changed, off], plane| {
             let term = &strand.nodes[plane.node];
             plane.follow(term.x, carriers);
-            let outcome = plane.update(term.inertia, tolerance, may);
+            let outcome = plane.press.update(term.inertia, tolerance, may);
             [changed || outcome[0], off || outcome[1]]
         })
     }
@@ -164,7 +169,7 @@ impl Contacts {
             node.touch = touches.max_by(firmest);
             for plane in planes {
                 let Some(force) = plane.finish(node, substep) else { continue };
-                self.tally.add(plane.collider, node.position, plane.normal, -force, substep);
+                self.tally.add(plane.collider, node.position, plane.press.normal, -force, substep);
                 if let Some(carrier) = plane.carrier {
                     carriers[carrier].add_pull(-force, node.position, substep);
                 }

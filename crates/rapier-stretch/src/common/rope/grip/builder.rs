@@ -1,8 +1,8 @@
 //! Describing a grip, and putting it on a rope.
 
 use super::super::super::anchor::Anchor;
-use super::super::super::host::RapierSets;
 use super::super::super::rapier::{RigidBodyHandle, Vector};
+use super::super::super::sites::Sites;
 use super::super::Rope;
 use super::super::chain::{Chain, Role};
 use super::super::hold::{GripTag, Hold, Passage, Support};
@@ -106,12 +106,12 @@ impl GripBuilder {
 
     label_setters!();
 
-    pub(crate) fn check(self, rope: &Rope, world: &RapierSets<'_>) -> Result<Catch> {
+    pub(crate) fn check(self, rope: &Rope, sites: Sites<'_>) -> Result<Catch> {
         rope.check_alive()?;
         self.mode.checked()?;
         let (support, position, velocity) = match self.holder {
             Holder::Anchor(anchor) => {
-                let site = anchor.check("anchor", world)?;
+                let site = sites.check("anchor", anchor)?;
                 (anchor.into(), site.position, site.velocity)
             }
             Holder::Mass { mass, position } => (
@@ -170,6 +170,10 @@ fn free_place(chain: &Chain, wanted: f64) -> Option<f64> {
 }
 
 impl Catch {
+    pub fn anchor(&self) -> Option<Anchor> {
+        if let Holder::Anchor(anchor) = self.builder.holder { Some(anchor) } else { None }
+    }
+
     pub fn take_hold(self, rope: &mut Rope, handle: GripHandle) {
         let (chain, (segment, before)) = (&mut rope.chain, self.place);
         let nearer = segment + usize::from(before > 0.5);

@@ -1,16 +1,16 @@
-//! Sorting ropes and bodies into groups that act on each other, and so are solved together.
+//! Sorting ropes, what is tied to them and bodies into groups that act on each other, and so are solved together.
 
 use super::super::super::host::RapierSets;
 use super::super::super::rapier::{RigidBodyHandle, Rotation};
-use super::super::Rope;
+use super::super::bond::Bonds;
 use super::super::math::Point;
+use super::Ropes;
 use super::carrier::Path;
 use super::carriers::Carriers;
 use super::rig::Rig;
-use crate::RopeHandle;
-use crate::handle::Set;
+use crate::{ObjectHandle, RopeHandle};
 
-/// The most bodies that join a group only for their joints and contacts, for each of its ropes. A ragdoll
+/// The most bodies that join a group only for their joints and contacts, for each of its objects. A ragdoll
 /// fits. What lies beyond answers a step later, through Rapier.
 const MOST_NEIGHBOURS: usize = 20;
 
@@ -18,6 +18,10 @@ const MOST_NEIGHBOURS: usize = 20;
 pub struct Group {
     /// In the order of a breadth-first search, which keeps the system's profile low.
     pub ropes: Vec<RopeHandle>,
+    /// The cloths and soft bodies, in order.
+    pub swarms: Vec<ObjectHandle>,
+    /// Places among all the bonds.
+    pub bonds: Vec<usize>,
     /// In the order of `after_rope`.
     pub members: Vec<Member>,
     pub rig: Rig,
@@ -36,26 +40,33 @@ pub struct Member {
 /// Scratch space for one step's groups.
 #[derive(Clone, Debug, Default)]
 pub struct Sorter {
-    /// The ropes that are stepped, and whether each has its group.
-    ropes: Vec<(RopeHandle, bool)>,
-    /// Each carrier with each rope that meets it, by their places.
-    meetings: Vec<(usize, usize)>,
+    /// The objects that are stepped, in order, and whether each has its group.
+    objects: Vec<(ObjectHandle, bool)>,
+    /// Those of the current group, in the order in which they were found.
+    found: Vec<ObjectHandle>,
+    /// Each carrier with each rope or link that meets it.
+    meetings: Vec<(usize, ObjectHandle)>,
     /// For each carrier, its latest group and its place among the members.
     memberships: Vec<Option<(usize, usize)>>,
-    /// The number of the current group, which is the place of its first rope.
+    /// The number of the current group, which is the place of its first object.
     current: usize,
     neighbours: Vec<RigidBodyHandle>,
 }
 
 impl Sorter {
-    pub fn reset(&mut self, ropes: &Set<RopeHandle, Rope>) {
-        self.ropes.clear();
+    pub fn reset(&mut self, ropes: &Ropes, bonds: &Bonds, carriers: &Carriers) {
+        self.objects.clear();
         self.meetings.clear();
         self.memberships.clear();
         self.current = 0;
-        for (handle, rope) in ropes.iter().filter(|(_, rope)| !rope.faulted) {
-            self.meetings.extend(rope.carriers().map(|carrier| (carrier, self.ropes.len())));
-            self.ropes.push((handle, false));
+        let ropes_stepped = ropes.iter().filter(|(_, rope)| !rope.faulted).map(|(it, _)| it.into());
+        let objects = ropes_stepped.chain(bonds.pairs.iter().map(|pair| pair[0]));
+        self.objects.extend(objects.map(|object| (object, false)));
+        self.objects.sort_unstable();
+        self.objects.dedup();
+        for &(object, _) in &self.objects {
+            let met = carriers_of(object, ropes, bonds, carriers);
+            self.meetings.extend(met.map(|carrier| (carrier, object)));
         }
         self.meetings.sort_unstable();
         self.meetings.dedup();
@@ -65,27 +76,30 @@ impl Sorter {
     pub fn next(
         &mut self,
         group: &mut Group,
-        ropes: &Set<RopeHandle, Rope>,
+        (ropes, bonds): (&Ropes, &Bonds),
         carriers: &mut Carriers,
         world: &RapierSets<'_>,
     ) -> bool {
-        let Some(first) = (self.current..self.ropes.len()).find(|&i| !self.ropes[i].1) else {
+        let Some(first) = (self.current..self.objects.len()).find(|&i| !self.objects[i].1) else {
             return false;
         };
-        (self.current, self.ropes[first].1) = (first, true);
+        self.current = first;
+        self.found.clear();
+        self.enlist(self.objects[first].0);
         group.ropes.clear();
+        group.swarms.clear();
+        group.bonds.clear();
         group.members.clear();
-        group.ropes.push(self.ropes[first].0);
 
-        let (mut ropes_done, mut members_done, mut neighbours) = (0, 0, 0);
-        while ropes_done < group.ropes.len() || members_done < group.members.len() {
+        let (mut objects_done, mut members_done, mut neighbours) = (0, 0, 0);
+        while objects_done < self.found.len() || members_done < group.members.len() {
             if let Some(&Member { carrier, after_rope, .. }) = group.members.get(members_done) {
                 members_done += 1;
                 self.find_neighbours(carrier, carriers, world);
                 while let Some(body) = self.neighbours.pop() {
                     let known = carriers.find(body).is_some_and(|known| self.is_member(known));
                     if !known
-                        && neighbours < MOST_NEIGHBOURS * group.ropes.len()
+                        && neighbours < MOST_NEIGHBOURS * self.found.len()
                         && let Some(neighbour) = carriers.meet(body, world)
                     {
                         neighbours += 1;
@@ -93,15 +107,34 @@ impl Sorter {
                     }
                 }
             } else {
-                for carrier in ropes[group.ropes[ropes_done]].carriers() {
-                    self.join(carrier, ropes_done, group, carriers);
+                let object = self.found[objects_done];
+                objects_done += 1;
+                match object {
+                    ObjectHandle::Rope(rope) => group.ropes.push(rope),
+                    ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_) => {
+                        group.swarms.push(object)
+                    }
+                    _ => {}
                 }
-                ropes_done += 1;
+                group.bonds.extend(bonds.owned_by(object));
+                bonds.partners(object).for_each(|partner| self.enlist(partner));
+                for carrier in carriers_of(object, ropes, bonds, carriers) {
+                    self.join(carrier, group.ropes.len().saturating_sub(1), group, carriers);
+                }
             }
         }
+        group.swarms.sort_unstable();
         group.rig.build(&group.members, |carrier| self.is_member(carrier), carriers, world);
         group.members.sort_unstable_by_key(|member| (member.after_rope, member.carrier));
         true
+    }
+
+    /// Puts an object in the current group, unless it has one.
+    fn enlist(&mut self, object: ObjectHandle) {
+        if let Ok(place) = self.objects.binary_search(&(object, false)) {
+            self.objects[place].1 = true;
+            self.found.push(object);
+        }
     }
 
     fn is_member(&self, carrier: usize) -> bool {
@@ -109,7 +142,7 @@ impl Sorter {
         membership.is_some_and(|(group, _)| group == self.current)
     }
 
-    /// Makes a carrier a member, and with it the ropes that it can pass a pull on to.
+    /// Makes a carrier a member, and with it the objects that it can pass a pull on to.
     fn join(&mut self, carrier: usize, after_rope: usize, group: &mut Group, carriers: &Carriers) {
         self.memberships.resize(carriers.all.len(), None);
         let movable = carriers.all[carrier].mobility.is_some();
@@ -128,12 +161,9 @@ impl Sorter {
                     start: carriers.all[carrier].pose(),
                 });
                 let first = self.meetings.partition_point(|&(met, _)| met < carrier);
-                let meetings =
-                    self.meetings[first..].iter().take_while(|&&(met, _)| met == carrier);
-                for &(_, rope) in meetings.take_while(|_| movable) {
-                    if !std::mem::replace(&mut self.ropes[rope].1, true) {
-                        group.ropes.push(self.ropes[rope].0);
-                    }
+                let last = self.meetings.partition_point(|&(met, _)| met <= carrier);
+                for meeting in (first..last).take_while(|_| movable) {
+                    self.enlist(self.meetings[meeting].1);
                 }
             }
         }
@@ -149,4 +179,18 @@ impl Sorter {
             self.neighbours.extend(touching.chain(world.jointed(carrier.body)).filter(dynamic));
         }
     }
+}
+
+/// The carriers that a rope is held by or may touch, or that a link is tied to.
+fn carriers_of<'a>(
+    object: ObjectHandle,
+    ropes: &'a Ropes,
+    bonds: &'a Bonds,
+    carriers: &'a Carriers,
+) -> impl Iterator<Item = usize> + 'a {
+    let rope = if let ObjectHandle::Rope(rope) = object { Some(&ropes[rope]) } else { None };
+    let linked = bonds.all[bonds.owned_by(object)].iter().flat_map(|bond| bond.bodies());
+    rope.into_iter()
+        .flat_map(|rope| rope.carriers())
+        .chain(linked.filter_map(|it| carriers.find(it)))
 }

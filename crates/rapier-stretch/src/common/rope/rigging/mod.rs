@@ -1,10 +1,11 @@
-//! Stepping all the ropes, and the bodies that they hold or touch.
+//! Stepping all the ropes, and the bodies and objects that they hold or touch.
 
 mod carrier;
 mod carriers;
 mod group;
 mod joint;
 mod multibody;
+mod objects;
 mod record;
 mod rig;
 mod track;
@@ -12,11 +13,16 @@ mod track;
 pub(super) use carrier::Carrier;
 pub(super) use carriers::Carriers;
 pub(super) use group::Group;
+pub(crate) use objects::{Objects, deformables};
 
 use super::super::StretchEvent;
 use super::super::contact::Streaks;
+use super::super::crowd::{Crowd, Deformable, Tick};
 use super::super::host::{Forces, RapierSets, StepContext};
 use super::super::rapier::MultibodyIndex;
+use super::super::surroundings::Surroundings;
+use super::super::wind::Atmosphere;
+use super::bond::{Beads, Bonds, Terms, Web};
 use super::solver::{Solver, Substep, System};
 use super::{ContactFilter, Rope};
 use crate::bdf::Bdf;
@@ -28,17 +34,25 @@ use group::Sorter;
 /// In s.
 const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
 
-/// A substep is solved again if its contacts turn out to have been too few.
-const MAX_ATTEMPTS: usize = 3;
-
-type Ropes = Set<RopeHandle, Rope>;
+pub(super) type Ropes = Set<RopeHandle, Rope>;
 
 /// Takes the event of a rope, or of a grip on it.
 pub trait Emit: FnMut(ObjectHandle, StretchEvent) {}
 impl<F: FnMut(ObjectHandle, StretchEvent)> Emit for F {}
 
+/// What a step finds around the ropes.
+#[derive(Clone, Copy)]
+pub struct Weather<'a> {
+    pub streaks: &'a Streaks,
+    pub atmosphere: &'a Atmosphere,
+    pub filter: &'a ContactFilter,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Rigging {
+    bonds: Bonds,
+    terms: Terms,
+    crowd: Crowd,
     carriers: Carriers,
     sorter: Sorter,
     group: Group,
@@ -47,49 +61,95 @@ pub struct Rigging {
 }
 
 impl Rigging {
+    /// Must be called when something is tied to an object.
+    pub fn expect_bonds(&mut self) {
+        self.bonds.expected = true;
+    }
+
+    /// Whether anything may be tied to an object.
+    pub fn has_bonds(&self) -> bool {
+        self.bonds.expected
+    }
+
     /// Before Rapier's step.
     pub fn prepare(
         &mut self,
-        ropes: &mut Ropes,
+        objects: &mut Objects<'_>,
         world: &mut RapierSets<'_>,
         forces: &mut Forces,
         emit: &mut impl Emit,
     ) {
+        Self::drop_lost_holds(objects.ropes, world, emit);
+        self.bonds.gather(objects, world, emit);
+        let ropes = &mut *objects.ropes;
         for Carrier { record, .. } in &mut self.carriers.all {
             (record.engaged, record.tied) = (false, false);
         }
-        for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
-            rope.drop_lost_holds(handle, world, emit);
+        for (_, rope) in ropes.iter().filter(|(_, rope)| !rope.faulted) {
             rope.bodies(world).for_each(|(body, tied)| self.carriers.keep(body, tied, world));
         }
+        let linked = self.bonds.all.iter().flat_map(|bond| bond.bodies());
+        linked.for_each(|body| self.carriers.keep(body, true, world));
         self.carriers.predict(world, forces);
         for (_, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.follow_teleports(&self.carriers);
         }
     }
 
-    /// After Rapier's step.
+    /// After Rapier's step, and before any object's: finds those that are stepped with the ropes.
+    pub fn survey(
+        &mut self,
+        objects: &mut Objects<'_>,
+        world: &RapierSets<'_>,
+        emit: &mut impl Emit,
+    ) {
+        Self::drop_lost_holds(objects.ropes, world, emit);
+        self.bonds.gather(objects, world, emit);
+        self.bonds.pair_up(objects, world.dt());
+    }
+
+    /// Takes on cloths and soft bodies that must be stepped together, if any of them is tied to or may
+    /// touch what is stepped here. Returns whether it did.
+    pub fn adopt(&mut self, swarms: impl Iterator<Item = ObjectHandle> + Clone) -> bool {
+        let bound = swarms.clone().find(|&swarm| self.bonds.partners(swarm).next().is_some());
+        if let Some(bound) = bound {
+            self.bonds.pairs.extend(swarms.flat_map(|swarm| [[bound, swarm], [swarm, bound]]));
+            self.bonds.sort_pairs();
+        }
+        bound.is_some()
+    }
+
+    /// After the step of the objects that it has not adopted.
     pub fn step(
         &mut self,
-        ropes: &mut Ropes,
+        objects: &mut Objects<'_>,
         step: &mut StepContext<'_>,
-        streaks: &Streaks,
-        filter: &ContactFilter,
+        weather: Weather<'_>,
         emit: &mut impl Emit,
     ) {
         self.carriers.rewind(&step.world);
-        for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
-            rope.drop_lost_holds(handle, &step.world, emit);
+        for (_, rope) in objects.ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
             rope.follow_teleports(&self.carriers);
-            rope.begin_step(step, streaks, &mut self.carriers);
+            rope.begin_step(step, weather.streaks, &mut self.carriers);
+            rope.chain.feel_air(weather.atmosphere, step.world.length_unit());
         }
-        self.sorter.reset(ropes);
-        while self.sorter.next(&mut self.group, ropes, &mut self.carriers, &step.world) {
-            let name = ropes[self.group.ropes[0]].name();
+        for body in self.bonds.all.iter().flat_map(|bond| bond.bodies()) {
+            self.carriers.meet(body, &step.world);
+        }
+        self.sorter.reset(objects.ropes, &self.bonds, &self.carriers);
+        while self.sorter.next(
+            &mut self.group,
+            (objects.ropes, &self.bonds),
+            &mut self.carriers,
+            &step.world,
+        ) {
+            let name = self.group.ropes.first().and_then(|&rope| objects.ropes[rope].name());
             let _span = tracing::debug_span!("stretch.rope", name).entered();
-            self.step_group(ropes, &step.world, filter, emit);
-            self.finish_group(ropes, &mut step.world, emit);
+            self.step_group(objects, step, weather, emit);
+            self.finish_group(objects.ropes, &mut step.world, emit);
         }
+        self.bonds.report(objects);
+        self.correct_partners(objects, &mut step.world);
         self.carriers.all.iter_mut().for_each(|carrier| carrier.settle(&mut step.world));
         if self.carriers.all.iter().any(Carrier::is_changed) {
             step.world.bodies.propagate_modified_body_positions_to_colliders(step.world.colliders);
@@ -101,48 +161,64 @@ impl Rigging {
         self.carriers.withdraw(world);
     }
 
-    fn step_group(
-        &mut self,
-        ropes: &mut Ropes,
-        world: &RapierSets<'_>,
-        filter: &ContactFilter,
-        emit: &mut impl Emit,
-    ) {
-        let Self { group, system, carriers: Carriers { all: carriers, .. }, .. } = self;
-        let count = clock::substeps(world.dt(), LONGEST_SUBSTEP, MAX_SUBSTEPS);
-        let h = f64::from(world.dt()) / count as f64;
-        for done in 0..count {
-            let mut histories = group.ropes.iter().map(|&rope| ropes[rope].chain.previous_substep);
-            let shared =
-                histories.next().flatten().filter(|&h| histories.all(|other| other == Some(h)));
-            let substep = Substep {
-                bdf: Bdf::new(h, shared),
-                progress: [done, done + 1].map(|done| done as f64 / count as f64),
-                length_unit: world.length_unit().into(),
-            };
-            group.members.iter().for_each(|member| carriers[member.carrier].coast(&substep));
-            let mut solver = Solver { group, ropes, carriers, system, substep };
-            let mut converged = false;
-            for attempt in 0..MAX_ATTEMPTS {
-                let mut fresh = false;
-                for &rope in &solver.group.ropes {
-                    fresh |= solver.ropes[rope].find_contacts(
-                        rope,
-                        (solver.carriers, filter),
-                        h,
-                        attempt > 0,
-                    );
-                }
-                if !fresh {
-                    break;
-                }
-                converged = solver.run();
-            }
-            solver.commit(converged);
-            for &rope in &group.ropes {
-                ropes[rope].end_substep(rope, converged, emit);
+    fn drop_lost_holds(ropes: &mut Ropes, world: &RapierSets<'_>, emit: &mut impl Emit) {
+        for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
+            rope.drop_lost_holds(handle, world, emit);
+        }
+    }
+
+    /// The swarms correct their bodies last, since a carrier's result replaces Rapier's.
+    fn correct_partners(&self, objects: &mut Objects<'_>, world: &mut RapierSets<'_>) {
+        let cloths = objects.cloths.iter_mut().map(|(it, cloth)| (it.into(), &mut cloth.swarm));
+        let shells = objects.shells.iter_mut().map(|(it, shell)| (it.into(), &mut shell.swarm));
+        for (handle, swarm) in cloths.chain(shells).take_while(|_| !self.bonds.pairs.is_empty()) {
+            if self.bonds.partners(handle).next().is_some() {
+                swarm.correct_partners(world);
             }
         }
+    }
+
+    fn step_group(
+        &mut self,
+        Objects { links, ropes, cloths, shells }: &mut Objects<'_>,
+        step: &StepContext<'_>,
+        Weather { streaks, atmosphere, filter }: Weather<'_>,
+        emit: &mut impl Emit,
+    ) {
+        let Self { group, system, crowd, carriers: Carriers { all: carriers, .. }, .. } = self;
+        let (dt, length_unit) = (step.dt(), f64::from(step.world.length_unit()));
+        let swarms = deformables(cloths, shells).take_while(|_| !group.swarms.is_empty());
+        let swarms = swarms.filter(|(handle, _)| group.swarms.binary_search(handle).is_ok());
+        let mut swarms: Vec<&mut dyn Deformable> = swarms.map(|(_, swarm)| swarm).collect();
+
+        let mut web = Web { terms: &mut self.terms, bonds: &mut self.bonds.all, links };
+        web.begin_step(group, ropes, &swarms, dt);
+        let longest = Beads::longest_substep(&mut swarms, dt).min(LONGEST_SUBSTEP);
+        let speeds =
+            group.ropes.iter().take_while(|_| !swarms.is_empty()).map(|&it| ropes[it].speed());
+        let fastest = speeds.fold(0.0, f32::max);
+        let around = |point| Surroundings::at(point, (step, streaks), atmosphere);
+        let needed = crowd.begin_step(&mut swarms, Some(fastest), around, |member, event| {
+            emit(group.swarms[member], event)
+        });
+        let count = needed.max(clock::substeps(dt, longest, MAX_SUBSTEPS));
+
+        let substep = Substep {
+            bdf: Bdf::new(f64::from(dt) / count as f64, None),
+            progress: [0.0; 2],
+            length_unit,
+        };
+        let mut solver = Solver { group, ropes, carriers, system, web, substep };
+        for done in 0..count {
+            let tick = Tick::new(dt, done, count);
+            solver.web.terms.beads.note_starts(&swarms);
+            crowd.deform(&mut swarms, &tick);
+            solver.web.terms.beads.note_coasts(&swarms, substep.bdf.h);
+            solver.substep([done, done + 1].map(|done| done as f64 / count as f64), filter, emit);
+            solver.web.terms.beads.write(&mut swarms, tick.h);
+            swarms.iter_mut().for_each(|swarm| swarm.settle(&tick));
+        }
+        Crowd::end_step(&mut swarms, dt, |member, event| emit(group.swarms[member], event));
     }
 
     fn finish_group(

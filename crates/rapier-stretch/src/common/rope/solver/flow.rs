@@ -226,6 +226,9 @@ impl Flows {
         for term in &self.terms {
             let flowed = system.total(term.slot).x;
             chain.nodes[term.node].flow.commit(bdf, [flowed].into());
+            if term.node == 0 {
+                chain.shift.pay_out(flowed / term.stretch * (1.0 + chain.plastic));
+            }
             let sides = [(term.node.wrapping_sub(1), -flowed), (term.node, flowed)];
             for (side, gain) in sides {
                 if let Some(segment) = chain.segments.get_mut(side) {

@@ -22,16 +22,19 @@ mod system;
 mod terms;
 
 pub use clutch::Clutch;
-pub use strand::Strand;
+pub use strand::{STIFFEST, Strand};
 pub use system::{Port, System};
 pub use terms::LEAST_STRAIN;
 
-use super::Rope;
-use super::rigging::{Carrier, Group};
+use super::bond::Web;
+use super::rigging::{Carrier, Emit, Group};
+use super::{ContactFilter, Rope};
 use crate::RopeHandle;
 use crate::bdf::Bdf;
 use crate::handle::Set;
 
+/// A substep is solved again if its contacts turn out to have been too few.
+const MAX_ATTEMPTS: usize = 3;
 const MAX_ITERATIONS: usize = 60;
 /// After this many iterations nothing goes slack, opens or slips, which ends any cycling.
 const FREE_ITERATIONS: usize = 24;
@@ -79,13 +82,44 @@ pub struct Solver<'a> {
     pub ropes: &'a mut Set<RopeHandle, Rope>,
     pub carriers: &'a mut [Carrier],
     pub system: &'a mut System,
+    pub web: Web<'a>,
     pub substep: Substep,
 }
 
 impl Solver<'_> {
+    /// Takes the substep between two shares of the step.
+    pub fn substep(&mut self, progress: [f64; 2], filter: &ContactFilter, emit: &mut impl Emit) {
+        let mut histories =
+            self.group.ropes.iter().map(|&it| self.ropes[it].chain.previous_substep);
+        let shared =
+            histories.next().flatten().filter(|&h| histories.all(|other| other == Some(h)));
+        let h = self.substep.bdf.h;
+        (self.substep.bdf, self.substep.progress) = (Bdf::new(h, shared), progress);
+        self.group.members.iter().for_each(|it| self.carriers[it.carrier].coast(&self.substep));
+
+        for &handle in &self.group.ropes {
+            self.ropes[handle].find_contacts(handle, (self.carriers, filter), h);
+        }
+        let mut converged = self.run();
+        for _ in 1..MAX_ATTEMPTS {
+            let mut again = false;
+            for &handle in &self.group.ropes {
+                again |= self.ropes[handle].review_contacts(handle, (self.carriers, filter), h);
+            }
+            if !again {
+                break;
+            }
+            converged = self.run();
+        }
+        self.commit(converged, emit);
+        for &handle in &self.group.ropes {
+            self.ropes[handle].end_substep(handle, converged, emit);
+        }
+    }
+
     /// Finds where everything ends the substep, and returns whether that converged. It changes no rope and
     /// no carrier, so it may be tried again.
-    pub fn run(&mut self) -> bool {
+    fn run(&mut self) -> bool {
         self.begin();
         for iteration in 0..MAX_ITERATIONS {
             if !self.solve() {
@@ -116,6 +150,8 @@ impl Solver<'_> {
                 self.carriers[member.carrier].take_slots(&mut slots);
             }
         }
+        members.for_each(|member| self.carriers[member.carrier].take_slots(&mut slots));
+        self.web.terms.beads.take_slots(&mut slots);
         self.system.reset(slots);
         for member in &self.group.members {
             self.carriers[member.carrier].first_guess(self.system);
@@ -126,6 +162,7 @@ impl Solver<'_> {
             contacts.connect(chain, strand, self.carriers, self.system, substep);
         }
         self.group.rig.connect(self.carriers, self.system, substep);
+        self.web.connect(self.group, (self.ropes, self.carriers), self.system, substep);
     }
 
     /// Solves the linear system. A force of friction that is too great would throw a light rope far the
@@ -157,6 +194,7 @@ impl Solver<'_> {
             rope.contacts.assemble(&rope.strand, self.system);
         }
         self.group.rig.assemble(self.system);
+        self.web.assemble(self.ropes, self.carriers, self.system);
     }
 
     /// Moves everything by the solution, and returns whether that was too little to need another.
@@ -201,6 +239,7 @@ impl Solver<'_> {
             note(strand.flows.update(self.system, &strand.segments, may));
             note(contacts.update(chain, strand, self.carriers, may));
         }
+        note(self.web.update((self.ropes, self.carriers), self.system, may));
         outcome
     }
 
@@ -223,7 +262,7 @@ impl Solver<'_> {
     }
 
     /// Ends the substep.
-    pub fn commit(&mut self, converged: bool) {
+    fn commit(&mut self, converged: bool, emit: &mut impl Emit) {
         let peaks = self.group.ropes.iter().map(|&handle| {
             let rope = &self.ropes[handle];
             rope.strand.peaks(&rope.chain)
@@ -231,7 +270,10 @@ impl Solver<'_> {
         let [greatest, snatched] =
             peaks.fold([0.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
         // BDF2 would carry a snatch on into the next substep, and rebound faster than it came.
-        let smooth = converged && snatched <= SNATCH * greatest;
+        let parts = (&mut *self.ropes, &mut *self.carriers);
+        let smooth = converged
+            && self.web.commit(parts, self.system, &self.substep, emit)
+            && snatched <= SNATCH * greatest;
 
         for &handle in &self.group.ropes {
             let Rope { strand, chain, contacts, .. } = &mut self.ropes[handle];

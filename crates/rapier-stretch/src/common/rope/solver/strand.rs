@@ -11,7 +11,7 @@ use super::terms::{Crush, LEAST_STRAIN, NodeTerm, SegmentTerm, tighten};
 use crate::bdf::Motion;
 
 /// The most that a segment's stiffness may exceed a node's inertia before `f64` loses the inertia.
-const STIFFEST: f64 = 1e12;
+pub const STIFFEST: f64 = 1e12;
 /// A segment that resists bending is squeezed by a tenth at the load that would buckle it, which is
 /// about `10·EI/l²`.
 const SQUEEZE: f64 = 100.0;
@@ -96,13 +96,14 @@ impl Strand {
 fn node_term(node: &Node, chain: &Chain, slots: &mut usize, substep: &Substep) -> NodeTerm {
     let bdf = &substep.bdf;
     let mut take_slot = || std::mem::replace(slots, *slots + 1);
-    let (mut mass, mut acceleration, mut drag) = (node.mass, node.gravity, chain.material.drag);
+    let (mut mass, mut acceleration) = (node.mass, node.gravity + node.air.push);
+    let mut drag = chain.material.drag + node.air.rate;
     let (mut start, mut free) = (node.position, true);
     if let Some(hold) = node.hold() {
-        free = false;
+        free = !hold.leads();
         if let Support::Mass { mass: load, force } = hold.support {
-            (mass, free) = (node.mass + load, true);
-            acceleration = (node.gravity * node.mass + force) / mass + hold.gravity * (load / mass);
+            mass += load;
+            acceleration = (acceleration * node.mass + force) / mass + hold.gravity * (load / mass);
             drag *= node.mass / mass;
             start += hold.narrowed_gap(bdf.h, substep.length_unit) - hold.gap;
         }
@@ -113,6 +114,7 @@ fn node_term(node: &Node, chain: &Chain, slots: &mut usize, substep: &Substep) -
         inertia: mass * (1.0 + bdf.beta * drag) / (bdf.beta * bdf.beta),
         port: if free { Port::Free(take_slot()) } else { Port::Fixed },
         error: Point::zeros(),
+        load: Point::zeros(),
         flow: node.flows().then(take_slot),
     }
 }
@@ -210,7 +212,7 @@ impl Strand {
             (point, term.port) = match hold.support {
                 Support::Point { from, to } => (from.lerp(&to, substep.progress[1]), Port::Fixed),
                 Support::Body { local, carrier, .. } => carriers[carrier].anchor_ahead(local),
-                Support::Mass { .. } => continue,
+                Support::Mass { .. } | Support::Object(_) => continue,
             };
             term.error = point + hold.narrowed_gap(substep.bdf.h, substep.length_unit) - term.x;
         }
@@ -325,7 +327,12 @@ impl Strand {
     ) -> Point {
         let (term, force) =
             (&self.nodes[node], self.tension_at(node) + self.bending_force(chain, node));
+        let force = force + term.load;
         let Some(hold) = chain.nodes[node].hold_mut() else { return Point::zeros() };
+        if let Support::Object(_) = hold.support {
+            // Its bond keeps the gap and the pull.
+            return Point::zeros();
+        }
         let gap = hold.narrowed_gap(substep.bdf.h, substep.length_unit);
         let narrowing = gap - std::mem::replace(&mut hold.gap, gap);
         if let Support::Mass { .. } = hold.support {

@@ -21,6 +21,8 @@ pub struct NodeTerm {
     pub port: Port,
     /// From a held node to where its support has it. The next step closes it.
     pub error: Point,
+    /// The force of ties and of contacts with objects, once the substep is solved.
+    pub load: Point,
     /// The slot whose first component is the stretched length that flows through in this substep.
     pub flow: Option<usize>,
 }

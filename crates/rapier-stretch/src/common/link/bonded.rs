@@ -1,0 +1,41 @@
+//! A link with an end on a rope, a cloth or a soft body. It has no joint: the ropes' solver pulls for it.
+
+use super::super::StretchEvent;
+use super::super::anchor::Site;
+use super::super::rapier::Vector;
+use super::super::spring::{Law, Span};
+use super::Link;
+use crate::EventKind;
+
+impl Link {
+    pub(crate) fn is_bonded(&self) -> bool {
+        self.spring.anchors.iter().any(|anchor| anchor.object().is_some())
+    }
+
+    /// Its law for the next substep, unless it has broken.
+    pub(crate) fn bond_law(&self) -> Option<Law> {
+        (!self.parted).then(|| self.law(0.0))
+    }
+
+    /// Ends a substep that leaves it between `ends` with `tension`: yields, and breaks. `weight` is the
+    /// substep's share of the step so far.
+    pub(crate) fn end_substep(
+        &mut self,
+        ends: [Vector; 2],
+        tension: f32,
+        weight: f32,
+        mut emit: impl FnMut(StretchEvent),
+    ) {
+        let span = Span(ends.map(Site::fixed));
+        if self.parted || !(span.length() + tension).is_finite() {
+            return;
+        }
+        self.spring.span = span;
+        self.force += (tension - self.force) * weight;
+        self.flow(&mut emit);
+        self.parted = self.settings.strength.breaks(self.strain(), tension);
+        if self.parted {
+            emit(self.event(EventKind::Break).under_load(self.strain(), tension));
+        }
+    }
+}
