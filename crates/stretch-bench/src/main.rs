@@ -1,44 +1,116 @@
-//! Benchmarks of rapier-stretch beside Rapier's own soft bodies.
-//!
-//! `cargo run --release -p stretch-bench -- [name]` runs those whose name holds `name`.
+//! Benchmarks of rapier-stretch beside Rapier's own soft bodies and joints, and beside Jolt.
 
-mod curtain;
-mod measure;
+mod chart;
+mod engines;
+mod gauge;
+mod race;
+mod report;
+mod scenes;
 
+use std::error::Error;
 use std::process::ExitCode;
 
-use curtain::Curtain;
-use measure::race;
+use rapier_stretch::LaneWidth;
+use scenes::Benchmark;
 
-const BENCHMARKS: [(&str, Curtain); 2] =
-    [("curtain-64", Curtain { side: 64 }), ("curtain-20", Curtain { side: 20 })];
+const USAGE: &str = "\
+usage: stretch-bench [--json] [--alone] [NAME]
+       stretch-bench [--json] --chart FILE
 
-fn main() -> Result<ExitCode, rapier_stretch::StretchError> {
-    let filter = std::env::args().nth(1).unwrap_or_default();
-    let chosen: Vec<_> = BENCHMARKS.iter().filter(|(name, _)| name.contains(&filter)).collect();
-    if chosen.is_empty() {
-        eprintln!(
-            "error: no benchmark is named {filter:?}; there are {:?}",
-            BENCHMARKS.map(|b| b.0)
-        );
-        return Ok(ExitCode::from(2));
+  NAME          run the benchmark of this name, or else those whose names hold it
+  --json        print JSON in place of the table
+  --alone       leave the peers out, as for a profile
+  --chart FILE  sweep each engine's effort on the large curtain, and write an SVG";
+
+#[derive(Default)]
+struct Options {
+    json: bool,
+    alone: bool,
+    chart: Option<String>,
+    name: Option<String>,
+}
+
+impl Options {
+    fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let mut options = Self::default();
+        while let Some(argument) = arguments.next() {
+            match argument.as_str() {
+                "--json" => options.json = true,
+                "--alone" => options.alone = true,
+                "--chart" => options.chart = Some(arguments.next().ok_or("--chart needs a file")?),
+                name if !name.starts_with('-') && options.name.is_none() => {
+                    options.name = Some(argument);
+                }
+                _ => return Err(format!("unexpected argument {argument:?}")),
+            }
+        }
+        Ok(options)
     }
 
-    println!("One thread, {} SIMD lanes.\n", rapier_stretch::LaneWidth::native().count());
-    println!("| Scene | Engine | Median step | Ratio | Mean strain | Worst strain |");
-    println!("|---|---|---|---|---|---|");
-    for (name, curtain) in chosen {
-        let results = race(curtain, &mut [Box::new(curtain.ours()?), Box::new(curtain.rapier())]);
-        for result in &results {
-            println!(
-                "| {name} | {} | {:.3} ms | {:.1}× | {:.2} % | {:.1} % |",
-                result.engine,
-                1e3 * result.median_step,
-                result.median_step / results[0].median_step,
-                100.0 * result.mean_strain,
-                100.0 * result.worst_strain,
-            );
+    fn benchmarks(&self) -> Result<Vec<Benchmark>, String> {
+        let (name, all) = (self.name.as_deref().unwrap_or_default(), scenes::ALL.iter().copied());
+        if self.chart.is_some() {
+            let sweep = name.is_empty().then(|| vec![("sweep", chart::sweep as _)]);
+            return sweep.ok_or_else(|| "--chart takes no name".into());
+        }
+        let exact = all.clone().any(|it| it.0 == name);
+        let chosen: Vec<_> = all
+            .clone()
+            .filter(|it| if exact { it.0 == name } else { it.0.contains(name) })
+            .collect();
+        if chosen.is_empty() {
+            let names: Vec<_> = all.map(|it| it.0).collect();
+            return Err(format!("no benchmark is named {name:?}; there are {}", names.join(", ")));
+        }
+        Ok(chosen)
+    }
+}
+
+fn run(options: &Options, benchmarks: Vec<Benchmark>) -> Result<(), Box<dyn Error>> {
+    let (lanes, mut all) = (LaneWidth::native().count(), Vec::new());
+    if !options.json {
+        println!("{lanes} SIMD lanes.\n\n{}", report::TABLE_HEAD);
+    }
+    for (name, prepare) in benchmarks {
+        let mut race = prepare()?;
+        race.entrants.retain(|entrant| !options.alone || entrant.engine() == engines::OURS);
+        let outcomes = race.run();
+        if options.json {
+            all.push(report::json(name, &outcomes));
+        } else {
+            report::table_rows(name, &outcomes).for_each(|row| println!("{row}"));
+        }
+        if let Some(path) = &options.chart {
+            std::fs::write(path, chart::svg(&outcomes)).map_err(|why| format!("{path}: {why}"))?;
         }
     }
-    Ok(ExitCode::SUCCESS)
+    if options.json {
+        println!("{:#}", serde_json::json!({ "lanes": lanes, "benchmarks": all }));
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    if std::env::args().any(|argument| argument == "--help" || argument == "-h") {
+        println!("{USAGE}");
+        return ExitCode::SUCCESS;
+    }
+    let options = Options::parse(std::env::args().skip(1));
+    let (benchmarks, options) = match options.and_then(|it| Ok((it.benchmarks()?, it))) {
+        Ok(request) => request,
+        Err(why) => {
+            eprintln!("error: {why}\n\n{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if cfg!(debug_assertions) {
+        eprintln!("warning: these times mean little without --release");
+    }
+    match run(&options, benchmarks) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(why) => {
+            eprintln!("error: {why}");
+            ExitCode::FAILURE
+        }
+    }
 }

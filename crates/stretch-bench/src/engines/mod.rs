@@ -1,0 +1,61 @@
+//! The engines that race, behind one trait.
+
+#[cfg(feature = "jolt")]
+pub mod jolt;
+
+use rapier_stretch::dim3::prelude::*;
+use rapier3d::prelude::*;
+
+pub const OURS: &str = "rapier-stretch";
+pub const RAPIER: &str = "Rapier 0.36";
+pub const JOLT: &str = "Jolt 5.0";
+
+pub type Result<T> = std::result::Result<T, StretchError>;
+
+/// One engine's copy of a scene.
+pub trait Simulation {
+    /// Advances by 1/60 s. Only this is timed.
+    fn step(&mut self);
+    /// What the gauges read: the particles of each object in turn, and then the dynamic bodies.
+    fn points(&self) -> Vec<Vector>;
+}
+
+/// A host around `world`, with no air and no particle budget.
+pub fn host(world: PhysicsWorld) -> Result<PhysicsHost> {
+    let mut host = PhysicsHost::new(world);
+    host.register(Stretch::default())?;
+    host.enable(Stretch::NAME)?;
+    let mut stretch = host.stretch()?;
+    stretch.set_air_density(0.0)?;
+    stretch.set_particle_budget(usize::MAX);
+    Ok(host)
+}
+
+/// Our time includes the host and Rapier's own step.
+impl Simulation for PhysicsHost {
+    fn step(&mut self) {
+        PhysicsHost::step(self);
+    }
+
+    fn points(&self) -> Vec<Vector> {
+        let stretch = self.stretch_ref().expect("the capability is registered");
+        assert_eq!(stretch.particles().stepped, stretch.particles().asked);
+        let cloths = stretch.cloths().flat_map(|(_, cloth)| cloth.positions());
+        let shells = stretch.soft_shells().flat_map(|(_, shell)| shell.positions());
+        let ropes = stretch.ropes().flat_map(|(_, rope)| rope.positions());
+        cloths.chain(shells).chain(ropes).copied().chain(self.world().points()).collect()
+    }
+}
+
+impl Simulation for PhysicsWorld {
+    fn step(&mut self) {
+        PhysicsWorld::step(self);
+    }
+
+    fn points(&self) -> Vec<Vector> {
+        let particles = self.soft_bodies().flat_map(|(_, body)| body.particle_positions());
+        let bodies = self.rigid_bodies().map(|(_, body)| body);
+        let bodies = bodies.filter(|body| body.is_dynamic() && !body.is_soft_frame());
+        particles.chain(bodies.map(RigidBody::translation)).collect()
+    }
+}
