@@ -67,7 +67,7 @@ pub struct Event<V> {
     pub position: V,
     /// The strain there, for a yield, a break or a tear.
     pub strain: Option<f32>,
-    /// The tension there, in N, for a yield or a break.
+    /// The tension there, in N, for a yield, a break or a tear.
     pub force: Option<f32>,
     /// For a tear, the number of edges that opened in this step; otherwise 0.
     pub torn: usize,

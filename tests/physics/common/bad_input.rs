@@ -66,6 +66,7 @@ fn bad_values_are_named_and_change_nothing() {
         ("`mass` is -1.0", cloth(curtain().mass(-1.0))),
         ("`pinned` is 400, but must be from 0 to 399", cloth(curtain().pinned([3, 400]))),
         ("`stretch_limit` is 0.05", cloth(curtain().stretch_limit(0.05))),
+        ("`tear_force` is -5.0", cloth(curtain().tear_force(-5.0))),
         ("`substeps` is 0", cloth(curtain().substeps(0))),
         ("at right angles to `u`", cloth(curtain().u(Vector::X).v(Vector::X))),
         ("`radius` is 0.0", shell(SoftShellBuilder::ball(Vector::ZERO, 0.0))),

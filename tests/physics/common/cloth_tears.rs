@@ -60,6 +60,55 @@ fn a_sheet_drawn_apart_tears_in_two() {
     }
 }
 
+/// A square of 1 m and 0.4 kg, with `side` particles along each side.
+fn square(side: usize) -> ClothBuilder {
+    ClothBuilder::grid(side, side, 1.0 / (side - 1) as f32).mass(0.4).damping(5.0)
+}
+
+/// A sheet 1 m wide, drawn slowly apart, pulls on its clamp with up to `tear_force` times that width.
+#[test]
+fn a_sheet_bears_its_tear_force_at_any_resolution() {
+    for side in [8, 22] {
+        let clamp = side * (side - 1)..side * side;
+        let sheet = square(side).pinned((0..side).chain(clamp.clone()).collect::<Pins>());
+        for sheet in [sheet.clone(), sheet.clone().substeps(64), sheet.stretch_stiffness(1e3)] {
+            let mut cloth = sheet.tear_force(100.0).standalone(Vector::ZERO).unwrap();
+            let mut pull = 0.0_f32;
+            while cloth.torn() == 0 {
+                let forces = cloth.pin_forces();
+                pull = pull.max(forces[side..].iter().map(|(_, force)| force.y).sum());
+                for index in clamp.clone() {
+                    let target = cloth.positions()[index] - at(0.0, 2e-4);
+                    assert!(target.y > -1.5);
+                    cloth.move_pin(index, target).unwrap();
+                }
+                cloth.step(DT).unwrap();
+            }
+            assert_near(pull, 100.0, 0.1);
+            assert_near(cloth.events()[0].force.unwrap(), 100.0 / (side - 1) as f32, 0.02);
+        }
+    }
+}
+
+/// The top of a curtain bears its weight, per width. A mesh's diagonals take a part of that.
+#[test]
+fn a_curtain_too_weak_for_its_weight_falls() {
+    let sheets = [(square(12), 1.0, 1.15), (square(30), 1.0, 1.15), (mesh_curtain(0.0), 0.95, 2.0)];
+    for (sheet, width, margin) in sheets {
+        for (strength, pieces) in [(margin, 1..2), (1.0 / margin, 2..usize::MAX)] {
+            let sheet = sheet.clone().pinned(Pins::Top).tear_force(strength * 0.4 * G / width);
+            let mut cloth = sheet.standalone(at(0.0, -G)).unwrap();
+            for step in 1..=240 {
+                cloth.set_gravity(at(0.0, -G) * (step as f32 * DT / 2.0).min(1.0)).unwrap();
+                cloth.step(DT).unwrap();
+            }
+            assert!(pieces.contains(&cloth.pieces()), "{strength}: {}", cloth.pieces());
+            assert_eq!(cloth.torn() == 0, strength > 1.0);
+            assert_near(cloth.masses().iter().sum(), 0.4, 1e-4);
+        }
+    }
+}
+
 /// With no air and no damping, the piece that is cut off falls with g, and the pins bear the rest.
 #[test]
 fn a_cut_frees_a_piece() {

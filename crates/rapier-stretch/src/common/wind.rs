@@ -129,6 +129,11 @@ impl Atmosphere {
         self.wind.velocity
     }
 
+    /// Whether the steady wind is all that there is.
+    pub fn is_uniform(&self) -> bool {
+        self.wind.gusts.is_none() && self.wind.field.is_none()
+    }
+
     pub fn wind_at(&self, point: Vector) -> Vector {
         let Wind { velocity, gusts, field } = &self.wind;
         let change = match (field, gusts) {

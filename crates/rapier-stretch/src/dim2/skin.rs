@@ -4,6 +4,9 @@ use rapier2d::prelude::Vector;
 
 use super::SoftShellBuilder;
 
+/// A vector that is loaded, stored and added in one instruction.
+pub type Packed = Vector;
+
 /// A unit circle of `8·2ⁿ` points: an octagon whose edges are split in two, `n` times.
 pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 2]>) {
     let mut points = vec![Vector::X, Vector::Y, -Vector::X, -Vector::Y];
@@ -17,7 +20,8 @@ pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 2]>) {
 }
 
 /// How the enclosed area changes with each end of an edge: half of the edge's outward normal.
-pub fn volume_gradient([a, b]: [Vector; 2]) -> Vector {
+#[inline]
+pub fn volume_gradient([a, b]: [Packed; 2]) -> Packed {
     (a - b).perp() / 2.0
 }
 

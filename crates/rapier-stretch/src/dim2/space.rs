@@ -24,9 +24,9 @@ pub fn largest_inv_inertia(inv_inertia: AngularInertia) -> f32 {
     inv_inertia
 }
 
-/// The spin that gives point masses with `(arm, mass)` the angular `momentum`, as a rigid body.
-pub fn spin_for(points: impl Iterator<Item = (Vector, f32)>, momentum: AngVector) -> AngVector {
-    let inertia: f32 = points.map(|(r, mass)| r.length_squared() * mass).sum();
+/// The spin that gives a rigid body the angular `momentum`. `spread` is `Σ m·r·rᵀ` over its arms `r`.
+pub fn spin_for(spread: Matrix, momentum: AngVector) -> AngVector {
+    let inertia = spread.x_axis.x + spread.y_axis.y;
     if inertia > 0.0 { momentum / inertia } else { 0.0 }
 }
 

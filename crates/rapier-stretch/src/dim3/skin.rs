@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use rapier3d::parry::query::PointQueryWithLocation;
 use rapier3d::prelude::{Triangle, Vector};
 
+/// A vector that is loaded, stored and added in one instruction.
+pub type Packed = rapier3d::glamx::Vec3A;
+
 /// A unit sphere of `10·4ⁿ + 2` points: an icosahedron whose faces are split in four, `n` times.
 pub fn ball(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 3]>) {
     let (mut points, mut faces) = icosahedron();
@@ -47,8 +50,9 @@ fn icosahedron() -> (Vec<Vector>, Vec<[u32; 3]>) {
 }
 
 /// How the enclosed volume changes with each corner of a face: a third of the face's area vector.
-pub fn volume_gradient([a, b, c]: [Vector; 3]) -> Vector {
-    (b - a).cross(c - a) / 6.0
+#[inline]
+pub fn volume_gradient([a, b, c]: [Packed; 3]) -> Packed {
+    (b - a).cross(c - a) * (1.0 / 6.0)
 }
 
 /// The stiffness in N/m of each edge of a skin whose modulus is `modulus`, in N/m. On a sheet of

@@ -25,15 +25,10 @@ pub fn largest_inv_inertia(i: AngularInertia) -> f32 {
     (i.m11 + xy + xz).max(i.m22 + xy + yz).max(i.m33 + xz + yz)
 }
 
-/// The spin that gives point masses with `(arm, mass)` the angular `momentum`, as a rigid body.
-pub fn spin_for(points: impl Iterator<Item = (Vector, f32)>, momentum: AngVector) -> AngVector {
-    let (mut inertia, mut size) = (Matrix::ZERO, 0.0);
-    for (r, mass) in points {
-        let (weighted, squared) = (r * mass, r.length_squared() * mass);
-        let outer = Matrix::from_cols(weighted * r.x, weighted * r.y, weighted * r.z);
-        inertia += Matrix::from_diagonal(Vector::splat(squared)) - outer;
-        size += squared;
-    }
+/// The spin that gives a rigid body the angular `momentum`. `spread` is `Σ m·r·rᵀ` over its arms `r`.
+pub fn spin_for(spread: Matrix, momentum: AngVector) -> AngVector {
+    let size = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+    let inertia = Matrix::from_diagonal(Vector::splat(size)) - spread;
     // The inverse takes the third power of the inertia, which `f32` may not hold.
     let spin = (inertia / size).inverse() * (momentum / size);
     if spin.is_finite() { spin } else { Vector::ZERO }

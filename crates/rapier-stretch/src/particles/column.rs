@@ -22,7 +22,12 @@ impl Column {
 
     /// Adds slots that hold `value`, until there are at least `slots`.
     pub fn grow(&mut self, slots: usize, value: f32) {
-        self.0.resize(self.0.len().max(slots.div_ceil(BLOCK)), Block([value; BLOCK]));
+        // A tear adds a few slots to thousands, which is no reason to double the memory.
+        let blocks = self.0.len().max(slots.div_ceil(BLOCK));
+        if blocks > self.0.capacity() {
+            self.0.reserve_exact(blocks + self.0.len() / 16 - self.0.len());
+        }
+        self.0.resize(blocks, Block([value; BLOCK]));
     }
 
     pub fn zeros_per_axis<const D: usize>(slots: usize) -> [Self; D] {

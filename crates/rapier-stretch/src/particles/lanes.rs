@@ -99,6 +99,8 @@ pub(super) trait Lanes: Copy {
     fn sqrt(self, value: Self::F) -> Self::F;
     /// `if a < b { then } else { otherwise }`, lane by lane.
     fn if_less(self, a: Self::F, b: Self::F, then: Self::F, otherwise: Self::F) -> Self::F;
+    /// Work may be skipped by this only where it would have changed no bit.
+    fn any_positive(self, value: Self::F) -> bool;
 
     #[inline(always)]
     fn min(self, a: Self::F, b: Self::F) -> Self::F {
@@ -110,12 +112,46 @@ pub(super) trait Lanes: Copy {
         self.if_less(a, b, b, a)
     }
 
+    /// `if test > 0 { then } else { otherwise }`, for a vector in each lane.
+    #[inline(always)]
+    fn if_positive<const D: usize>(
+        self,
+        test: Self::F,
+        mut then: Vector<Self::F, D>,
+        otherwise: Vector<Self::F, D>,
+    ) -> Vector<Self::F, D> {
+        for axis in 0..D {
+            then.0[axis] = self.if_less(self.splat(0.0), test, then.0[axis], otherwise.0[axis]);
+        }
+        then
+    }
+
+    /// One matrix, given by its columns, times the vector in each lane.
+    #[inline(always)]
+    fn transform<const D: usize>(
+        self,
+        columns: &[[f32; D]; D],
+        vector: Vector<Self::F, D>,
+    ) -> Vector<Self::F, D> {
+        let mut product = self.splat_vector(columns[0]) * vector.0[0];
+        for axis in 1..D {
+            product = product + self.splat_vector(columns[axis]) * vector.0[axis];
+        }
+        product
+    }
+
+    /// Joins the lanes into one number. The order must not matter to `join`.
+    #[inline(always)]
+    fn reduce(self, value: Self::F, join: impl Fn(f32, f32) -> f32) -> f32 {
+        let mut lanes = [0.0; super::BLOCK];
+        self.store(value, &mut lanes, 0);
+        lanes[1..Self::N].iter().fold(lanes[0], |a, &b| join(a, b))
+    }
+
     /// The largest lane, or zero if none is positive.
     #[inline(always)]
     fn largest(self, value: Self::F) -> f32 {
-        let mut lanes = [0.0; super::BLOCK];
-        self.store(value, &mut lanes, 0);
-        lanes[..Self::N].iter().fold(0.0, |a, &b| a.max(b))
+        self.reduce(value, f32::max).max(0.0)
     }
 
     #[inline(always)]
@@ -177,6 +213,11 @@ impl Lanes for Scalar {
     fn if_less(self, a: f32, b: f32, then: f32, otherwise: f32) -> f32 {
         if a < b { then } else { otherwise }
     }
+
+    #[inline(always)]
+    fn any_positive(self, value: f32) -> bool {
+        value > 0.0
+    }
 }
 
 /// The vector type `V` on the instruction set `S`.
@@ -217,6 +258,11 @@ impl<S: Simd, V: SimdFloat<S, Element = f32>> Lanes for Wide<S, V> {
     #[inline(always)]
     fn if_less(self, a: V, b: V, then: V, otherwise: V) -> V {
         a.simd_lt(b).select(then, otherwise)
+    }
+
+    #[inline(always)]
+    fn any_positive(self, value: V) -> bool {
+        self.splat(0.0).simd_lt(value).any_true()
     }
 }
 

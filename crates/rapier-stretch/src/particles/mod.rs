@@ -17,6 +17,7 @@ use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column};
 pub(crate) use grid::{DEAD, Family, Grid};
+pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
 pub use lanes::LaneWidth;
 
@@ -27,6 +28,8 @@ pub(crate) struct Particles<const D: usize> {
     /// Where each particle was before the constraints of this substep moved it.
     predicted: [Column; D],
     velocity: [Column; D],
+    /// Zero where a slot is empty. A pin keeps its mass, and has no inverse mass.
+    mass: Column,
     inv_mass: Column,
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
@@ -42,6 +45,7 @@ impl<const D: usize> Particles<D> {
             position: Column::zeros_per_axis(slots),
             predicted: Column::zeros_per_axis(slots),
             velocity: Column::zeros_per_axis(slots),
+            mass: Column::filled(slots, 0.0),
             inv_mass: Column::filled(slots, 0.0),
             spans,
             lanes: LaneWidth::native(),
@@ -68,12 +72,19 @@ impl<const D: usize> Particles<D> {
         self.spans[last].end += 1;
         let slots = self.spans[last].end;
         let vectors = self.position.iter_mut().chain(&mut self.predicted).chain(&mut self.velocity);
-        vectors.chain([&mut self.inv_mass]).for_each(|column| column.grow(slots, 0.0));
+        let columns = vectors.chain([&mut self.mass, &mut self.inv_mass]);
+        columns.for_each(|column| column.grow(slots, 0.0));
         slots - 1
     }
 
     pub fn position(&self, slot: usize) -> [f32; D] {
         std::array::from_fn(|axis| self.position[axis][slot])
+    }
+
+    /// The positions in `slots`, faster than one call for each.
+    pub fn positions(&self, slots: impl Iterator<Item = usize>) -> impl Iterator<Item = [f32; D]> {
+        let columns = self.position.each_ref().map(|column| &column[..self.slots()]);
+        slots.map(move |slot| std::array::from_fn(|axis| columns[axis][slot]))
     }
 
     pub fn velocity(&self, slot: usize) -> [f32; D] {
@@ -82,6 +93,10 @@ impl<const D: usize> Particles<D> {
 
     pub fn inv_mass(&self, slot: usize) -> f32 {
         self.inv_mass[slot]
+    }
+
+    pub fn inv_masses(&self) -> &[f32] {
+        &self.inv_mass
     }
 
     /// Moves a particle. Within a substep the move also becomes velocity; between steps it does not.
@@ -99,6 +114,14 @@ impl<const D: usize> Particles<D> {
         self.set_position(slot, std::array::from_fn(|axis| x[axis] + push[axis] * w));
     }
 
+    /// [Pushes](Self::push) the first slots, each by what `push` makes of its entry in `entries`.
+    pub fn push_all<T>(&mut self, entries: &[T], push: impl Fn(&T) -> [f32; D]) {
+        let mut columns = self.position.each_mut().map(|column| &mut column[..entries.len()]);
+        for (slot, (entry, w)) in entries.iter().zip(&self.inv_mass[..entries.len()]).enumerate() {
+            columns.iter_mut().zip(push(entry)).for_each(|(column, push)| column[slot] += push * w);
+        }
+    }
+
     /// From now on the constraints add up their pushes, which they do one lane at a time.
     pub fn start_tally(&mut self) {
         self.tally = Some(Column::zeros_per_axis(self.slots()));
@@ -112,6 +135,10 @@ impl<const D: usize> Particles<D> {
         for (column, v) in self.velocity.iter_mut().zip(velocity) {
             column[slot] = v;
         }
+    }
+
+    pub fn set_mass(&mut self, slot: usize, mass: f32) {
+        self.mass[slot] = mass;
     }
 
     pub fn set_inv_mass(&mut self, slot: usize, inv_mass: f32) {

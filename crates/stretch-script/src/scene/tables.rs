@@ -239,6 +239,7 @@ pub struct ClothTable {
     pub bend_stiffness: Option<f32>,
     pub stretch_limit: Option<f32>,
     pub tear_strain: Option<f32>,
+    pub tear_force: Option<f32>,
     pub iterations: Option<usize>,
     pub substeps: Option<usize>,
     pub priority: Option<i32>,

@@ -12,6 +12,8 @@ use crate::particles::{Air, Particles};
 const SKIN_DRAG: f32 = 0.06;
 /// The number of triangles that the load of the wind is judged by.
 const SAMPLES: usize = 32;
+/// The normals are found again after this long, in s. Cloth flutters many times more slowly.
+const NORMAL_LIFE: f32 = 1.0 / 250.0;
 
 impl Cloth {
     /// About the mean acceleration, in m/s², with which the wind presses on the cloth while pins hold it.
@@ -39,11 +41,14 @@ impl Cloth {
         air.drag = per_drag * self.settings.drag_coefficient;
         air.lift = per_drag * self.settings.lift_coefficient;
         air.skin = per_drag * SKIN_DRAG.min(self.settings.drag_coefficient);
+        air.fresh_for = 0.0;
+        // In a wind exactly in its plane, a flat cloth would have no side to flutter to.
+        let skewed = |wind: Vector| (wind + Vector::splat(1e-4 * wind.length())).into();
+        if around.atmosphere.is_uniform() {
+            return air.set_wind_everywhere(skewed(around.atmosphere.steady_wind()));
+        }
         for (index, &position) in self.swarm.positions().iter().enumerate() {
-            let wind = around.atmosphere.wind_at(position);
-            // In a wind exactly in its plane, a flat cloth would have no side to flutter to.
-            let wind = wind + Vector::splat(1e-4 * wind.length());
-            air.set_wind(self.swarm.slot(index), wind.into());
+            air.set_wind(self.swarm.slot(index), skewed(around.atmosphere.wind_at(position)));
         }
     }
 }
@@ -52,14 +57,23 @@ impl Fabric {
     /// Lets the air act for `h` seconds. `slots` has the slot of each particle.
     pub fn blow(&self, air: &mut Air<DIM>, particles: &mut Particles<DIM>, slots: &[u32], h: f32) {
         air.grow(particles.slots());
-        if !self.loose.triangles.is_empty() {
-            air.clear_normals();
+        if air.fresh_for <= 0.0 {
+            self.find_normals(air, particles, slots);
+            air.fresh_for = NORMAL_LIFE;
         }
+        air.fresh_for -= h;
+        particles.apply_air(air, h);
+    }
+
+    fn find_normals(&self, air: &mut Air<DIM>, particles: &Particles<DIM>, slots: &[u32]) {
+        air.clear_normals();
         for &triangle in &self.loose.triangles {
             let slots = self.triangles[triangle].map(|corner| slots[corner as usize] as usize);
             let normal = skin::area_vector(&slots.map(|slot| particles.position(slot).into()));
             slots.into_iter().for_each(|slot| air.add_normal(slot, normal.into()));
         }
-        particles.apply_air(air, self.weave.as_ref().map(|weave| (&weave.grid, &weave.slopes)), h);
+        if let Some(weave) = &self.weave {
+            particles.add_grid_normals(air, &weave.grid, &weave.slopes);
+        }
     }
 }

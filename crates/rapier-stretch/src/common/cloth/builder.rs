@@ -238,6 +238,14 @@ impl ClothBuilder {
         self
     }
 
+    /// The force per width at which a thread tears, in N/m: a strip `w` wide bears `w` times this,
+    /// whatever the spacing and the substeps. With [`tear_strain`](Self::tear_strain), the limit that is
+    /// reached first counts. Default: none.
+    pub fn tear_force(mut self, force: impl Into<Option<f32>>) -> Self {
+        self.settings.tear_force = force.into();
+        self
+    }
+
     /// Whether its layers collide with each other. They rest two thicknesses apart, or half an edge if
     /// that is less. Default: false.
     pub fn self_collision(mut self, collide: bool) -> Self {

@@ -12,6 +12,7 @@ mod reach;
 mod solve;
 mod split;
 mod step;
+mod strength;
 mod weave;
 
 use std::collections::BTreeMap;
@@ -62,6 +63,7 @@ struct Settings {
     lift_coefficient: f32,
     stretch_limit: Option<f32>,
     tear_strain: Option<f32>,
+    tear_force: Option<f32>,
     self_collision: bool,
     substeps: Option<usize>,
     iterations: usize,
@@ -76,6 +78,7 @@ impl Default for Settings {
             lift_coefficient: 1.2,
             stretch_limit: None,
             tear_strain: None,
+            tear_force: None,
             self_collision: false,
             substeps: None,
             iterations: 1,
@@ -85,6 +88,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    fn can_tear(&self) -> bool {
+        self.tear_strain.is_some() || self.tear_force.is_some()
+    }
+
     fn checked(self) -> Result<Self> {
         check::non_negative("damping", self.damping)?;
         check::within("drag_coefficient", self.drag_coefficient, 0.0..=100.0)?;
@@ -94,6 +101,7 @@ impl Settings {
             check::require((1.0..=1e3).contains(&ratio), "stretch_limit", ratio, allowed)?;
         }
         check::positive_if_set("tear_strain", self.tear_strain)?;
+        check::positive_if_set("tear_force", self.tear_force)?;
         check::substeps(self.substeps)?;
         check::within("iterations", self.iterations, 1..=256)?;
         Ok(self)

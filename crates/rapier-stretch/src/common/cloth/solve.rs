@@ -5,7 +5,8 @@ use std::f32::consts::SQRT_2;
 use super::super::rapier::DIM;
 use super::Settings;
 use super::fabric::Fabric;
-use crate::particles::{Particles, Tethers};
+use super::weave::STAY;
+use crate::particles::{Family, Particles, Tethers};
 
 /// The share of its error that a rigid thread corrects in a pass, if it can tear. Corrected in full, an
 /// overdrawn thread has all its stretch in the edges that are solved first, and tears far too soon.
@@ -25,9 +26,10 @@ impl Fabric {
         h: f32,
     ) {
         self.solve_shear_and_bending(particles, h);
-        // A second pass over compliant threads would double their stiffness.
-        let rigid = self.stiffness.stretch.is_none();
-        for _ in 0..if rigid { settings.iterations } else { 1 } {
+        for _ in 0..self.passes(settings) {
+            for stays in self.stays(settings) {
+                particles.limit_edges(stays, self.spacing * STAY as f32);
+            }
             particles.solve_tethers(tethers, elapsed);
             self.solve_threads(particles, self.firmness(settings), h);
         }
@@ -36,11 +38,23 @@ impl Fabric {
         }
     }
 
+    /// Over the threads, in a substep. A second one over compliant threads would double their stiffness.
+    pub fn passes(&self, settings: &Settings) -> usize {
+        if self.stiffness.stretch.is_none() { settings.iterations } else { 1 }
+    }
+
     pub fn firmness(&self, settings: &Settings) -> f32 {
-        match (settings.tear_strain, self.stiffness.stretch) {
-            (Some(_), None) => TEARABLE_FIRMNESS,
-            _ => 1.0,
+        if settings.can_tear() && self.stiffness.stretch.is_none() {
+            TEARABLE_FIRMNESS
+        } else {
+            1.0
         }
+    }
+
+    /// A cloth that can tear has none: they would carry the load that should tear it.
+    pub fn stays(&self, settings: &Settings) -> &[Family<2>] {
+        let stays = self.weave.as_ref().and_then(|weave| weave.stays.as_ref());
+        stays.filter(|_| !settings.can_tear()).map_or(&[], |stays| stays)
     }
 
     /// The length of the most stretched thread, as a share of its rest length. Threads between two pins

@@ -53,24 +53,17 @@ impl Cloth {
     /// Tears at most the worst thread. That relieves the threads in line with it and loads those beside
     /// it, so an overload runs as one crack and does not shred the cloth.
     pub(super) fn tear_worst_thread(&mut self) {
-        let Some(strain) = self.settings.tear_strain else { return };
-        if self.fabric.worst_stretch(&self.swarm.particles, true) <= 1.0 + strain {
-            return;
-        }
-        let strains = self.fabric.threads().map(|ends| (self.strain_of(ends), ends));
-        let mut overdrawn: Vec<_> =
-            strains.filter(|it| it.0 > strain && it.0.is_finite()).collect();
-        overdrawn.sort_by(|a, b| b.0.total_cmp(&a.0));
-
-        let torn = self.fabric.torn;
-        if let Some(&(strain, [a, _])) = overdrawn.iter().find(|(_, ends)| self.tear(*ends)) {
-            let position = self.swarm.origin + self.local(a);
+        let (overloads, torn) = (self.overloads(), self.fabric.torn);
+        if let Some(thread) = overloads.iter().find(|thread| self.tear(thread.ends)) {
+            let position = self.swarm.origin + self.local(thread.ends[0]);
             let event = self
                 .latest
                 .tear
                 .get_or_insert_with(|| StretchEvent::new(EventKind::Tear, &self.label, position));
-            event.strain.get_or_insert(strain);
+            event.strain.get_or_insert(thread.strain);
+            event.force.get_or_insert(thread.tension);
             event.torn += self.fabric.torn - torn;
+            self.latest.safe_strain = None;
         }
     }
 
@@ -133,7 +126,7 @@ impl Cloth {
             (part / (part + rest + f32::MIN_POSITIVE)).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
         let new = self.swarm.split(old as usize, share) as u32;
         if let Some(air) = &mut self.air {
-            air.copy_wind(self.swarm.slot(old as usize), self.swarm.slot(new as usize));
+            air.copy(self.swarm.slot(old as usize), self.swarm.slot(new as usize));
         }
         fabric.rest.push(fabric.rest[old as usize]);
         fabric.sources.push(fabric.sources[old as usize]);
@@ -207,10 +200,6 @@ impl Cloth {
         corners.sort_unstable();
         corners.dedup();
         corners
-    }
-
-    fn strain_of(&self, [a, b]: [u32; 2]) -> f32 {
-        self.local(a).distance(self.local(b)) / self.fabric.rest_length([a, b]) - 1.0
     }
 
     fn local(&self, index: u32) -> Vector {

@@ -5,6 +5,7 @@ use super::super::crowd::{Deformable, Tick};
 use super::super::rapier::*;
 use super::super::surroundings::Surroundings;
 use super::super::swarm::Swarm;
+use super::weave::STAY;
 use super::{Cloth, reach};
 use crate::check::MAX_SUBSTEPS;
 use crate::particles::Tethers;
@@ -13,6 +14,8 @@ use crate::{EventKind, STANDARD_GRAVITY, clock};
 /// By default, substeps are short enough that the solver gives way by this strain at the top of a
 /// hanging cloth, before the tethers take up most of it.
 const SAG_STRAIN: f32 = 0.02;
+/// By default, rigid threads give way by this strain under their `tear_force`.
+const TEARING_STRAIN: f32 = 0.1;
 /// The default substeps stay between these lengths, in s.
 const SUBSTEP_RANGE: (f32, f32) = (1.0 / 3840.0, 1.0 / 600.0);
 
@@ -25,6 +28,8 @@ pub(super) struct Progress {
     /// Those that the step began with. A tear outdates them, but they serve until its end.
     tethers: Option<Tethers<DIM>>,
     pub tear: Option<StretchEvent>,
+    /// The strain that no loose thread tears below, from when it is first needed until a tear.
+    pub safe_strain: Option<f32>,
 }
 
 impl Deformable for Cloth {
@@ -60,7 +65,7 @@ impl Deformable for Cloth {
 
         let gravity = around.gravity * self.swarm.surface.gravity_scale;
         let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
-        self.latest = Progress { h: 0.0, gravity, pins_move, tethers, tear: None };
+        self.latest = Progress { gravity, pins_move, tethers, ..Progress::default() };
         self.substeps(around, gravity)
     }
 
@@ -115,10 +120,14 @@ impl Cloth {
         let firmness = fabric.firmness(&self.settings);
         let sagging = |strain: f32, load: f32| strain * firmness * fabric.spacing / (load * g);
         let borne = self.swarm.contacts.burden / (mass * g * fabric.span);
-        let mut h_squared = sagging(SAG_STRAIN, fabric.span + borne);
+        let sharing = if fabric.stays(&self.settings).is_empty() { 1.0 } else { STAY as f32 };
+        let mut h_squared = sagging(SAG_STRAIN, fabric.span / sharing + borne);
         if let Some(tear_strain) = self.settings.tear_strain {
             let load = self.built.div_ceil(self.pins.len().max(1));
             h_squared = h_squared.min(sagging(0.2 * tear_strain, load as f32));
+        }
+        if let (Some(force), None) = (self.settings.tear_force, fabric.stiffness.stretch) {
+            h_squared = h_squared.min(TEARING_STRAIN * firmness * mass / (2.0 * force));
         }
         if let Some(stiffness) = fabric.stiffness.stretch {
             h_squared = h_squared.min(0.05 * mass / stiffness);
@@ -131,6 +140,7 @@ impl Cloth {
     /// the load that should tear it.
     pub(super) fn tie_tethers(&self) -> Tethers<DIM> {
         let room = match (self.settings.tear_strain, self.fabric.stiffness.stretch) {
+            _ if self.settings.tear_force.is_some() => f32::INFINITY,
             (Some(strain), _) => 1.0 + 1.1 * strain,
             (None, Some(_)) => self.settings.stretch_limit.unwrap_or(f32::INFINITY),
             (None, None) => 1.0,

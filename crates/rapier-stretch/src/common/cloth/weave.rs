@@ -7,11 +7,20 @@ use crate::particles::{DEAD, Family, Grid, Slopes};
 const THREADS: [(isize, isize); 2] = [(0, 1), (1, 0)];
 /// The two diagonals of a cell, each from the top.
 const DIAGONALS: [(isize, isize); 2] = [(1, 1), (1, -1)];
+/// A *stay* keeps two particles that are this many edges apart on a rigid thread from getting further
+/// apart than that. It forbids nothing that the thread allows, but it shares the load.
+///
+/// In one pass a constraint gives way in proportion to the force that it carries. This many stays cross
+/// each edge, so the thread stretches as if its load were that many times smaller. Longer ones go
+/// slack wherever the cloth is curved.
+pub(super) const STAY: isize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Weave {
     pub grid: Grid,
     pub threads: [Family<2>; 2],
+    /// Only rigid threads have them.
+    pub stays: Option<[Family<2>; 2]>,
     pub diagonals: [Family<2>; 2],
     pub bends: [Family<3>; 2],
     pub slopes: Slopes,
@@ -32,7 +41,9 @@ impl Weave {
         };
         let stretch = stiffness.stretch.unwrap_or(f32::INFINITY);
         let bend = stiffness.bend / (spacing * spacing);
+        let stays = |(down, along)| Family::new(&grid, (STAY * down, STAY * along), |_, _| 0.0);
         Self {
+            stays: stiffness.stretch.is_none().then(|| THREADS.map(stays)),
             threads: THREADS
                 .map(|s| Family::new(&grid, s, |r, c| 1.0 / (stretch * width(s, r, c)))),
             diagonals: DIAGONALS.map(|s| Family::new(&grid, s, |_, _| 1.0 / stiffness.shear.abs())),
@@ -84,6 +95,7 @@ impl Weave {
             drop(&mut self.threads[direction].compliance, 1);
             drop(&mut self.bends[direction].compliance, 2);
             drop(&mut self.slopes.chords[direction].compliance, self.slopes.reach);
+            self.stays.iter_mut().for_each(|stays| drop(&mut stays[direction].compliance, STAY));
         }
         let cells = [(-1, -1), (-1, 0), (0, -1), (0, 0)].into_iter().filter_map(place);
         for (row, column) in

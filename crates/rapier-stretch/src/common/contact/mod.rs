@@ -6,6 +6,7 @@
 
 pub(super) mod parts;
 mod scenery;
+mod simple;
 mod solid;
 
 pub(super) use scenery::{

@@ -4,9 +4,10 @@ use super::super::rapier::*;
 use super::super::space;
 use super::super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::{Touch, parts};
+use crate::particles::{Flight, LOOKS};
 
-/// The most times that a particle looks along its path for a better plane.
-const LOOKS: usize = 6;
+/// A particle looks this many times as far as it would fly in a step.
+const FORESIGHT: f32 = 1.5;
 /// A part needs no plane of its own if it rises above another's by less than this share of the radius.
 const FLUSH: f32 = 0.25;
 
@@ -55,7 +56,14 @@ impl Sweep {
 
     /// How far around itself a particle at `speed` looks for solids.
     pub fn reach(&self, speed: f32) -> f32 {
-        self.radius + self.slack + 1.5 * (speed + self.gravity.length() * self.dt) * self.dt
+        self.radius + self.slack + FORESIGHT * (speed + self.gravity.length() * self.dt) * self.dt
+    }
+
+    /// The same, as the kernels take it.
+    pub fn flight(&self) -> Flight<DIM> {
+        let Self { dt, radius, slack, gravity } = *self;
+        let (reach, lead) = (self.reach(0.0), FORESIGHT * dt);
+        Flight { dt, gravity: gravity.into(), radius, lift: radius + slack, reach, lead }
     }
 }
 
@@ -96,7 +104,7 @@ impl Solid<'_> {
         corners.into_iter().map(|corner| self.velocity_at(corner).length()).fold(0.0, f32::max)
     }
 
-    fn velocity_at(&self, point: Vector) -> Vector {
+    pub(super) fn velocity_at(&self, point: Vector) -> Vector {
         self.velocity + space::swing(self.spin, point - self.pivot)
     }
 

@@ -47,7 +47,8 @@ pub fn wind_outwards(mesh: &mut Welded<DIM>) -> Result<Vec<bool>> {
 
     let (mut volume, mut surface) = (0.0, 0.0);
     for (face, turn) in mesh.faces.iter().zip(&turned) {
-        let corners = face.map(|corner| mesh.points[corner as usize]);
+        let corners =
+            face.map(|corner| skin::Packed::from(mesh.points[corner as usize].to_array()));
         let gradient = skin::volume_gradient(corners);
         volume += gradient.dot(corners[0]) * if *turn == Some(true) { -1.0 } else { 1.0 };
         surface += gradient.length() * corners[0].length();

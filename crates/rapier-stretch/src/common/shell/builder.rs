@@ -8,7 +8,9 @@ use super::super::rapier::*;
 use super::super::swarm::{Hull, Swarm, hull_setters};
 use super::super::{skin, space};
 use super::SoftShell;
-use super::form::{Form, weighted_mean};
+use super::bulk::Bulk;
+use super::form::Form;
+use super::volume::Volume;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
 use crate::particles::{Edges, Particles};
@@ -208,13 +210,13 @@ impl SoftShellBuilder {
         let Self { one_way, collide_objects, .. } = self;
         let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
         let mut swarm = Swarm::new(particles, center + mesh.origin, members, hull);
-        let middle = weighted_mean(&swarm, |slot| swarm.local(slot));
+        let middle = Bulk::of(&swarm.particles).center();
         swarm.launch(velocity, self.angular_velocity, middle);
 
         let is_ball = matches!(self.outline, Outline::Ball(_));
         let mut shell = SoftShell {
             label: self.label,
-            form: (!is_ball).then(|| Form::new(&swarm, FORM_FREQUENCY * wobble)),
+            form: (!is_ball).then(|| Form::new(&swarm.particles, FORM_FREQUENCY * wobble)),
             swarm,
             layout,
             edges,
@@ -228,9 +230,9 @@ impl SoftShellBuilder {
             inflation: 1.0,
             rest_volume: 0.0,
             volume: 0.0,
-            gradient: vec![Vector::ZERO; count],
+            interior: Volume::default(),
         };
-        shell.volume = shell.measure_volume();
+        shell.volume = shell.interior.measure(&shell.swarm);
         shell.rest_volume = shell.volume;
         Ok(shell)
     }

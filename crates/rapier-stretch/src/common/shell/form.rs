@@ -6,22 +6,23 @@
 
 use super::super::rapier::*;
 use super::super::space;
-use super::super::swarm::Swarm;
+use super::bulk::{matrix_of, moment_of};
+use crate::particles::{Affine, Column, Particles};
 
 #[derive(Clone, Debug)]
 pub(super) struct Form {
-    /// From the centre of mass to each particle, as built.
-    arms: Vec<Vector>,
+    /// The particles as built, and the mean of `r·rᵀ` over their arms `r`.
+    places: [Column; DIM],
+    spread: Matrix,
     rotation: Rotation,
     /// Of one particle on its spring, in rad/s.
     pub frequency: f32,
 }
 
 impl Form {
-    pub fn new(swarm: &Swarm, frequency: f32) -> Self {
-        let center = weighted_mean(swarm, |slot| swarm.local(slot));
-        let arms = (0..swarm.masses.len()).map(|slot| swarm.local(slot) - center).collect();
-        Self { arms, rotation: Rotation::IDENTITY, frequency }
+    pub fn new(particles: &Particles<DIM>, frequency: f32) -> Self {
+        let spread = Matrix::from_cols_array_2d(&particles.moments(None).spread);
+        Self { places: particles.form(), spread, rotation: Rotation::IDENTITY, frequency }
     }
 
     /// Draws the particles towards the form, enlarged by `scale`.
@@ -32,35 +33,24 @@ impl Form {
     ///
     /// The fit is one Newton step from the previous one. The part of the pulls that would still turn
     /// the body is then taken out, so they keep both momenta exactly.
-    pub fn solve(&mut self, swarm: &mut Swarm, scale: f32, h: f32) {
-        let center = weighted_mean(swarm, |slot| swarm.local(slot));
-        let arm = |swarm: &Swarm, slot| swarm.local(slot) - center;
-        let goal = |rotation: Rotation, slot: usize| rotation * self.arms[slot] * scale;
+    pub fn solve(&mut self, particles: &mut Particles<DIM>, scale: f32, h: f32) {
+        let moments = particles.moments(Some(&self.places));
+        let [spread, mixed] = [&moments.spread, &moments.mixed].map(Matrix::from_cols_array_2d);
+        let fit = |rotation: Rotation| matrix_of(|place| rotation * place * scale);
 
-        let turn = weighted_spin(swarm, |slot| (goal(self.rotation, slot), arm(swarm, slot)));
-        let rotation = space::turned(self.rotation, turn);
-        let twist = weighted_spin(swarm, |slot| (arm(swarm, slot), goal(rotation, slot)));
+        let old = fit(self.rotation);
+        let turn = space::spin_for(old * self.spread * old.transpose(), -moment_of(old * mixed));
+        self.rotation = space::turned(self.rotation, turn);
+        let goal = fit(self.rotation);
+        let twist = space::spin_for(spread, moment_of(goal * mixed));
 
         let stiffness = self.frequency * self.frequency * h * h;
-        for slot in 0..self.arms.len() {
-            let arm = arm(swarm, slot);
-            let pull = goal(rotation, slot) - arm - space::swing(twist, arm);
-            let x = swarm.local(slot) + pull * (stiffness / (1.0 + stiffness));
-            swarm.particles.set_position(slot, x.into());
-        }
-        self.rotation = rotation;
+        let share = stiffness / (1.0 + stiffness);
+        let pull = Affine {
+            constant: [0.0; DIM],
+            by_arm: matrix_of(|arm| (arm + space::swing(twist, arm)) * -share).to_cols_array_2d(),
+            by_companion: (goal * share).to_cols_array_2d(),
+        };
+        particles.add_affine(Some(&self.places), &moments, &pull);
     }
-}
-
-/// The mean of what `of` gives for each slot, by mass.
-pub(super) fn weighted_mean(swarm: &Swarm, of: impl Fn(usize) -> Vector) -> Vector {
-    let sum: Vector = swarm.masses.iter().enumerate().map(|(slot, &mass)| of(slot) * mass).sum();
-    sum / swarm.masses.iter().sum::<f32>()
-}
-
-/// The spin of the particles as a rigid body, where `of` gives each slot's arm and velocity.
-pub(super) fn weighted_spin(swarm: &Swarm, of: impl Fn(usize) -> (Vector, Vector)) -> AngVector {
-    let masses = swarm.masses.iter().enumerate().map(|(slot, &mass)| (of(slot), mass));
-    let moments = masses.clone().map(|((arm, velocity), mass)| space::moment(arm, velocity * mass));
-    space::spin_for(masses.map(|((arm, _), mass)| (arm, mass)), moments.sum())
 }

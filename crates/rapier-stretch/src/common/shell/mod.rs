@@ -1,21 +1,25 @@
 //! Soft bodies: a closed skin of edges around a fixed volume.
 
 mod builder;
+mod bulk;
 mod form;
+mod volume;
 
 pub use builder::SoftShellBuilder;
 
+use super::StretchEvent;
 use super::crowd::{Deformable, Tick};
 use super::mesh::Layout;
 use super::rapier::*;
 use super::surroundings::Surroundings;
 use super::swarm::{ParticleHit, Swarm, swarm_getters};
-use super::{StretchEvent, skin, space};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
 use crate::particles::Edges;
 use crate::{EventKind, check, clock};
-use form::{Form, weighted_mean, weighted_spin};
+use bulk::Bulk;
+use form::Form;
+use volume::Volume;
 
 /// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
 const EDGE_RESOLUTION: f32 = 0.5;
@@ -56,10 +60,9 @@ pub struct SoftShell {
     volume: f32,
     /// In this step.
     gravity: Vector,
-    /// Its [momenta](Self::momenta) at the start of this step, if nothing is near enough to change them.
-    flight: Option<(Vector, AngVector)>,
-    /// Scratch: the gradient of the volume at each particle.
-    gradient: Vec<Vector>,
+    /// Its motion at the start of this step, if nothing is near enough to change its momenta.
+    flight: Option<Bulk>,
+    interior: Volume,
 }
 
 fn check_pressure(pressure: f32) -> Result<f32> {
@@ -120,7 +123,7 @@ impl Deformable for SoftShell {
         self.calm(around.dt);
         self.swarm.follow_partners(around);
         self.swarm.find_contacts(around, self.swarm.spacing + self.swarm.speed() * around.dt);
-        self.flight = self.swarm.contacts.is_empty().then(|| self.momenta());
+        self.flight = self.swarm.contacts.is_empty().then(|| Bulk::of(&self.swarm.particles));
         self.substeps.unwrap_or_else(|| self.default_substeps(around.dt))
     }
 
@@ -129,10 +132,10 @@ impl Deformable for SoftShell {
         self.inflate(h);
         self.swarm.particles.predict(self.gravity.into(), 0.0, h);
         if let Some(form) = &mut self.form {
-            form.solve(&mut self.swarm, libm::powf(self.inflation, 1.0 / DIM as f32), h);
+            form.solve(&mut self.swarm.particles, libm::powf(self.inflation, 1.0 / DIM as f32), h);
         }
         self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
-        self.solve_volume();
+        self.interior.solve(&mut self.swarm, self.inflation * self.rest_volume);
     }
 
     fn settle(&mut self, &Tick { h, remaining, .. }: &Tick) {
@@ -141,14 +144,14 @@ impl Deformable for SoftShell {
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
-        if let Some((drift, whirl)) = self.flight {
-            self.restore_momenta(drift + self.gravity * dt, whirl);
+        if let Some(start) = self.flight {
+            self.restore_momenta(start.drift() + self.gravity * dt, start.whirl());
         }
         self.swarm.publish();
         if self.swarm.faulted {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
         } else {
-            self.volume = self.measure_volume();
+            self.volume = self.interior.measure(&self.swarm);
         }
     }
 }
@@ -164,31 +167,12 @@ impl SoftShell {
         clock::substeps(dt, longest, check::MAX_SUBSTEPS)
     }
 
-    /// Its mean velocity, and its angular momentum about its centre of mass.
-    fn momenta(&self) -> (Vector, AngVector) {
-        let swarm = &self.swarm;
-        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
-        let (center, drift) =
-            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
-        let moment =
-            |(i, &mass)| space::moment(swarm.local(i) - center, (velocity(i) - drift) * mass);
-        (drift, swarm.masses.iter().enumerate().map(moment).sum())
-    }
-
     /// A skin under pressure, solved one edge after another, pushes itself round a little. In flight
     /// nothing would stop that from adding up.
     fn restore_momenta(&mut self, drift: Vector, whirl: AngVector) {
-        let (drift_now, whirl_now) = self.momenta();
-        let swarm = &mut self.swarm;
-        let center = weighted_mean(swarm, |slot| swarm.local(slot));
-        let masses =
-            swarm.masses.iter().enumerate().map(|(i, &mass)| (swarm.local(i) - center, mass));
-        let spin = space::spin_for(masses, whirl - whirl_now);
-        for slot in 0..swarm.masses.len() {
-            let change = drift - drift_now + space::swing(spin, swarm.local(slot) - center);
-            let velocity = Vector::from(swarm.particles.velocity(slot)) + change;
-            swarm.particles.set_velocity(slot, velocity.into());
-        }
+        let now = Bulk::of(&self.swarm.particles);
+        let spin = now.spin_for(whirl - now.whirl());
+        now.steer(&mut self.swarm.particles, drift - now.drift(), spin, 0.0);
     }
 
     fn inflate(&mut self, h: f32) {
@@ -196,55 +180,16 @@ impl SoftShell {
         self.inflation = self.pressure.clamp(self.inflation / growth, self.inflation * growth);
     }
 
-    /// Restores the volume `V` to its target, moving each particle along its gradient `∇ᵢV`.
-    ///
-    /// ```text
-    /// xᵢ ← xᵢ + wᵢ·∇ᵢV · (target − V) / Σ wⱼ·|∇ⱼV|²
-    /// ```
-    fn solve_volume(&mut self) {
-        let error = self.inflation * self.rest_volume - self.measure_volume();
-        let (particles, gradients) = (&mut self.swarm.particles, self.gradient.iter().enumerate());
-        let terms =
-            gradients.clone().map(|(slot, g)| particles.inv_mass(slot) * g.length_squared());
-        let weight: f32 = terms.sum();
-        if weight > 0.0 {
-            gradients.for_each(|(slot, &g)| particles.push(slot, (g * (error / weight)).into()));
-        }
-    }
-
-    /// Fills in `gradient` and returns the volume, which by Euler's theorem is `Σ xᵢ·∇ᵢV / DIM`.
-    fn measure_volume(&mut self) -> f32 {
-        self.gradient.fill(Vector::ZERO);
-        for face in &self.swarm.faces {
-            let gradient = skin::volume_gradient(face.map(|i| self.swarm.local(i as usize)));
-            for &corner in face {
-                self.gradient[corner as usize] += gradient;
-            }
-        }
-        let pivot = self.swarm.local(0);
-        let terms =
-            self.gradient.iter().enumerate().map(|(i, g)| g.dot(self.swarm.local(i) - pivot));
-        terms.sum::<f32>() / DIM as f32
-    }
-
     /// Draws each velocity towards the body's rigid motion, which keeps both momenta. On a solid the
     /// spin dies away too, by the share of the skin that lies there: that is its rolling resistance.
     fn calm(&mut self, dt: f32) {
-        let (swarm, count) = (&mut self.swarm, self.gradient.len());
-        let velocity = |slot| Vector::from(swarm.particles.velocity(slot));
-        let (center, drift) =
-            (weighted_mean(swarm, |i| swarm.local(i)), weighted_mean(swarm, velocity));
-        let spin = weighted_spin(swarm, |i| (swarm.local(i) - center, velocity(i) - drift));
-        let kept = 1.0 / (1.0 + self.calming * dt);
-        let rolling =
-            ROLLING_RESISTANCE * self.calming * swarm.contacts.resting as f32 / count as f32;
-        let braking = spin * (rolling * dt / (1.0 + rolling * dt));
-        for slot in 0..count {
-            let arm = swarm.local(slot) - center;
-            let rigid = drift + space::swing(spin, arm);
-            let wobble = Vector::from(swarm.particles.velocity(slot)) - rigid;
-            let velocity = rigid + wobble * kept - space::swing(braking, arm);
-            swarm.particles.set_velocity(slot, velocity.into());
-        }
+        let swarm = &mut self.swarm;
+        let resting = swarm.contacts.resting as f32 / swarm.slots.len() as f32;
+        let lost = |rate: f32| 1.0 - 1.0 / (1.0 + rate * dt);
+        let (calmed, braked) =
+            (lost(self.calming), lost(ROLLING_RESISTANCE * self.calming * resting));
+        let bulk = Bulk::of(&swarm.particles);
+        let spin = bulk.spin_for(bulk.whirl());
+        bulk.steer(&mut swarm.particles, Vector::ZERO, spin * (calmed - braked), calmed);
     }
 }

@@ -134,7 +134,7 @@ impl Swarm {
             (solid.velocity, solid.spin) = (path.linear, path.angular);
         }
         let solid = solid.rewound(sweep.dt);
-        let (bounds, friction) = (solid.bounds(), solid.friction.with(self.surface.friction));
+        let friction = solid.friction.with(self.surface.friction);
         if is_slim(solid.shape, self.spacing) {
             self.contacts.faces.add((&solid, shape), (sweep, self.speed), friction, partner);
             // The sheet may stop a small body early in the step, and planes for all of it would be wrong.
@@ -143,7 +143,24 @@ impl Swarm {
             }
         }
 
-        let mut touches = std::mem::take(&mut self.contacts.touches);
+        match solid.as_rounded_box(friction).filter(|_| partner.is_none()) {
+            Some(simple) => {
+                let Contacts { ties, blocks, resting, .. } = &mut self.contacts;
+                let tied = ties.iter().map(|tie| tie.slot);
+                *resting += self.particles.find_planes(&simple, &sweep.flight(), tied, blocks);
+            }
+            None => self.touch_one_by_one(&solid, sweep, friction, partner),
+        }
+    }
+
+    fn touch_one_by_one(
+        &mut self,
+        solid: &Solid<'_>,
+        sweep: &Sweep,
+        friction: f32,
+        partner: Option<usize>,
+    ) {
+        let (bounds, mut touches) = (solid.bounds(), std::mem::take(&mut self.contacts.touches));
         for span in 0..self.particles.spans().len() {
             for first in self.particles.spans()[span].clone().step_by(BLOCK) {
                 let layers = self.contacts.blocks.len();

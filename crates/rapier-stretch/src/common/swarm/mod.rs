@@ -75,6 +75,7 @@ impl Swarm {
         let (mut slots, mut masses) = (Vec::new(), Vec::new());
         for (slot, position, mass) in members {
             particles.set_position(slot, position.into());
+            particles.set_mass(slot, mass);
             particles.set_inv_mass(slot, 1.0 / mass);
             slots.push(slot as u32);
             masses.push(mass);
@@ -174,6 +175,8 @@ impl Swarm {
         if self.particles.inv_mass(from) > 0.0 {
             self.particles.set_inv_mass(from, 1.0 / self.masses[old]);
         }
+        self.particles.set_mass(from, self.masses[old]);
+        self.particles.set_mass(slot, mass);
         self.particles.set_inv_mass(slot, 1.0 / mass);
         self.particles.set_position(slot, self.particles.position(from));
         self.particles.set_velocity(slot, self.particles.velocity(from));
@@ -188,24 +191,21 @@ impl Swarm {
     /// Ends a step: copies the positions out, and keeps `origin` near. If anything is not finite it
     /// sets `faulted` instead, and the last good positions stand.
     pub fn publish(&mut self) {
-        let (mut bounds, mut fastest, mut sum) = (Aabb::new_invalid(), 0.0_f32, 0.0);
-        for slot in self.slots.iter().map(|&slot| slot as usize) {
-            let x = self.local(slot);
-            let speed_squared = Vector::from(self.particles.velocity(slot)).length_squared();
-            bounds.take_point(x);
-            fastest = fastest.max(speed_squared);
-            sum += x.length_squared() + speed_squared;
-        }
-        self.faulted = !sum.is_finite();
-        if self.faulted {
+        let extent = self.particles.extent();
+        self.faulted = extent.is_none();
+        let Some(extent) = extent else {
             self.speed = 0.0;
             return;
-        }
-        (self.local_bounds, self.speed) = (bounds, fastest.sqrt());
+        };
+        let bounds = Aabb::new(extent.mins.into(), extent.maxs.into());
+        (self.local_bounds, self.speed) = (bounds, extent.speed);
         std::mem::swap(&mut self.positions, &mut self.previous);
-        for (position, &slot) in self.positions.iter_mut().zip(&self.slots) {
-            *position = self.origin + Vector::from(self.particles.position(slot as usize));
-        }
+        let locals = self.particles.positions(self.slots.iter().map(|&slot| slot as usize));
+        let origin = self.origin;
+        self.positions
+            .iter_mut()
+            .zip(locals)
+            .for_each(|(x, local)| *x = origin + Vector::from(local));
         if bounds.center().length() > 2.0 * bounds.extents().length() {
             self.move_origin(self.origin + bounds.center());
         }

@@ -9,8 +9,10 @@ use crate::particles::{Column, DEAD, Family, Grid, Particles};
 #[derive(Clone, Debug)]
 pub(crate) struct Air<const D: usize> {
     wind: [Column; D],
-    /// Of any length, from the faces that are not part of a grid.
+    /// Of any length.
     normal: [Column; D],
+    /// The seconds for which the normals still serve.
+    pub fresh_for: f32,
     /// For the flow that meets the cloth's face: the force along the flow, and that across it.
     pub drag: f32,
     pub lift: f32,
@@ -21,7 +23,7 @@ pub(crate) struct Air<const D: usize> {
 impl<const D: usize> Default for Air<D> {
     fn default() -> Self {
         let empty = || Column::zeros_per_axis(0);
-        Self { wind: empty(), normal: empty(), drag: 0.0, lift: 0.0, skin: 0.0 }
+        Self { wind: empty(), normal: empty(), fresh_for: 0.0, drag: 0.0, lift: 0.0, skin: 0.0 }
     }
 }
 
@@ -34,10 +36,14 @@ impl<const D: usize> Air<D> {
         self.wind.iter_mut().zip(wind).for_each(|(column, wind)| column[slot] = wind);
     }
 
-    /// Gives the slot `new` the wind of `old`.
-    pub fn copy_wind(&mut self, old: usize, new: usize) {
+    pub fn set_wind_everywhere(&mut self, wind: [f32; D]) {
+        self.wind.iter_mut().zip(wind).for_each(|(column, wind)| column.fill(wind));
+    }
+
+    /// Gives the slot `new` the wind and the normal of `old`.
+    pub fn copy(&mut self, old: usize, new: usize) {
         self.grow(new + 1);
-        self.wind.iter_mut().for_each(|column| column[new] = column[old]);
+        self.wind.iter_mut().chain(&mut self.normal).for_each(|column| column[new] = column[old]);
     }
 
     pub fn clear_normals(&mut self) {
@@ -72,7 +78,15 @@ impl Slopes {
 }
 
 impl<const D: usize> Particles<D> {
-    /// Lets the air act for `h` seconds. A grid's planes are the first spans.
+    /// Adds the normals of a grid to those of `air`. Each tangent is the sum of the live chords on both
+    /// sides of a particle.
+    pub fn add_grid_normals(&self, air: &mut Air<D>, grid: &Grid, slopes: &Slopes) {
+        if D == 3 {
+            with_lanes!(self.lanes, l => add_normals(l, self, air, grid, slopes));
+        }
+    }
+
+    /// Lets the air act for `h` seconds.
     ///
     /// ```text
     /// u = wind − v        u_n = n·(n·u)        u_d = the part of u_n along u        [c] = min(1, c·|u|·h)
@@ -80,35 +94,50 @@ impl<const D: usize> Particles<D> {
     /// ```
     ///
     /// The caps keep a light cloth from overtaking the wind, and leave a steady force exact.
-    pub fn apply_air(&mut self, air: &Air<D>, grid: Option<(&Grid, &Slopes)>, h: f32) {
-        with_lanes!(self.lanes, l => apply(l, self, air, grid, h));
+    pub fn apply_air(&mut self, air: &Air<D>, h: f32) {
+        with_lanes!(self.lanes, l => apply(l, self, air, h));
     }
 }
 
 #[inline(always)]
-fn apply<L: Lanes, const D: usize>(
+fn add_normals<L: Lanes, const D: usize>(
     l: L,
-    particles: &mut Particles<D>,
-    air: &Air<D>,
-    grid: Option<(&Grid, &Slopes)>,
-    h: f32,
+    particles: &Particles<D>,
+    air: &mut Air<D>,
+    grid: &Grid,
+    slopes: &Slopes,
 ) {
-    let slots = particles.slots();
+    let (slots, r) = (grid.slots(), slopes.reach);
     let position = Field::read(&particles.position, slots);
+    let mut normal = Field::write(&mut air.normal, slots);
+    let [weft, warp] = slopes.chords.each_ref().map(|chords| &chords.compliance[..slots]);
+
+    for (plane, span) in grid.spans().enumerate() {
+        let [left, right, up, down] =
+            [(0, -r), (0, r), (-r, 0), (r, 0)].map(|to| grid.shifted_start(plane, to));
+        for k in (0..span.len()).step_by(L::N) {
+            let i = span.start + k;
+            let x = position.load(l, i);
+            let tangent_u = (position.load(l, right + k) - x) * live(l, weft, i)
+                + (x - position.load(l, left + k)) * live(l, weft, left + k);
+            let tangent_v = (position.load(l, down + k) - x) * live(l, warp, i)
+                + (x - position.load(l, up + k)) * live(l, warp, up + k);
+            normal.store(l, i, normal.load(l, i) + tangent_v.cross(tangent_u));
+        }
+    }
+}
+
+#[inline(always)]
+fn apply<L: Lanes, const D: usize>(l: L, particles: &mut Particles<D>, air: &Air<D>, h: f32) {
+    let slots = particles.slots();
     let mut velocity = Field::write(&mut particles.velocity, slots);
     let (wind, normal) = (Field::read(&air.wind, slots), Field::read(&air.normal, slots));
     let inv_mass = &particles.inv_mass[..slots];
     let (zero, one, tiny) = (l.splat(0.0), l.splat(1.0), l.splat(TINY));
     let (drag, lift, skin) = (l.splat(air.drag * h), l.splat(air.lift * h), l.splat(air.skin * h));
 
-    for (plane, span) in particles.spans.iter().enumerate() {
-        let chords = grid.filter(|(grid, _)| span.start < grid.slots()).map(|(grid, slopes)| {
-            let r = slopes.reach;
-            let starts = [(0, -r), (0, r), (-r, 0), (r, 0)].map(|to| grid.shifted_start(plane, to));
-            (starts, &slopes.chords[0].compliance[..], &slopes.chords[1].compliance[..])
-        });
-        for k in (0..span.len()).step_by(L::N) {
-            let i = span.start + k;
+    for span in &particles.spans {
+        for i in span.clone().step_by(L::N) {
             let v = velocity.load(l, i);
             let u = wind.load(l, i) - v;
             let u_squared = u.dot(u);
@@ -116,16 +145,7 @@ fn apply<L: Lanes, const D: usize>(
             let along = l.min(one, skin * speed);
             let mut change = u * along;
             if D == 3 {
-                let mut n = normal.load(l, i);
-                if let Some(([left, right, up, down], weft, warp)) = chords {
-                    // Each tangent is the sum of the live chords on both sides.
-                    let x = position.load(l, i);
-                    let tangent_u = (position.load(l, right + k) - x) * live(l, weft, i)
-                        + (x - position.load(l, left + k)) * live(l, weft, left + k);
-                    let tangent_v = (position.load(l, down + k) - x) * live(l, warp, i)
-                        + (x - position.load(l, up + k)) * live(l, warp, up + k);
-                    n = n + tangent_v.cross(tangent_u);
-                }
+                let n = normal.load(l, i);
                 let (dragged, lifted) = (l.min(one, drag * speed), l.min(one, lift * speed));
                 let (n_squared, facing) = (n.dot(n), n.dot(u));
                 let share = facing / (n_squared + tiny);

@@ -1,7 +1,7 @@
 //! Contact with planes that were found once for the whole step.
 
 use super::TINY;
-use crate::particles::lanes::{Field, Lanes, with_lanes};
+use crate::particles::lanes::{Field, Lanes, Vector, with_lanes};
 use crate::particles::{BLOCK, Particles};
 
 /// A moving plane: at the end of the step, its particle must satisfy `normal · x ≥ offset`.
@@ -17,7 +17,7 @@ pub(crate) struct Plane<const D: usize> {
 #[derive(Clone, Debug)]
 pub(crate) struct ContactBlock<const D: usize> {
     first_slot: usize,
-    /// Lanes up to the last that has a plane.
+    /// No lane from here on has a plane.
     len: usize,
     friction: f32,
     normal: [[f32; BLOCK]; D],
@@ -53,6 +53,24 @@ impl<const D: usize> ContactBlock<D> {
         }
         self.offset[lane] = plane.offset;
         self.len = self.len.max(lane + 1);
+    }
+
+    /// Sets the planes of the lanes from `lane` on. Zeros stand for no plane.
+    #[inline(always)]
+    pub(super) fn set_lanes<L: Lanes>(
+        &mut self,
+        l: L,
+        lane: usize,
+        normal: Vector<L::F, D>,
+        offset: L::F,
+        velocity: Vector<L::F, D>,
+    ) {
+        for axis in 0..D {
+            l.store(normal.0[axis], &mut self.normal[axis], lane);
+            l.store(velocity.0[axis], &mut self.velocity[axis], lane);
+        }
+        l.store(offset, &mut self.offset, lane);
+        self.len = BLOCK;
     }
 }
 
@@ -96,6 +114,9 @@ fn solve<L: Lanes, const D: usize>(
             let x = position.load(l, i);
             let offset = l.load(&block.offset, lane) - n.dot(surface) * remaining;
             let depth = l.max(zero, offset - n.dot(x));
+            if !l.any_positive(depth) {
+                continue;
+            }
 
             let motion = (x - predicted.load(l, i)) + (velocity.load(l, i) - surface) * h;
             let slip = motion - n * n.dot(motion);

@@ -8,16 +8,23 @@ mod bend;
 mod colour;
 mod contact;
 mod edge;
+mod extent;
 mod gathered;
 mod hinge;
 mod integrate;
+mod moments;
+mod rounded;
 mod tally;
+mod tension;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};
 pub(crate) use contact::{ContactBlock, Plane};
 pub(crate) use gathered::Edges;
 pub(crate) use hinge::Hinges;
+pub(crate) use moments::{Affine, Moments};
+pub(crate) use rounded::{Flight, LOOKS, RoundedBox};
+pub(crate) use tension::Pull;
 pub(crate) use tether::Tethers;
 
 /// Added to a denominator that may be zero along with its numerator.

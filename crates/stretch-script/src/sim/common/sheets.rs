@@ -42,8 +42,8 @@ impl Sim {
         let cloth = configure!(
             cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
             shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,
-            tear_strain, one_way, self_collision, collide_objects, iterations, substeps, priority,
-            gravity_scale; origin, u, v
+            tear_strain, tear_force, one_way, self_collision, collide_objects, iterations, substeps,
+            priority, gravity_scale; origin, u, v
         );
         Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
     }
