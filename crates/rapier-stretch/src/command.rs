@@ -1,6 +1,6 @@
 //! Commands: changes to a running capability, as plain data.
 
-use crate::{Info, RopeEnd};
+use crate::{Info, Quality, RopeEnd};
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
 ///
@@ -17,6 +17,32 @@ pub enum Command<V> {
     /// `stretch.info`: reports on every object and on the particle budget.
     #[cfg_attr(feature = "serde", serde(rename = "stretch.info"))]
     Info {},
+    /// `stretch.set_quality`: sets the particle budget and the effort to those of a tier.
+    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_quality"))]
+    SetQuality {
+        /// The tier.
+        quality: Quality,
+    },
+    /// `stretch.set_effort`: scales the substeps of all ropes, cloths and soft bodies.
+    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_effort"))]
+    SetEffort {
+        /// The factor, from 0.1 to 16.
+        effort: f32,
+    },
+    /// `stretch.set_particle_budget`: sets how many cloth particles may be stepped.
+    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_particle_budget"))]
+    SetParticleBudget {
+        /// The budget.
+        particles: usize,
+    },
+    /// `cloth.set_effort`: scales the substeps of one cloth.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.set_effort"))]
+    ClothSetEffort {
+        /// The cloth's name.
+        cloth: String,
+        /// The factor, from 0.1 to 16.
+        effort: f32,
+    },
     /// `cloth.pin`: pins a particle where it is, or releases it.
     #[cfg_attr(feature = "serde", serde(rename = "cloth.pin"))]
     ClothPin {
@@ -236,6 +262,10 @@ impl<V> Command<V> {
         use Command::*;
         Ok(match self {
             Info {} => Info {},
+            SetQuality { quality } => SetQuality { quality },
+            SetEffort { effort } => SetEffort { effort },
+            SetParticleBudget { particles } => SetParticleBudget { particles },
+            ClothSetEffort { cloth, effort } => ClothSetEffort { cloth, effort },
             ClothPin { cloth, index, pinned } => ClothPin { cloth, index, pinned },
             ClothMove { cloth, index, position } => {
                 let position = convert("position", position)?;

@@ -16,6 +16,7 @@
 //! |---|---|
 //! | `dim3` (default) | the `dim3` module, on `rapier3d` |
 //! | `dim2` | the `dim2` module, on `rapier2d` |
+//! | `parallel` | cloth and soft bodies on the threads of the current `rayon` pool |
 //! | `serde` | `Serialize` and `Deserialize` for [`Command`], and `Serialize` for [`Info`] |
 
 #[cfg(not(any(feature = "dim2", feature = "dim3")))]
@@ -37,10 +38,14 @@ mod info;
 mod label;
 mod particles;
 mod preset;
+mod profile;
+mod quality;
+mod shelf;
 mod skyline;
 mod snapshot;
 mod strength;
 mod tackle;
+mod threads;
 
 pub use clock::Advance;
 pub use command::{Command, LinkSetting, Reply};
@@ -52,6 +57,8 @@ pub use handle::{
 pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
 pub use particles::LaneWidth;
 pub use preset::{ClothPreset, LinkPreset};
+pub use profile::{Phase, Profile};
+pub use quality::Quality;
 pub use snapshot::Snapshot;
 pub use tackle::{GripMode, RopeEnd, Winch};
 

@@ -106,7 +106,9 @@ fn main() -> ExitCode {
     if cfg!(debug_assertions) {
         eprintln!("warning: these times mean little without --release");
     }
-    match run(&options, benchmarks) {
+    // All runs on this thread, but for the benchmarks that bring a pool of their own.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+    match pool.map_err(Into::into).and_then(|()| run(&options, benchmarks)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(why) => {
             eprintln!("error: {why}");

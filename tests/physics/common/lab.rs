@@ -292,6 +292,23 @@ pub fn busy_scene(stretch: &mut StretchMut<'_>) {
     stretch.add_soft_shell(SoftShellBuilder::ball(at(-1.0, -0.8), 0.3)).unwrap();
 }
 
+/// Beside [`busy_scene`], objects that lean on one body, collide with each other and are tied together.
+pub fn entangled_scene(lab: &mut Lab) {
+    let ball = |x, y| SoftShellBuilder::ball(at(x, y), 0.25).subdivisions(1);
+    for shell in [ball(-8.3, -1.2), ball(-7.7, -1.2)] {
+        lab.add_shell(shell);
+    }
+    let plank = RigidBodyBuilder::dynamic().translation(at(-8.0, -0.85));
+    lab.world().insert(plank, cuboid(0.6, 0.05).mass(3.0));
+    for shell in [ball(-11.0, -1.2), ball(-11.0, -0.6), ball(-13.0, -1.2)] {
+        lab.add_shell(shell.collide_objects(true));
+    }
+    let banner =
+        lab.add_cloth(ClothBuilder::grid(6, 6, 0.1).origin(at(12.0, 1.0)).self_collision(true));
+    lab.add_rope(RopeBuilder::between(at(11.5, 2.0), Anchor::on_cloth(banner, 0)).segments(4));
+    lab.add_link(LinkBuilder::new(at(13.0, 2.0), Anchor::on_cloth(banner, 5)));
+}
+
 /// A square sheet that lies level at `height`, centred over the origin. In 2D it is a strip of two rows.
 pub fn level_sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
     let (rows, across) = if DIM == 3 { (side, out_of_plane()) } else { (2, Vector::Y) };

@@ -6,6 +6,7 @@ mod cloth;
 mod contact;
 mod crowd;
 mod drawing;
+mod governor;
 mod gravity;
 mod hinge_chain;
 mod host;
@@ -15,6 +16,7 @@ mod mesh;
 mod rope;
 mod shell;
 mod sites;
+mod sleep;
 mod spring;
 mod standalone;
 mod stretch;
@@ -28,6 +30,7 @@ use super::{axes, section, skin, space};
 pub use anchor::Anchor;
 pub use cloth::{Cloth, ClothBuilder, Pins};
 pub use drawing::{RopeCaps, RopeCurve, RopeMesh};
+pub use governor::Governor;
 pub use gravity::{Gravity, GravityField};
 pub use hinge_chain::{HingeChain, HingeChainBuilder};
 pub use host::{Capabilities, Capability, Forces, PhysicsHost, RapierSets, StepContext};
@@ -59,10 +62,10 @@ pub mod prelude {
         Breakable, Capabilities, Gravity, GravityField, HingeChain, HingeChainBuilder, JointBreak,
         JointLoad, JointStrength, RopeCaps, RopeCurve, RopeMesh,
     };
-    pub use super::{ClothMesh, ParticleHit, SoftShellMesh, SurfaceMesh, Wind};
+    pub use super::{ClothMesh, Governor, ParticleHit, SoftShellMesh, SurfaceMesh, Wind};
     pub use crate::{
         ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
-        LinkPreset, LinkSetting, ObjectHandle, Reply, RopeEnd, RopeHandle, Snapshot,
+        LinkPreset, LinkSetting, ObjectHandle, Quality, Reply, RopeEnd, RopeHandle, Snapshot,
         SoftShellHandle, StretchError, Winch,
     };
 }

@@ -129,6 +129,7 @@ impl<T> Standalone<T> {
             dt,
             length_unit: self.length_unit,
             gravity: self.gravity,
+            effort: 1.0,
             atmosphere: &self.atmosphere,
             scenery: Scenery::Own(&self.obstacles),
         };

@@ -130,7 +130,12 @@ impl Scene {
             ClothBuilder::mesh(vertices.iter().copied(), triangles.iter().copied())
         };
         let pins: Pins = self.pins().iter().map(|&pin| pin as usize).collect();
-        let cloth = cloth.mass(self.mass).damping(DAMPING).thickness(THICKNESS).friction(FRICTION);
+        let cloth = cloth
+            .mass(self.mass)
+            .damping(DAMPING)
+            .can_sleep(false)
+            .thickness(THICKNESS)
+            .friction(FRICTION);
         cloth.pinned(pins).self_collision(self.self_collision)
     }
 

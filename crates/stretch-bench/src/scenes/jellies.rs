@@ -39,7 +39,7 @@ pub fn ours(setting: &str, count: usize) -> Result<Entrant> {
     Entrant::new(OURS, setting, gauges(model.positions(), model.faces()), || {
         let mut host = engines::host(world_with_floor())?;
         for center in centers(count) {
-            host.stretch()?.add_soft_shell(ball(center))?;
+            host.stretch()?.add_soft_shell(ball(center).can_sleep(false))?;
         }
         Ok(host)
     })

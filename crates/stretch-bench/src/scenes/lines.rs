@@ -51,7 +51,7 @@ pub fn ropes(setting: &str, count: usize) -> Result<Entrant> {
             let load = bead(host.world_mut(), top + Vector::X * LENGTH, LOAD);
             let rope = RopeBuilder::between(top, load).segments(SEGMENTS).mass(MASS);
             let rope = rope.area(1e-4).youngs_modulus(RIGIDITY / 1e-4).damping(ROPE_DAMPING);
-            host.stretch()?.add_rope(rope)?;
+            host.stretch()?.add_rope(rope.can_sleep(false))?;
         }
         Ok(host)
     })

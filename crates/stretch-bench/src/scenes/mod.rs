@@ -1,10 +1,12 @@
 //! The benchmarks. To add one, write a function that returns its [`Race`] and list it in [`ALL`].
 
 pub mod cloth;
+mod idle;
 mod jellies;
 mod lines;
 mod scaling;
 mod sheet;
+mod threads;
 
 use rapier3d::prelude::*;
 
@@ -23,6 +25,10 @@ pub const ALL: &[Benchmark] = &[
     ("jellies", jellies::race),
     ("rope-swing", lines::rope_swing),
     ("links", lines::links),
+    ("threads-many", threads::many_cloths),
+    ("threads-large", threads::large_cloth),
+    ("asleep", idle::asleep),
+    ("disabled", idle::disabled),
     ("scaling-particles", scaling::particles),
     ("scaling-jellies", scaling::jellies),
     ("scaling-ropes", scaling::ropes),

@@ -46,6 +46,8 @@ pub(crate) struct File {
     pub gusts: Option<Spanned<GustsTable>>,
     pub air_density: Option<Spanned<f32>>,
     pub length_unit: Option<Spanned<f32>>,
+    pub quality: Option<rapier_stretch::Quality>,
+    pub effort: Option<Spanned<f32>>,
     pub particle_budget: Option<usize>,
     pub solver_iterations: Option<Spanned<usize>>,
     #[serde(default)]

@@ -192,6 +192,8 @@ pub struct RopeTable {
     pub hardening: Option<f32>,
     pub break_strain: Option<f32>,
     pub break_force: Option<f32>,
+    pub effort: Option<f32>,
+    pub can_sleep: Option<bool>,
 }
 
 /// A `[[grip]]` or a `[[guide]]`.
@@ -247,6 +249,8 @@ pub struct ClothTable {
     pub substeps: Option<usize>,
     pub priority: Option<i32>,
     pub gravity_scale: Option<f32>,
+    pub effort: Option<f32>,
+    pub can_sleep: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -287,6 +291,8 @@ pub struct SoftBodyTable {
     pub friction: Option<f32>,
     pub substeps: Option<usize>,
     pub gravity_scale: Option<f32>,
+    pub effort: Option<f32>,
+    pub can_sleep: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

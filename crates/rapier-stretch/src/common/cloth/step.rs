@@ -49,6 +49,14 @@ impl Deformable for Cloth {
         false
     }
 
+    fn is_fragile(&self) -> bool {
+        self.settings.tear_strain.or(self.settings.tear_force).is_some()
+    }
+
+    fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {
+        bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
+    }
+
     fn begin_step(
         &mut self,
         around: &Surroundings<'_>,

@@ -17,18 +17,27 @@ pub(super) use solid::{Solid, Sweep, nearest};
 use super::rapier::{InteractionGroups, Vector};
 use crate::check;
 use crate::error::Result;
+use crate::quality::check_effort;
 
-/// How an object meets solids and gravity.
+/// The settings that ropes, cloths and soft bodies all have.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Surface {
     pub friction: f32,
     pub groups: InteractionGroups,
     pub gravity_scale: f32,
+    pub effort: f32,
+    pub can_sleep: bool,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { friction: 0.5, groups: InteractionGroups::all(), gravity_scale: 1.0 }
+        Self {
+            friction: 0.5,
+            groups: InteractionGroups::all(),
+            gravity_scale: 1.0,
+            effort: 1.0,
+            can_sleep: true,
+        }
     }
 }
 
@@ -36,6 +45,7 @@ impl Surface {
     pub fn checked(self) -> Result<Self> {
         check::non_negative("friction", self.friction)?;
         check::finite("gravity_scale", self.gravity_scale)?;
+        check_effort(self.effort)?;
         Ok(self)
     }
 }
@@ -59,6 +69,20 @@ macro_rules! surface_setters {
         /// A factor on gravity. Default: 1.
         pub fn gravity_scale(mut self, scale: f32) -> Self {
             self.surface.gravity_scale = scale;
+            self
+        }
+
+        /// A factor on its number of substeps, from 0.1 to 16, on top of the capability's. Less is
+        /// cheaper and stretchier. Default: 1.
+        #[doc(alias = "quality")]
+        pub fn effort(mut self, effort: f32) -> Self {
+            self.surface.effort = effort;
+            self
+        }
+
+        /// Whether it stops being stepped once it has come to rest. Default: true.
+        pub fn can_sleep(mut self, can_sleep: bool) -> Self {
+            self.surface.can_sleep = can_sleep;
             self
         }
     };

@@ -2,13 +2,17 @@
 
 mod meetings;
 mod pair;
+mod rest;
 
 use super::StretchEvent;
 use super::rapier::*;
 use super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::surroundings::Surroundings;
 use super::swarm::Swarm;
+use crate::check::MAX_SUBSTEPS;
+use crate::clock;
 use meetings::Meetings;
+pub(super) use rest::Bedtime;
 
 /// One substep of a step, with its times in s.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +25,19 @@ pub(super) struct Tick {
 }
 
 /// A cloth or a soft body, with its step taken apart so that several can take theirs together.
-pub(super) trait Deformable {
+pub(super) trait Deformable: Send {
     fn swarm(&self) -> &Swarm;
     fn swarm_mut(&mut self) -> &mut Swarm;
     /// Where its particles were as built, if it collides with itself.
     fn self_collision(&self) -> Option<&[Vector]>;
     /// Whether its faces are wound around an inside.
     fn is_closed(&self) -> bool;
+    /// Whether fewer substeps could make it tear, so that no effort may lower them.
+    fn is_fragile(&self) -> bool {
+        false
+    }
+    /// Adds the bodies that it is pinned to.
+    fn pinned_bodies(&self, _bodies: &mut Vec<RigidBodyHandle>) {}
 
     /// Returns the number of substeps that it needs.
     fn begin_step(
@@ -61,20 +71,21 @@ impl Tick {
 
 impl Crowd {
     /// Steps `members` in the same substeps of a step of `dt`. `around` gives the surroundings at a point,
-    /// and `emit` is told which member an event is from.
+    /// and `emit` is told which member an event is from. Returns the number of substeps.
     pub fn step<'a>(
         &mut self,
         members: &mut [&mut dyn Deformable],
         dt: f32,
         around: impl Fn(Vector) -> Surroundings<'a>,
         mut emit: impl FnMut(usize, StretchEvent),
-    ) {
+    ) -> usize {
         let substeps = self.begin_step(members, None, around, &mut emit);
         for tick in (0..substeps).map(|done| Tick::new(dt, done, substeps)) {
             self.deform(members, &tick);
             members.iter_mut().for_each(|member| member.settle(&tick));
         }
         Self::end_step(members, dt, emit);
+        substeps
     }
 
     /// Returns the number of substeps that they need. `others` is the speed of the fastest thing that
@@ -92,7 +103,8 @@ impl Crowd {
         for (index, member) in members.iter_mut().enumerate() {
             let around = around(member.swarm().bounds().center());
             member.swarm_mut().contacts.jostling = fastest;
-            substeps = substeps.max(member.begin_step(&around, &mut |event| emit(index, event)));
+            let usual = member.begin_step(&around, &mut |event| emit(index, event));
+            substeps = substeps.max(with_effort(usual, *member, &around));
         }
         let colliding = members.iter().filter(|member| member.swarm().collide_objects).count();
         self.meet = colliding > 1 || members.iter().any(|member| member.self_collision().is_some());
@@ -129,17 +141,34 @@ impl Swarm {
     }
 }
 
-/// Takes the first of `waiting` out, with all that may touch it in a step of `dt`, or touch those.
-pub(super) fn take_group<T>(waiting: &mut Vec<T>, swarm: impl Fn(&T) -> &Swarm, dt: f32) -> Vec<T> {
+/// Scales a member's `usual` number of substeps. It keeps those that stop it from tunnelling or tearing.
+fn with_effort(usual: usize, member: &dyn Deformable, around: &Surroundings<'_>) -> usize {
+    let (swarm, dt) = (member.swarm(), around.dt);
+    let least = if member.is_fragile() {
+        usual
+    } else {
+        clock::substeps(dt, swarm.longest_substep(), usual)
+    };
+    let scaled = usual as f32 * swarm.surface.effort * around.effort;
+    (scaled.ceil() as usize).clamp(least, MAX_SUBSTEPS.max(least))
+}
+
+/// Brings up behind the first of `waiting` all that may touch it in a step of `dt`, or touch those. Returns
+/// the size of that group.
+pub(super) fn lead_group<T>(waiting: &mut [T], swarm: impl Fn(&T) -> &Swarm, dt: f32) -> usize {
     let reach = |swarm: &Swarm| swarm.bounds().add_half_extents(Vector::splat(swarm.leeway(dt)));
-    let mut group: Vec<_> = waiting.drain(..waiting.len().min(1)).collect();
-    let mut done = 0;
-    while let Some(member) = group.get(done).map(&swarm) {
-        let (bounds, groups) = (reach(member), member.surface.groups);
-        group.extend(waiting.extract_if(.., |other| {
-            reach(swarm(other)).intersects(&bounds) && swarm(other).surface.groups.test(groups)
-        }));
+    let (mut size, mut done) = (1, 0);
+    while done < size && swarm(&waiting[done]).collide_objects {
+        let member = swarm(&waiting[done]);
+        let (bounds, groups, first) = (reach(member), member.surface.groups, size);
+        for next in first..waiting.len() {
+            let other = swarm(&waiting[next]);
+            if reach(other).intersects(&bounds) && other.surface.groups.test(groups) {
+                waiting[size..=next].rotate_right(1);
+                size += 1;
+            }
+        }
         done += 1;
     }
-    group
+    size
 }

@@ -11,6 +11,7 @@ use super::StretchEvent;
 use super::anchor::Anchor;
 use super::host::RapierSets;
 use super::rapier::Vector;
+use super::sleep::Slumber;
 use super::spring::{Detached, Ground, Law, Spring};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
@@ -33,6 +34,8 @@ pub struct Link {
     changed: bool,
     /// A link with an end on an object has broken in this step, and is yet to be removed.
     parted: bool,
+    /// Only such a link sleeps by itself, and has one once it has tried to.
+    pub(super) slumber: Option<Box<Slumber>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -184,6 +187,7 @@ impl Link {
             unseen_speed: 0.0,
             changed: false,
             parted: false,
+            slumber: None,
         };
         link.force = link.law(0.0).force(link.length(), link.spring.span.rate());
         link
@@ -197,6 +201,9 @@ impl Link {
         mut emit: impl FnMut(StretchEvent),
     ) -> bool {
         if self.is_bonded() {
+            if std::mem::take(&mut self.changed) {
+                self.slumber = None;
+            }
             return true;
         }
         self.spring.fall_back(world);

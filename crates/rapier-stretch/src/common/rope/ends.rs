@@ -60,6 +60,7 @@ impl Rope {
     /// Frees a node, and returns what held it.
     pub(super) fn let_go(&mut self, node: usize) -> Option<Box<Hold>> {
         let Role::Held(hold) = self.chain.loosen(node) else { return None };
+        self.slumber.wake();
         let body = hold.attached_body().filter(|body| !self.contacts.released.contains(body));
         self.contacts.released.extend(body);
         Some(hold)

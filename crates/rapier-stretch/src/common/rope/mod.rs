@@ -23,10 +23,11 @@ pub(super) use contact::ContactFilter;
 pub use contact::RopeContact;
 pub use grip::{Grip, GripBuilder, GripMut};
 pub use readings::RopePoint;
-pub(super) use rigging::{Objects, Rigging, Weather};
+pub(super) use rigging::{Objects, Rigging, deformables};
 
 use super::StretchEvent;
 use super::rapier::Vector;
+use super::sleep::Slumber;
 use crate::check;
 use crate::error::{Result, StretchError};
 use crate::label::Label;
@@ -56,6 +57,9 @@ pub struct Rope {
     recoiling: [bool; 2],
     faulted: bool,
     warned: bool,
+    pub(super) slumber: Slumber,
+    /// Its part in the current step has begun.
+    begun: bool,
     strand: Strand,
     contacts: Contacts,
     footholds: Vec<Foothold>,
@@ -74,6 +78,8 @@ impl Rope {
             recoiling: [false; 2],
             faulted: false,
             warned: false,
+            slumber: Slumber::default(),
+            begun: false,
             strand: Strand::default(),
             contacts: Contacts::default(),
             footholds: Vec::new(),

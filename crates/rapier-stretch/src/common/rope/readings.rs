@@ -112,7 +112,7 @@ impl Rope {
 
     /// The speed of its fastest point, in m/s.
     pub fn speed(&self) -> f32 {
-        self.velocities().map(Vector::length).fold(0.0, f32::max)
+        self.velocities().map(Vector::length_squared).fold(0.0, f32::max).sqrt()
     }
 
     /// In kg.
@@ -160,6 +160,11 @@ impl Rope {
     /// The colliders that it pressed on in the latest step, once each, with the middle of the pressure.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = RopeContact> {
         self.contacts.tally.contacts()
+    }
+
+    /// Whether it has come to rest, and is not stepped until something disturbs it.
+    pub fn is_sleeping(&self) -> bool {
+        self.slumber.is_asleep()
     }
 
     /// Whether it has been set aside after a fault.

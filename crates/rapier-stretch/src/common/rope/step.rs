@@ -1,9 +1,9 @@
 //! One rope's part in a step, around the solve that it shares with its group.
 
 use super::super::StretchEvent;
-use super::super::contact::Streaks;
-use super::super::host::{RapierSets, StepContext};
+use super::super::host::RapierSets;
 use super::super::rapier::{RigidBodyHandle, Vector};
+use super::super::surroundings::Conditions;
 use super::contact::Scope;
 use super::hold::Support;
 use super::math::{Point, narrow, wide};
@@ -64,11 +64,12 @@ impl Rope {
 impl Rope {
     pub(super) fn begin_step(
         &mut self,
-        step: &StepContext<'_>,
-        streaks: &Streaks,
+        &Conditions { step, streaks, atmosphere, .. }: &Conditions<'_>,
         carriers: &mut Carriers,
     ) {
         let (world, dt) = (&step.world, f64::from(step.dt()));
+        self.begun = true;
+        self.chain.feel_air(atmosphere, world.length_unit());
         let scale = f64::from(self.sheath.surface.gravity_scale);
         let mut fastest = 0.0_f64;
         for node in &mut self.chain.nodes {

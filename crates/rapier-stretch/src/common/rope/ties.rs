@@ -40,6 +40,7 @@ impl Shift {
 impl Rope {
     /// Puts a node where something has just been tied to it, so that it can kink there.
     pub(crate) fn make_knot(&mut self, distance: f32) {
+        self.slumber.wake();
         let (segment, before) = self.chain.locate(distance.into());
         if (NEAR_NODE..1.0 - NEAR_NODE).contains(&before) {
             self.chain.insert_node(segment, before);
@@ -68,6 +69,7 @@ impl Rope {
         handle: RopeHandle,
     ) -> Option<(ObjectHandle, StretchEvent)> {
         let Role::Held(hold) = self.chain.loosen(node) else { return None };
+        self.slumber.wake();
         let (object, label) = match &hold.grip {
             Some(grip) => (grip.handle.into(), &grip.label),
             None => (handle.into(), &self.label),

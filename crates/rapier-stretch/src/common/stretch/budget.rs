@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::super::Cloth;
 use crate::handle::Set;
-use crate::{ClothHandle, ParticleCount};
+use crate::{ClothHandle, ParticleCount, Quality};
 
 #[derive(Clone, Debug)]
 pub(super) struct Budget {
@@ -24,7 +24,8 @@ struct Claim {
 
 impl Default for Budget {
     fn default() -> Self {
-        let count = ParticleCount { budget: 4000, asked: 0, stepped: 0 };
+        let count =
+            ParticleCount { budget: Quality::default().particle_budget(), asked: 0, stepped: 0 };
         Self { count, queue: Vec::new() }
     }
 }

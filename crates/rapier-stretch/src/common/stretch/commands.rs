@@ -11,6 +11,13 @@ impl StretchMut<'_> {
     pub fn execute(&mut self, command: &StretchCommand) -> Result<Reply> {
         match *command {
             Command::Info {} => return Ok(Reply::Info(self.info())),
+            Command::SetQuality { quality } => self.set_quality(quality),
+            Command::SetEffort { effort } => self.set_effort(effort)?,
+            Command::SetParticleBudget { particles } => self.set_particle_budget(particles),
+            Command::ClothSetEffort { ref cloth, effort } => {
+                let cloth = self.cloth_named(cloth)?;
+                self.cloth_mut(cloth)?.set_effort(effort)?;
+            }
             Command::ClothPin { ref cloth, index, pinned } => {
                 let cloth = self.cloth_named(cloth)?;
                 let cloth = self.cloth_mut(cloth)?;

@@ -7,6 +7,7 @@ mod step;
 mod swarms;
 mod ties;
 mod view;
+mod workshop;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +17,6 @@ use crossbeam_channel::Receiver;
 pub use view::{StretchHost, StretchMut};
 
 use super::contact::Streaks;
-use super::crowd::Crowd;
 use super::host::Forces;
 use super::rapier::{GenericJoint, RigidBody, Vector};
 use super::rope::{ContactFilter, Rigging};
@@ -26,11 +26,13 @@ use super::{Cloth, Link, Rope, SoftShell, StretchEvent};
 use crate::error::{Result, StretchError};
 use crate::event::{Events, Subscribers};
 use crate::handle::{Handle, Set};
+use crate::quality::check_effort;
 use crate::{
-    ClothHandle, GripHandle, LaneWidth, LinkHandle, ObjectHandle, ParticleCount, RopeHandle,
-    SoftShellHandle, check,
+    ClothHandle, GripHandle, LaneWidth, LinkHandle, ObjectHandle, ParticleCount, Profile, Quality,
+    RopeHandle, SoftShellHandle, check,
 };
 use budget::Budget;
+use workshop::Workshop;
 
 /// The `stretch` capability: links, ropes, cloth and soft bodies in a Rapier world.
 ///
@@ -43,7 +45,9 @@ pub struct Stretch {
     subscribers: Subscribers<Vector>,
     planner: Planner,
     streaks: Streaks,
-    crowd: Crowd,
+    workshop: Workshop,
+    profile: Profile,
+    timed: bool,
     rope_filter: ContactFilter,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,
@@ -64,6 +68,7 @@ struct State {
     ground: Ground,
     atmosphere: Atmosphere,
     budget: Budget,
+    effort: f32,
     lanes: LaneWidth,
     max_rapier_substeps: usize,
     events: Events<Vector>,
@@ -82,6 +87,7 @@ impl Default for State {
             ground: Ground::default(),
             atmosphere: Atmosphere::default(),
             budget: Budget::default(),
+            effort: Quality::default().effort(),
             lanes: LaneWidth::native(),
             max_rapier_substeps: 32,
             events: Events::default(),
@@ -129,14 +135,18 @@ impl Stretch {
         self.state.links.get_mut(handle)
     }
 
-    /// A cloth, to pin, cut or push it.
+    /// A cloth, to pin, cut or push it. This wakes it.
     pub fn cloth_mut(&mut self, handle: ClothHandle) -> Result<&mut Cloth> {
-        self.state.cloths.get_mut(handle)
+        let cloth = self.state.cloths.get_mut(handle)?;
+        cloth.swarm.slumber.wake();
+        Ok(cloth)
     }
 
-    /// A soft body, to change its pressure.
+    /// A soft body, to change its pressure. This wakes it.
     pub fn soft_shell_mut(&mut self, handle: SoftShellHandle) -> Result<&mut SoftShell> {
-        self.state.shells.get_mut(handle)
+        let shell = self.state.shells.get_mut(handle)?;
+        shell.swarm.slumber.wake();
+        Ok(shell)
     }
 
     /// Whether a joint in the game's set stands for a link. Removing one is a detach.
@@ -207,6 +217,34 @@ impl Stretch {
     /// not fit stands still, and is warned about once.
     pub fn set_particle_budget(&mut self, particles: usize) {
         self.state.budget.set_limit(particles, &mut self.state.cloths);
+    }
+
+    /// The factor on the substeps of all ropes, cloths and soft bodies.
+    pub fn effort(&self) -> f32 {
+        self.state.effort
+    }
+
+    /// Sets the factor on the substeps of all ropes, cloths and soft bodies, from 0.1 to 16. Cloth that
+    /// can tear never takes fewer than its own. Default: 1.
+    pub fn set_effort(&mut self, effort: f32) -> Result<()> {
+        self.state.effort = check_effort(effort)?;
+        Ok(())
+    }
+
+    /// Sets the particle budget and the effort to those of a tier. Default: [`Quality::Medium`].
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.state.effort = quality.effort();
+        self.set_particle_budget(quality.particle_budget());
+    }
+
+    /// What the latest step did.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Sets whether the [profile](Self::profile) has times, which takes the system's clock. Default: false.
+    pub fn set_timed(&mut self, timed: bool) {
+        self.timed = timed;
     }
 
     /// The SIMD width of cloth and soft bodies.

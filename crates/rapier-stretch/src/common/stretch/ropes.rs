@@ -10,9 +10,11 @@ use crate::{EventKind, GripHandle, ObjectHandle, RopeEnd, RopeHandle};
 
 /// Ropes and grips.
 impl Stretch {
-    /// A rope, to work its ends.
+    /// A rope, to work its ends. This wakes it.
     pub fn rope_mut(&mut self, handle: RopeHandle) -> Result<&mut Rope> {
-        self.state.ropes.get_mut(handle)
+        let rope = self.state.ropes.get_mut(handle)?;
+        rope.slumber.wake();
+        Ok(rope)
     }
 
     /// The grip behind a handle.
@@ -41,17 +43,19 @@ impl Stretch {
 
     /// Sets a function that says whether a rope may make a contact, as for a one-way platform. It is asked
     /// in every substep about each contact that is near, and must give the same answer to the same
-    /// question for stepping to be deterministic. Default: none, all are made.
+    /// question for stepping to be deterministic. A rope that sleeps does not ask. Default: none, all are made.
     pub fn set_rope_contact_filter(
         &mut self,
         accept: impl Fn(RopeHandle, &RopeContact) -> bool + Send + Sync + 'static,
     ) {
         self.rope_filter.0 = Some(Box::new(accept));
+        self.state.ropes.iter_mut().for_each(|(_, rope)| rope.slumber.wake());
     }
 
     /// Takes away the [filter](Self::set_rope_contact_filter).
     pub fn clear_rope_contact_filter(&mut self) {
         self.rope_filter.0 = None;
+        self.state.ropes.iter_mut().for_each(|(_, rope)| rope.slumber.wake());
     }
 }
 
@@ -62,10 +66,9 @@ impl StretchMut<'_> {
     pub fn add_grip(&mut self, rope: RopeHandle, builder: GripBuilder) -> Result<GripHandle> {
         let name = self.free_name(&builder.label)?;
         let catch = builder.check(self.rope(rope)?, self.sites())?;
-        let state = &mut self.stretch.state;
-        let (handle, anchor) = (state.grips.insert(rope), catch.anchor());
-        catch.take_hold(&mut state.ropes[rope], handle);
-        state.note_ties(anchor);
+        let (handle, anchor) = (self.state.grips.insert(rope), catch.anchor());
+        catch.take_hold(self.rope_mut(rope)?, handle);
+        self.state.note_ties(anchor);
         Ok(self.take_name(name, handle))
     }
 
@@ -89,9 +92,8 @@ impl StretchMut<'_> {
     /// `handle` and the name stay with the piece at `from`. The other piece's handle is returned. It is
     /// named after the first: `line#2` after `line`, or `line#3` if that is taken.
     pub fn cut_rope(&mut self, handle: RopeHandle, distance: f32) -> Result<RopeHandle> {
-        let state = &mut self.stretch.state;
-        let piece = state.ropes.get_mut(handle)?.cut(distance)?;
-        Ok(state.add_piece(handle, piece))
+        let piece = self.rope_mut(handle)?.cut(distance)?;
+        Ok(self.state.add_piece(handle, piece))
     }
 }
 
@@ -115,6 +117,17 @@ impl State {
         }
         self.share_ties(parent, handle);
         handle
+    }
+
+    /// Parts the ropes that have broken in this step.
+    pub(super) fn part_broken_ropes(&mut self) {
+        let ropes = self.ropes.iter_mut();
+        let broken: Vec<_> =
+            ropes.filter_map(|(handle, rope)| Some((handle, rope.take_broken_piece()?))).collect();
+        for (handle, (piece, mut event)) in broken {
+            event.piece = Some(self.add_piece(handle, piece));
+            self.events.push(Some(handle.into()), event);
+        }
     }
 
     /// Forgets the grips and links that have lost their anchors in this step.

@@ -2,14 +2,15 @@
 
 use tracing::info_span;
 
-use super::super::contact::Streaks;
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
-use super::super::rope::{ContactFilter, Objects, Weather};
+use super::super::rope::{Objects, deformables};
 use super::super::spring::{Planner, Spring};
+use super::super::surroundings::{Conditions, Weather};
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
-use crate::Snapshot;
 use crate::error::Result;
+use crate::profile::Stopwatch;
+use crate::{ObjectKind, Profile, Snapshot};
 
 impl Capability for Stretch {
     fn name(&self) -> &'static str {
@@ -22,28 +23,37 @@ impl Capability for Stretch {
 
     fn prepare(&mut self, step: &mut StepContext<'_>, forces: &mut Forces) {
         let _span = info_span!("stretch.prepare").entered();
-        let state = &mut self.state;
+        let (state, profile, mut watch) =
+            (&mut self.state, &mut self.profile, Stopwatch::start(self.timed));
+        *profile = Profile::default();
         state.events.begin_step();
         state.prepare_links(&mut step.world);
+        watch.lap(&mut profile.links);
         state.prepare_ropes(&mut step.world, forces);
+        watch.lap(&mut profile.ropes);
         state.prepare_swarms(&mut step.world, forces);
+        watch.lap(&mut profile.cloths);
         state.tune_springs(&mut self.planner, step, forces);
+        watch.lap(&mut profile.links);
     }
 
     fn finish(&mut self, step: &mut StepContext<'_>) {
         let _span = info_span!("stretch.finish").entered();
-        let state = &mut self.state;
-        if state.ropes.iter().len() + state.cloths.iter().len() + state.shells.iter().len() > 0 {
-            self.streaks.find(&step.world);
-        }
-        state.survey_ties(&step.world);
+        let mut watch = Stopwatch::start(self.timed);
+        self.look_around(step);
+        watch.lap(&mut self.profile.ropes);
         // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
-        state.step_swarms(step, &self.streaks, &mut self.crowd);
-        state.step_ropes(step, &self.streaks, &self.rope_filter);
+        self.step_swarms(step, &mut watch);
+        self.step_ropes(step);
+        watch.lap(&mut self.profile.ropes);
+
+        let state = &mut self.state;
         state.atmosphere.time += f64::from(step.dt());
-        state.finish_links(&mut step.world);
         state.note_pinned_bodies(&step.world);
+        state.finish_links(&mut step.world);
         state.ground.remove_if_unused(&mut step.world);
+        self.profile.links.awake = state.links.iter().len();
+        watch.lap(&mut self.profile.links);
         self.subscribers.publish(state.events.latest());
     }
 
@@ -151,13 +161,6 @@ impl State {
         self.forget_detached();
     }
 
-    fn survey_ties(&mut self, world: &RapierSets<'_>) {
-        let Self { links, ropes, cloths, shells, events, .. } = self;
-        let emit = &mut |object, event| events.push(Some(object), event);
-        self.rigging.survey(&mut Objects { links, ropes, cloths, shells }, world, emit);
-        self.forget_detached();
-    }
-
     fn tune_springs(
         &mut self,
         planner: &mut Planner,
@@ -180,26 +183,58 @@ impl State {
     fn springs(&mut self) -> impl Iterator<Item = &mut Spring> {
         self.links.iter_mut().filter(|(_, it)| !it.is_bonded()).map(|(_, link)| &mut link.spring)
     }
+}
 
-    fn step_ropes(
-        &mut self,
-        step: &mut StepContext<'_>,
-        streaks: &Streaks,
-        filter: &ContactFilter,
-    ) {
-        let _span = info_span!("stretch.ropes").entered();
-        let Self { links, ropes, cloths, shells, events, atmosphere, .. } = self;
-        let emit = &mut |object, event| events.push(Some(object), event);
-        let weather = Weather { streaks, atmosphere, filter };
-        self.rigging.step(&mut Objects { links, ropes, cloths, shells }, step, weather, emit);
-        self.follow_shifts();
-
-        let ropes = self.ropes.iter_mut();
-        let broken: Vec<_> =
-            ropes.filter_map(|(handle, rope)| Some((handle, rope.take_broken_piece()?))).collect();
-        for (handle, (piece, mut event)) in broken {
-            event.piece = Some(self.add_piece(handle, piece));
-            self.events.push(Some(handle.into()), event);
+/// After Rapier's step.
+impl Stretch {
+    /// Finds the colliders that moved, wakes what they or anything else have disturbed, and finds the ties.
+    fn look_around(&mut self, step: &StepContext<'_>) {
+        let State { links, ropes, cloths, shells, events, rigging, atmosphere, effort, .. } =
+            &mut self.state;
+        if ropes.iter().len() + cloths.iter().len() + shells.iter().len() > 0 {
+            self.streaks.find(&step.world);
         }
+        let conditions = Conditions { step, streaks: &self.streaks, atmosphere, effort: *effort };
+        let mut objects = Objects { links, ropes, cloths, shells };
+        for (_, slumber) in objects.slumbers_mut(rigging.has_bonds()) {
+            slumber.keep_watch(&conditions, &mut self.workshop.bedtime.nearby);
+        }
+        rigging.survey(&mut objects, &step.world, &mut |object, event| {
+            events.push(Some(object), event)
+        });
+        self.state.forget_detached();
+    }
+
+    fn step_swarms(&mut self, step: &mut StepContext<'_>, watch: &mut Stopwatch) {
+        let State { cloths, shells, events, rigging, atmosphere, effort, budget, .. } =
+            &mut self.state;
+        budget.warn(cloths);
+        let weather = Weather { streaks: &self.streaks, atmosphere, effort: *effort };
+        let Profile { cloths: lone_cloths, soft_bodies, crowds, .. } = &mut self.profile;
+        for (span, phase, kind) in [
+            (info_span!("stretch.cloths"), lone_cloths, Some(ObjectKind::Cloth)),
+            (info_span!("stretch.soft_bodies"), soft_bodies, Some(ObjectKind::SoftShell)),
+            (info_span!("stretch.crowds"), crowds, None),
+        ] {
+            let _span = span.entered();
+            let objects = deformables(cloths, shells).filter(|(handle, it)| {
+                (!it.swarm().collide_objects).then(|| handle.kind()) == kind
+            });
+            let emit = |object, event| events.push(Some(object), event);
+            self.workshop.step(objects, rigging, (step, weather), phase, emit);
+            watch.lap(phase);
+        }
+    }
+
+    fn step_ropes(&mut self, step: &mut StepContext<'_>) {
+        let _span = info_span!("stretch.ropes").entered();
+        let State { links, ropes, cloths, shells, events, rigging, atmosphere, effort, .. } =
+            &mut self.state;
+        let weather = Weather { streaks: &self.streaks, atmosphere, effort: *effort };
+        let emit = &mut |object, event| events.push(Some(object), event);
+        let objects = &mut Objects { links, ropes, cloths, shells };
+        rigging.step(objects, step, (weather, &self.rope_filter), &mut self.profile.ropes, emit);
+        self.state.follow_shifts();
+        self.state.part_broken_ropes();
     }
 }

@@ -95,7 +95,7 @@ impl<'a> StretchMut<'a> {
     ) -> Result<()> {
         let anchor = anchor.into();
         let at = self.sites().check("anchor", anchor)?.position;
-        self.stretch.state.cloths.get_mut(cloth)?.pin_at(index, (anchor, at), &self.world)?;
+        self.stretch.cloth_mut(cloth)?.pin_at(index, (anchor, at), &self.world)?;
         self.state.note_ties([anchor]);
         Ok(())
     }

@@ -14,6 +14,7 @@ pub(super) use press::Tie;
 use super::contact::Surface;
 use super::host::RapierSets;
 use super::rapier::*;
+use super::sleep::Slumber;
 use super::{skin, space};
 use crate::particles::Particles;
 use contacts::Contacts;
@@ -65,6 +66,7 @@ pub(super) struct Swarm {
     /// The greatest acceleration that ropes and ties give a particle: as the substeps are sized for, and
     /// in the latest step.
     pub tugs: [f32; 2],
+    pub slumber: Slumber,
 }
 
 impl Swarm {
@@ -103,6 +105,7 @@ impl Swarm {
             partners: Partners::default(),
             faulted: false,
             tugs: [0.0; 2],
+            slumber: Slumber::default(),
         };
         swarm.publish();
         swarm.previous.clone_from(&swarm.positions);
@@ -162,6 +165,17 @@ impl Swarm {
     /// Lets go of the bodies while it is not stepped, and is drawn at rest.
     pub fn stand_still(&mut self, world: &mut RapierSets<'_>) {
         self.partners.withdraw(world);
+        self.hold_pose();
+    }
+
+    /// How far any particle moved in the latest step.
+    pub fn furthest_move(&self) -> f32 {
+        let moves = self.positions.iter().zip(&self.previous);
+        moves.map(|(now, then)| now.distance_squared(*then)).fold(0.0, f32::max).sqrt()
+    }
+
+    /// From now on it is drawn at rest.
+    pub fn hold_pose(&mut self) {
         self.previous.clone_from(&self.positions);
     }
 
@@ -298,6 +312,22 @@ macro_rules! swarm_getters {
         /// Gives one particle an impulse, in N·s. A pin that moves no body ignores it.
         pub fn apply_impulse(&mut self, index: usize, impulse: impl Into<Vector>) -> Result<()> {
             self.swarm.apply_impulse(index, impulse.into())
+        }
+
+        /// Whether it has come to rest, and is not stepped until something disturbs it.
+        pub fn is_sleeping(&self) -> bool {
+            self.swarm.slumber.is_asleep()
+        }
+
+        /// The factor on its number of substeps.
+        pub fn effort(&self) -> f32 {
+            self.swarm.surface.effort
+        }
+
+        /// Sets the factor on its number of substeps, from 0.1 to 16, as for a level of detail.
+        pub fn set_effort(&mut self, effort: f32) -> Result<()> {
+            self.swarm.surface.effort = crate::quality::check_effort(effort)?;
+            Ok(())
         }
 
         /// Whether it has been set aside after a fault.

@@ -55,7 +55,7 @@ impl Mul<f32> for Twist {
 
 #[derive(Clone, Debug, Default)]
 pub struct Partner {
-    body: RigidBodyHandle,
+    pub body: RigidBodyHandle,
     /// Before Rapier's step, unless the body was not known then.
     start: Option<Pose>,
     /// The object's mean force on it in its latest two waking steps, the latest first.

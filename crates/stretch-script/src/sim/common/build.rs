@@ -159,6 +159,8 @@ fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
         Ok(stretch.set_wind(wind)?)
     })?;
     if_set(&file.air_density, |&density| Ok(stretch.set_air_density(density)?))?;
+    stretch.set_quality(file.quality.unwrap_or_default());
+    if_set(&file.effort, |&effort| Ok(stretch.set_effort(effort)?))?;
     if let Some(budget) = file.particle_budget {
         stretch.set_particle_budget(budget);
     }

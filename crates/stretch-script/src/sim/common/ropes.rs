@@ -40,6 +40,8 @@ impl Sim {
             collide_objects,
             self_collision,
             gravity_scale,
+            effort,
+            can_sleep,
             yield_strain,
             hardening,
             break_strain,

@@ -34,7 +34,7 @@ impl Sim {
             cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
             shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,
             tear_strain, tear_force, one_way, self_collision, collide_objects, iterations, substeps,
-            priority, gravity_scale; origin, u, v
+            priority, gravity_scale, effort, can_sleep; origin, u, v
         );
         Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
     }
@@ -61,7 +61,7 @@ impl Sim {
         }
         let shell = configure!(
             shell, table, name, subdivisions, mass, stiffness, pressure, damping, thickness, friction,
-            one_way, collide_objects, substeps, gravity_scale; velocity
+            one_way, collide_objects, substeps, gravity_scale, effort, can_sleep; velocity
         );
         Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
     }

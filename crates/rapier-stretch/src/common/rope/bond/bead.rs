@@ -5,12 +5,12 @@ use super::super::math::{Point, narrow, wide};
 use super::super::solver::{Port, System};
 
 /// In one substep, ties pull a particle away from its neighbours by at most this share of an edge.
-const TUG_STRAIN: f32 = 0.02;
+const TUG_STRAIN: f32 = 0.1;
 /// The shortest substep that they can ask for, in s.
 const SHORTEST_SUBSTEP: f32 = 1.0 / 7680.0;
 /// A tug is forgotten once it is this many times the latest. A change of substep jolts what is loaded, and
 /// that must not be enough to change it back.
-const TUG_MEMORY: f32 = 16.0;
+const TUG_MEMORY: f32 = 8.0;
 
 /// The particle `index` of one of a group's swarms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -55,7 +55,7 @@ pub struct Bond {
 }
 
 impl Owner {
-    fn object(self) -> ObjectHandle {
+    pub fn object(self) -> ObjectHandle {
         match self {
             Self::Link(link) => link.into(),
             Self::Hold { rope, .. } => rope.into(),
@@ -190,6 +190,7 @@ impl Bonds {
                 }
                 Owner::Pin { cloth, index } => {
                     let event = objects.cloths[cloth].lose_pin(index);
+                    objects.rouse(cloth.into());
                     (told.replace(cloth) != Some(cloth)).then_some((cloth.into(), event))
                 }
             };
@@ -243,11 +244,10 @@ impl Bonds {
         first..self.all.partition_point(|bond| bond.owner.object() <= object)
     }
 
-    /// Ends the step: gives each knot's owner its gap and its pull.
-    pub fn report(&self, objects: &mut Objects<'_>) {
-        for &Bond { owner, gap, pull, .. } in
-            self.all.iter().filter(|it| narrow(it.pull).is_finite())
-        {
+    /// Ends the step: gives the owner of each knot that was `stepped` its gap and its pull.
+    pub fn report(&self, objects: &mut Objects<'_>, stepped: impl Fn(ObjectHandle) -> bool) {
+        let solved = self.all.iter().filter(|it| stepped(it.owner.object()));
+        for &Bond { owner, gap, pull, .. } in solved.filter(|it| narrow(it.pull).is_finite()) {
             match owner {
                 Owner::Link(_) => {}
                 Owner::Hold { rope, nth } => {

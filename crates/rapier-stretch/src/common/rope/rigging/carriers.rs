@@ -41,7 +41,7 @@ impl Carriers {
     pub fn predict(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
         self.all.retain(|carrier| {
             // A body that slept under a pull must not go on sleeping without it.
-            if !carrier.record.engaged && carrier.record.pull != Default::default() {
+            if !carrier.record.engaged && carrier.is_loaded() {
                 world.wake(carrier.body);
             }
             carrier.record.engaged && usable(carrier.body, world).is_some()
@@ -73,7 +73,7 @@ impl Carriers {
 
     /// Forgets all, and wakes the bodies that ropes held.
     pub fn withdraw(&mut self, world: &mut RapierSets<'_>) {
-        let loaded = self.all.drain(..).filter(|carrier| carrier.record.engaged);
+        let loaded = self.all.drain(..).filter(|it| it.record.engaged || it.is_loaded());
         loaded.for_each(|carrier| world.wake(carrier.body));
     }
 

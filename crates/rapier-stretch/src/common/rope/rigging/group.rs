@@ -4,10 +4,10 @@ use super::super::super::host::RapierSets;
 use super::super::super::rapier::{RigidBodyHandle, Rotation};
 use super::super::bond::Bonds;
 use super::super::math::Point;
-use super::Ropes;
 use super::carrier::Path;
 use super::carriers::Carriers;
 use super::rig::Rig;
+use super::{Objects, Ropes};
 use crate::{ObjectHandle, RopeHandle};
 
 /// The most bodies that join a group only for their joints and contacts, for each of its objects. A ragdoll
@@ -54,18 +54,20 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    pub fn reset(&mut self, ropes: &Ropes, bonds: &Bonds, carriers: &Carriers) {
+    pub fn reset(&mut self, all: &Objects<'_>, bonds: &Bonds, carriers: &Carriers) {
         self.objects.clear();
         self.meetings.clear();
         self.memberships.clear();
         self.current = 0;
-        let ropes_stepped = ropes.iter().filter(|(_, rope)| !rope.faulted).map(|(it, _)| it.into());
-        let objects = ropes_stepped.chain(bonds.pairs.iter().map(|pair| pair[0]));
+        let ropes_stepped =
+            all.ropes.iter().filter(|(_, rope)| rope.is_stepped()).map(|(it, _)| it.into());
+        let objects = ropes_stepped
+            .chain(bonds.pairs.iter().map(|pair| pair[0]).filter(|&it| !all.is_asleep(it)));
         self.objects.extend(objects.map(|object| (object, false)));
         self.objects.sort_unstable();
         self.objects.dedup();
         for &(object, _) in &self.objects {
-            let met = carriers_of(object, ropes, bonds, carriers);
+            let met = carriers_of(object, all.ropes, bonds, carriers);
             self.meetings.extend(met.map(|carrier| (carrier, object)));
         }
         self.meetings.sort_unstable();
@@ -127,6 +129,15 @@ impl Sorter {
         group.rig.build(&group.members, |carrier| self.is_member(carrier), carriers, world);
         group.members.sort_unstable_by_key(|member| (member.after_rope, member.carrier));
         true
+    }
+
+    /// The objects of the current group.
+    pub fn found(&self) -> &[ObjectHandle] {
+        &self.found
+    }
+
+    pub fn has_stepped(&self, object: ObjectHandle) -> bool {
+        self.objects.binary_search(&(object, true)).is_ok()
     }
 
     /// Puts an object in the current group, unless it has one.

@@ -7,6 +7,7 @@ mod joint;
 mod multibody;
 mod objects;
 mod record;
+mod rest;
 mod rig;
 mod track;
 
@@ -16,19 +17,18 @@ pub(super) use group::Group;
 pub(crate) use objects::{Objects, deformables};
 
 use super::super::StretchEvent;
-use super::super::contact::Streaks;
-use super::super::crowd::{Crowd, Deformable, Tick};
+use super::super::crowd::{Bedtime, Crowd, Deformable, Tick};
 use super::super::host::{Forces, RapierSets, StepContext};
 use super::super::rapier::MultibodyIndex;
-use super::super::surroundings::Surroundings;
-use super::super::wind::Atmosphere;
+use super::super::surroundings::{Conditions, Weather};
 use super::bond::{Beads, Bonds, Terms, Web};
 use super::solver::{Solver, Substep, System};
 use super::{ContactFilter, Rope};
 use crate::bdf::Bdf;
 use crate::check::MAX_SUBSTEPS;
 use crate::handle::Set;
-use crate::{ObjectHandle, RopeHandle, clock};
+use crate::shelf::Shelf;
+use crate::{ObjectHandle, Phase, RopeHandle, clock};
 use group::Sorter;
 
 /// In s.
@@ -40,19 +40,13 @@ pub(super) type Ropes = Set<RopeHandle, Rope>;
 pub trait Emit: FnMut(ObjectHandle, StretchEvent) {}
 impl<F: FnMut(ObjectHandle, StretchEvent)> Emit for F {}
 
-/// What a step finds around the ropes.
-#[derive(Clone, Copy)]
-pub struct Weather<'a> {
-    pub streaks: &'a Streaks,
-    pub atmosphere: &'a Atmosphere,
-    pub filter: &'a ContactFilter,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Rigging {
     bonds: Bonds,
     terms: Terms,
     crowd: Crowd,
+    swarms: Shelf<2>,
+    bedtime: Bedtime,
     carriers: Carriers,
     sorter: Sorter,
     group: Group,
@@ -85,13 +79,13 @@ impl Rigging {
         for Carrier { record, .. } in &mut self.carriers.all {
             (record.engaged, record.tied) = (false, false);
         }
-        for (_, rope) in ropes.iter().filter(|(_, rope)| !rope.faulted) {
+        for (_, rope) in ropes.iter().filter(|(_, rope)| rope.minds_bodies()) {
             rope.bodies(world).for_each(|(body, tied)| self.carriers.keep(body, tied, world));
         }
         let linked = self.bonds.all.iter().flat_map(|bond| bond.bodies());
         linked.for_each(|body| self.carriers.keep(body, true, world));
         self.carriers.predict(world, forces);
-        for (_, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
+        for (_, rope) in ropes.iter_mut().filter(|(_, rope)| rope.minds_bodies()) {
             rope.follow_teleports(&self.carriers);
         }
     }
@@ -124,19 +118,14 @@ impl Rigging {
         &mut self,
         objects: &mut Objects<'_>,
         step: &mut StepContext<'_>,
-        weather: Weather<'_>,
+        (weather, filter): (Weather<'_>, &ContactFilter),
+        phase: &mut Phase,
         emit: &mut impl Emit,
     ) {
         self.carriers.rewind(&step.world);
-        for (_, rope) in objects.ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
-            rope.follow_teleports(&self.carriers);
-            rope.begin_step(step, weather.streaks, &mut self.carriers);
-            rope.chain.feel_air(weather.atmosphere, step.world.length_unit());
-        }
-        for body in self.bonds.all.iter().flat_map(|bond| bond.bodies()) {
-            self.carriers.meet(body, &step.world);
-        }
-        self.sorter.reset(objects.ropes, &self.bonds, &self.carriers);
+        self.begin_awake(objects, &weather.during(step));
+        phase.asleep += self.count_sleepers(objects);
+        self.sorter.reset(objects, &self.bonds, &self.carriers);
         while self.sorter.next(
             &mut self.group,
             (objects.ropes, &self.bonds),
@@ -145,10 +134,11 @@ impl Rigging {
         ) {
             let name = self.group.ropes.first().and_then(|&rope| objects.ropes[rope].name());
             let _span = tracing::debug_span!("stretch.rope", name).entered();
-            self.step_group(objects, step, weather, emit);
-            self.finish_group(objects.ropes, &mut step.world, emit);
+            self.step_group(objects, &weather.during(step), filter, phase, emit);
+            let restless = self.finish_group(objects.ropes, &mut step.world, emit);
+            self.try_to_sleep(objects, restless, &weather.during(step));
         }
-        self.bonds.report(objects);
+        self.bonds.report(objects, |object| self.sorter.has_stepped(object));
         self.correct_partners(objects, &mut step.world);
         self.carriers.all.iter_mut().for_each(|carrier| carrier.settle(&mut step.world));
         if self.carriers.all.iter().any(Carrier::is_changed) {
@@ -162,7 +152,7 @@ impl Rigging {
     }
 
     fn drop_lost_holds(ropes: &mut Ropes, world: &RapierSets<'_>, emit: &mut impl Emit) {
-        for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| !rope.faulted) {
+        for (handle, rope) in ropes.iter_mut().filter(|(_, rope)| rope.minds_bodies()) {
             rope.drop_lost_holds(handle, world, emit);
         }
     }
@@ -172,7 +162,7 @@ impl Rigging {
         let cloths = objects.cloths.iter_mut().map(|(it, cloth)| (it.into(), &mut cloth.swarm));
         let shells = objects.shells.iter_mut().map(|(it, shell)| (it.into(), &mut shell.swarm));
         for (handle, swarm) in cloths.chain(shells).take_while(|_| !self.bonds.pairs.is_empty()) {
-            if self.bonds.partners(handle).next().is_some() {
+            if self.sorter.has_stepped(handle) {
                 swarm.correct_partners(world);
             }
         }
@@ -181,23 +171,26 @@ impl Rigging {
     fn step_group(
         &mut self,
         Objects { links, ropes, cloths, shells }: &mut Objects<'_>,
-        step: &StepContext<'_>,
-        Weather { streaks, atmosphere, filter }: Weather<'_>,
+        conditions: &Conditions<'_>,
+        filter: &ContactFilter,
+        phase: &mut Phase,
         emit: &mut impl Emit,
     ) {
         let Self { group, system, crowd, carriers: Carriers { all: carriers, .. }, .. } = self;
-        let (dt, length_unit) = (step.dt(), f64::from(step.world.length_unit()));
-        let swarms = deformables(cloths, shells).take_while(|_| !group.swarms.is_empty());
-        let swarms = swarms.filter(|(handle, _)| group.swarms.binary_search(handle).is_ok());
-        let mut swarms: Vec<&mut dyn Deformable> = swarms.map(|(_, swarm)| swarm).collect();
+        let (dt, length_unit) =
+            (conditions.step.dt(), f64::from(conditions.step.world.length_unit()));
+        let mut swarms: Vec<&mut dyn Deformable> = self.swarms.take();
+        swarms.extend(group.deformables(cloths, shells));
 
         let mut web = Web { terms: &mut self.terms, bonds: &mut self.bonds.all, links };
         web.begin_step(group, ropes, &swarms, dt);
-        let longest = Beads::longest_substep(&mut swarms, dt).min(LONGEST_SUBSTEP);
+        let efforts = group.ropes.iter().map(|&rope| ropes[rope].sheath.surface.effort);
+        let effort = conditions.effort * efforts.reduce(f32::max).unwrap_or(1.0);
+        let longest = Beads::longest_substep(&mut swarms, dt).min(LONGEST_SUBSTEP) / effort;
         let speeds =
             group.ropes.iter().take_while(|_| !swarms.is_empty()).map(|&it| ropes[it].speed());
         let fastest = speeds.fold(0.0, f32::max);
-        let around = |point| Surroundings::at(point, (step, streaks), atmosphere);
+        let around = |point| conditions.at(point);
         let needed = crowd.begin_step(&mut swarms, Some(fastest), around, |member, event| {
             emit(group.swarms[member], event)
         });
@@ -219,14 +212,18 @@ impl Rigging {
             swarms.iter_mut().for_each(|swarm| swarm.settle(&tick));
         }
         Crowd::end_step(&mut swarms, dt, |member, event| emit(group.swarms[member], event));
+        group.ropes.iter().for_each(|&rope| phase.count(ropes[rope].chain.nodes.len(), count));
+        swarms.iter().for_each(|member| phase.count(member.swarm().slots.len(), count));
+        self.swarms.put_back(swarms);
     }
 
+    /// Returns whether a rope is still creeping or running.
     fn finish_group(
         &mut self,
         ropes: &mut Ropes,
         world: &mut RapierSets<'_>,
         emit: &mut impl Emit,
-    ) {
+    ) -> bool {
         let (mut sound, mut restless) = (true, false);
         for &handle in &self.group.ropes {
             sound &= ropes[handle].end_step(handle, emit);
@@ -264,5 +261,6 @@ impl Rigging {
                 (carrier.center, carrier.rotation) = member.start;
             }
         }
+        restless || !sound
     }
 }

@@ -48,6 +48,8 @@ pub struct Record {
     pub engaged: bool,
     /// A rope is tied to it or gripped by it, and so goes where it goes.
     pub tied: bool,
+    /// A rope or a link that is awake holds it or may touch it in this step.
+    pub stirred: bool,
     /// A rope on it is still creeping or running.
     pub restless: bool,
     /// Of all the bodies that it was solved with, in kg.
@@ -144,7 +146,7 @@ impl Carrier {
         self.mobility = Mobility::of(body);
         let foreseen =
             self.mobility.map(|w| w.acceleration(self.record.applied)).unwrap_or_default();
-        (self.record.pull, self.record.engaged) = Default::default();
+        (self.record.pull, self.record.engaged, self.record.stirred) = Default::default();
 
         let speed = end.velocity.linear.norm() / f64::from(world.length_unit());
         let leapt = body.is_kinematic() && speed >= JUMP_SPEED.into();
@@ -196,6 +198,11 @@ impl Carrier {
         self.mobility.is_some_and(|w| {
             w.scale(self.record.pull - other).norm() > share * (w.scale(other).norm() + weight)
         })
+    }
+
+    /// Whether ropes pulled it in its latest step, or in the latest that it was awake for.
+    pub(super) fn is_loaded(&self) -> bool {
+        [self.record.pull, self.record.means[0]] != [Screw::default(); 2]
     }
 
     pub fn was_teleported(&self) -> bool {

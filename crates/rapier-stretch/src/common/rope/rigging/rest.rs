@@ -1,0 +1,140 @@
+//! How the objects of a group fall asleep, and wake each other.
+
+use super::super::super::contact::Nearby;
+use super::super::super::rapier::*;
+use super::super::super::sleep::{Bed, Company};
+use super::super::super::surroundings::Conditions;
+use super::super::Rope;
+use super::{Objects, Rigging};
+use crate::ObjectHandle;
+
+impl Rigging {
+    /// Begins the step of each rope and bonded link that is awake. Those wake what they are paired with or
+    /// share a movable body with, and so on.
+    pub(super) fn begin_awake(&mut self, objects: &mut Objects<'_>, conditions: &Conditions<'_>) {
+        let (bonds, world) = (&self.bonds, &conditions.step.world);
+        for (handle, slumber) in objects.slumbers_mut(bonds.expected) {
+            slumber.note_company(Company::Rigging, bonds.partners(handle).count());
+        }
+        objects.ropes.iter_mut().for_each(|(_, rope)| rope.begun = false);
+        loop {
+            for (_, rope) in objects.ropes.iter_mut().filter(|(_, it)| it.is_stepped() && !it.begun)
+            {
+                rope.follow_teleports(&self.carriers);
+                rope.begin_step(conditions, &mut self.carriers);
+                rope.carriers()
+                    .for_each(|carrier| self.carriers.all[carrier].record.stirred = true);
+            }
+            for bond in bonds.all.iter().filter(|bond| !objects.is_asleep(bond.owner.object())) {
+                for body in bond.bodies() {
+                    if let Some(carrier) = self.carriers.meet(body, world) {
+                        self.carriers.all[carrier].record.stirred = true;
+                    }
+                }
+            }
+
+            let stirred = |body| {
+                let carrier = self.carriers.find(body).map(|carrier| &self.carriers.all[carrier]);
+                carrier.is_some_and(|carrier| carrier.record.stirred && carrier.mobility.is_some())
+            };
+            let mut woke = false;
+            for (_, rope) in
+                objects.ropes.iter_mut().filter(|(_, it)| it.is_sleeping() && it.minds_bodies())
+            {
+                if rope.bodies(world).any(|(body, _)| stirred(body)) {
+                    rope.slumber.wake();
+                    woke = true;
+                }
+            }
+            for bond in bonds.all.iter().filter(|bond| bond.bodies().any(stirred)) {
+                woke |= objects.rouse(bond.owner.object());
+            }
+            for &[object, partner] in &bonds.pairs {
+                woke |= !objects.is_asleep(object) && objects.rouse(partner);
+            }
+            if !woke {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn count_sleepers(&self, objects: &Objects<'_>) -> usize {
+        let paired = self.bonds.pairs.chunk_by(|a, b| a[0] == b[0]).map(|pairs| pairs[0][0]);
+        let swarms =
+            paired.filter(|it| matches!(it, ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_)));
+        let ropes = objects.ropes.iter().filter(|(_, rope)| rope.is_sleeping());
+        ropes.count() + swarms.filter(|&swarm| objects.is_asleep(swarm)).count()
+    }
+
+    /// After the step of the current group.
+    pub(super) fn try_to_sleep(
+        &mut self,
+        objects: &mut Objects<'_>,
+        restless: bool,
+        conditions: &Conditions<'_>,
+    ) {
+        let (group, bedtime) = (&self.group, &mut self.bedtime);
+        let mut drowsy = true;
+        for &rope in &group.ropes {
+            drowsy &= objects.ropes[rope].is_drowsy(restless, conditions);
+        }
+        for swarm in group.deformables(objects.cloths, objects.shells) {
+            drowsy &= swarm.is_drowsy(conditions);
+        }
+        if !drowsy {
+            return;
+        }
+
+        let mut asleep = group
+            .deformables(objects.cloths, objects.shells)
+            .all(|it| it.fall_asleep(conditions, bedtime));
+        for &object in self.sorter.found() {
+            match object {
+                ObjectHandle::Rope(rope) => {
+                    asleep &= objects.ropes[rope].fall_asleep(conditions, &mut bedtime.nearby);
+                }
+                ObjectHandle::Link(link) => {
+                    let link = &mut objects.links[link];
+                    let bed = Bed {
+                        bounds: Aabb::from_points(link.ends()),
+                        groups: InteractionGroups::none(),
+                    };
+                    let bodies = link.anchors().into_iter().filter_map(|anchor| anchor.body());
+                    let slumber = link.slumber.get_or_insert_default();
+                    asleep &= slumber.fall_asleep(bed, bodies, conditions, &mut bedtime.nearby);
+                }
+                _ => {}
+            }
+        }
+        for &object in self.sorter.found().iter().take_while(|_| !asleep) {
+            objects.slumber_mut(object).into_iter().for_each(|slumber| slumber.wake());
+        }
+    }
+}
+
+impl Rope {
+    pub(super) fn is_stepped(&self) -> bool {
+        !self.faulted && !self.is_sleeping()
+    }
+
+    /// Whether it may have bodies to pull, to follow or to lose.
+    pub(super) fn minds_bodies(&self) -> bool {
+        !self.faulted && !self.slumber.is_alone()
+    }
+
+    fn is_drowsy(&mut self, restless: bool, conditions: &Conditions<'_>) -> bool {
+        let speed = if restless { f32::INFINITY } else { self.speed() };
+        self.slumber.note_speed(speed, conditions) && self.sheath.surface.can_sleep
+    }
+
+    fn fall_asleep(&mut self, conditions: &Conditions<'_>, nearby: &mut Nearby) -> bool {
+        self.chain.nodes.iter_mut().for_each(|node| node.previous = node.position);
+        let bounds = self.bounds().add_half_extents(Vector::splat(2.0 * self.sheath.radius));
+        let (bed, world) =
+            (Bed { bounds, groups: self.sheath.surface.groups }, &conditions.step.world);
+        let mut slumber = std::mem::take(&mut self.slumber);
+        slumber.fall_asleep(bed, self.bodies(world).map(|(body, _)| body), conditions, nearby);
+        self.slumber = slumber;
+        self.is_sleeping()
+    }
+}

@@ -1,0 +1,178 @@
+//! Sleep for ropes, cloth, soft bodies and the links that are tied to them.
+//!
+//! An object that has been still for a while takes a fingerprint of all that could move it: gravity, the
+//! air, the colliders near it and the bodies that it is tied to. It sleeps for as long as that stays the
+//! same, and no dynamic body among those is awake. Objects that are stepped together sleep and wake together.
+
+use super::contact::{Nearby, Query};
+use super::rapier::*;
+use super::surroundings::Conditions;
+
+/// An object is calm while all of it is slower than this, in m/s, and may sleep after [`CALM`] seconds of that.
+const STILL: f32 = 1e-3;
+const CALM: f32 = 0.5;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slumber {
+    calm_for: f32,
+    watch: Option<Watch>,
+    /// While it sleeps: the bodies that it is tied to or rests on.
+    bodies: Vec<RigidBodyHandle>,
+    /// How many others it was last stepped with, by [`Company`].
+    company: [usize; 2],
+}
+
+/// The two ways in which objects are stepped together.
+#[derive(Clone, Copy)]
+pub(crate) enum Company {
+    Crowd,
+    Rigging,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Watch {
+    bed: Bed,
+    fingerprint: u64,
+}
+
+/// The region in which colliders would touch an object, and the groups that it meets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bed {
+    pub bounds: Aabb,
+    pub groups: InteractionGroups,
+}
+
+impl Slumber {
+    pub fn is_asleep(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    /// Whether it sleeps with no body to look after.
+    pub fn is_alone(&self) -> bool {
+        self.is_asleep() && self.bodies.is_empty()
+    }
+
+    /// Wakes it, and restarts its wait for sleep.
+    pub fn wake(&mut self) {
+        (self.watch, self.calm_for) = (None, 0.0);
+    }
+
+    /// Wakes it if it sleeps.
+    pub fn rouse(&mut self) {
+        if self.is_asleep() {
+            self.wake();
+        }
+    }
+
+    /// Wakes it if it is to be stepped with more or fewer others than it fell asleep with.
+    pub fn note_company(&mut self, kind: Company, count: usize) {
+        if std::mem::replace(&mut self.company[kind as usize], count) != count {
+            self.wake();
+        }
+    }
+
+    /// After its step, in which its fastest part had `speed`. Returns whether it has been calm for long enough.
+    pub fn note_speed(&mut self, speed: f32, conditions: &Conditions<'_>) -> bool {
+        let world = &conditions.step.world;
+        self.calm_for =
+            if speed < STILL * world.length_unit() { self.calm_for + world.dt() } else { 0.0 };
+        self.calm_for >= CALM
+    }
+
+    /// Returns whether it could: it cannot beside a body that is awake.
+    pub fn fall_asleep(
+        &mut self,
+        bed: Bed,
+        bodies: impl Iterator<Item = RigidBodyHandle>,
+        conditions: &Conditions<'_>,
+        nearby: &mut Nearby,
+    ) -> bool {
+        self.bodies.clear();
+        self.bodies.extend(bodies);
+        self.bodies.dedup();
+        self.watch =
+            self.fingerprint(bed, conditions, nearby).map(|fingerprint| Watch { bed, fingerprint });
+        self.is_asleep()
+    }
+
+    /// After Rapier's step: wakes it if anything has changed.
+    pub fn keep_watch(&mut self, conditions: &Conditions<'_>, nearby: &mut Nearby) {
+        if self
+            .watch
+            .is_some_and(|it| self.fingerprint(it.bed, conditions, nearby) != Some(it.fingerprint))
+        {
+            self.wake();
+        }
+    }
+
+    /// There is none while something is in motion.
+    fn fingerprint(
+        &self,
+        bed: Bed,
+        conditions: &Conditions<'_>,
+        nearby: &mut Nearby,
+    ) -> Option<u64> {
+        let Conditions { step, atmosphere, streaks, .. } = *conditions;
+        let (world, mut print) = (&step.world, Fingerprint(0));
+        if atmosphere.density > 0.0 {
+            print.add_vector(
+                atmosphere.is_uniform().then(|| atmosphere.steady_wind() * atmosphere.density)?,
+            );
+        }
+        [bed.bounds.mins, bed.bounds.maxs]
+            .into_iter()
+            .for_each(|it| print.add_vector(step.gravity_at(it)));
+
+        let resting = |body| {
+            world
+                .bodies
+                .get(body)
+                .filter(|it| !(it.is_dynamic() && it.is_enabled()) || it.is_sleeping())
+        };
+        for &body in &self.bodies {
+            let body = resting(body)?;
+            print.add(u32::from(body.is_enabled()));
+            print.add_pose(body.position());
+        }
+        nearby.find(
+            world,
+            streaks,
+            &Query { bounds: bed.bounds, groups: bed.groups, dt: world.dt() },
+        );
+        for &handle in nearby.found() {
+            let collider = &world.colliders[handle];
+            if let Some(body) = collider.parent() {
+                resting(body)?;
+            }
+            let extent = collider.shape().compute_local_aabb();
+            [
+                handle.into_raw_parts().0,
+                collider.friction().to_bits(),
+                collider.contact_skin().to_bits(),
+            ]
+            .into_iter()
+            .for_each(|word| print.add(word));
+            [extent.mins, extent.maxs].into_iter().for_each(|corner| print.add_vector(corner));
+            print.add_pose(collider.position());
+        }
+        Some(print.0)
+    }
+}
+
+/// A hash that is the same on every platform.
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn add(&mut self, word: u32) {
+        self.0 = (self.0.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn add_vector(&mut self, vector: Vector) {
+        vector.to_array().into_iter().for_each(|part| self.add(part.to_bits()));
+    }
+
+    fn add_pose(&mut self, pose: &Pose) {
+        self.add_vector(pose.translation);
+        [Vector::X, Vector::Y].into_iter().for_each(|axis| self.add_vector(pose.rotation * axis));
+    }
+}

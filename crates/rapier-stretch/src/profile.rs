@@ -1,0 +1,73 @@
+//! What a step cost.
+
+use std::time::{Duration, Instant};
+
+/// What the `stretch` capability's latest step did, phase by phase. Rapier's own step is no part of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Profile {
+    /// Tuning and reading the joints of links. Rapier solves them.
+    pub links: Phase,
+    /// Cloths that meet no other object.
+    pub cloths: Phase,
+    /// Soft bodies that meet no other object.
+    pub soft_bodies: Phase,
+    /// Cloths and soft bodies that have `collide_objects`.
+    pub crowds: Phase,
+    /// Ropes, with the cloths and soft bodies that are tied to something or that ropes may touch.
+    pub ropes: Phase,
+}
+
+/// One phase of a [`Profile`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Phase {
+    /// By the wall clock. It is zero unless the capability is timed.
+    pub time: Duration,
+    /// The objects that were stepped.
+    pub awake: usize,
+    /// The objects that slept.
+    pub asleep: usize,
+    /// The particles and nodes of those that were stepped.
+    pub particles: usize,
+    /// The most substeps that any of them took.
+    pub substeps: usize,
+}
+
+impl Profile {
+    /// The time of all phases.
+    pub fn time(&self) -> Duration {
+        [self.links, self.cloths, self.soft_bodies, self.crowds, self.ropes]
+            .iter()
+            .map(|it| it.time)
+            .sum()
+    }
+}
+
+impl Phase {
+    /// Counts an object that was stepped.
+    pub(crate) fn count(&mut self, particles: usize, substeps: usize) {
+        self.awake += 1;
+        self.particles += particles;
+        self.substeps = self.substeps.max(substeps);
+    }
+}
+
+/// It reads the clock only if it is switched on, since some platforms have none.
+pub(crate) struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub fn start(on: bool) -> Self {
+        Self(on.then(Instant::now))
+    }
+
+    /// Adds the time since the start, or since the previous lap, to `phase`.
+    pub fn lap(&mut self, phase: &mut Phase) {
+        if let Some(start) = &mut self.0 {
+            let now = Instant::now();
+            phase.time += now - std::mem::replace(start, now);
+        }
+    }
+}
