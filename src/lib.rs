@@ -13,4 +13,5 @@
 #[doc = include_str!("../docs/hinge-chains.md")]
 #[doc = include_str!("../docs/drawing.md")]
 #[doc = include_str!("../docs/ties.md")]
+#[doc = include_str!("../docs/budget.md")]
 struct Manual;

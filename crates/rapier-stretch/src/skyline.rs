@@ -34,15 +34,20 @@ impl<const D: usize> Skyline<D> {
     /// Makes it block-diagonal, with this many rows.
     pub fn reset(&mut self, rows: usize) {
         let pivot = Ldl { lower: [[0.0; D]; D], inv_diagonal: [0.0; D] };
-        let row = |first| Row { first, diagonal: 0, pivot, value: Point::zeros() };
-        self.rows.clear();
-        self.rows.extend((0..rows).map(row));
+        self.rows.resize(rows, Row { first: 0, diagonal: 0, pivot, value: Point::zeros() });
+        self.rows.iter_mut().enumerate().for_each(|(i, row)| row.first = i);
     }
 
     /// Makes room for blocks between any two of `rows`.
     pub fn connect(&mut self, rows: impl Iterator<Item = usize> + Clone) {
         let lowest = rows.clone().min().unwrap_or(0);
-        rows.for_each(|i| self.rows[i].first = self.rows[i].first.min(lowest));
+        rows.for_each(|row| self.reach(row, lowest));
+    }
+
+    /// Makes room in `row` for the blocks from `column` on.
+    #[inline]
+    pub fn reach(&mut self, row: usize, column: usize) {
+        self.rows[row].first = self.rows[row].first.min(column);
     }
 
     pub fn clear(&mut self) {

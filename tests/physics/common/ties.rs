@@ -94,8 +94,8 @@ fn a_hoist_lifts_a_crate_in_a_net_on_slings() {
                 RopeBuilder::between(Anchor::on_rope(hoist, 4.0), Anchor::on_cloth(net, corner));
             lab.add_rope(cable(sling, 0.25, 2e5).segments(6));
         }
-        let load = RigidBodyBuilder::dynamic().translation(at(0.0, 0.32)).linear_damping(2.0);
-        let load = lab.world().insert(load, cuboid(0.3, 0.3).mass(mass)).0;
+        let load = RigidBodyBuilder::dynamic().translation(at(0.0, 0.12)).linear_damping(2.0);
+        let load = lab.world().insert(load, cuboid(0.4, 0.1).mass(mass)).0;
         lab.lower_gently(load);
         lab.run(3.0);
 

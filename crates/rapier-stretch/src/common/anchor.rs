@@ -108,21 +108,25 @@ impl Anchor {
     }
 
     /// Where a point of the world or of a body is now, or `None` if the body is gone or is not finite.
+    #[inline(always)]
     pub(super) fn locate(&self, world: &RapierSets<'_>) -> Option<Site> {
         let Self::Body { body: handle, local } = *self else {
             return Some(Site::fixed(self.local()));
         };
         let body = world.bodies.get(handle)?;
         let mut site = Site::fixed(body.position().transform_point(local));
-        if body.is_enabled() {
-            site.velocity = body.velocity_at_point(site.position);
+        let mass = body.mass_properties();
+        let arm = site.position - mass.world_com;
+        site.disabled = !body.is_enabled();
+        if !site.disabled {
+            site.velocity = body.vels().linvel + space::swing(body.vels().angvel, arm);
         }
-        if body.is_enabled() && body.is_dynamic() {
-            let mass = body.mass_properties();
+        if !site.disabled && body.is_dynamic() {
             site.mover = Some(Mover {
                 body: handle,
-                asleep: body.is_sleeping(),
-                arm: site.position - mass.world_com,
+                asleep: body.activation().sleeping,
+                drowsy: world.is_drowsy(body),
+                arm,
                 inv_mass: mass.effective_inv_mass,
                 inv_inertia: mass.effective_world_inv_inertia,
             });
@@ -138,11 +142,13 @@ pub(crate) struct Site {
     pub velocity: Vector,
     /// Present if a force can move the anchor.
     pub mover: Option<Mover>,
+    /// It is on a body that is disabled.
+    pub disabled: bool,
 }
 
 impl Site {
     pub fn fixed(position: Vector) -> Self {
-        Self { position, velocity: Vector::ZERO, mover: None }
+        Self { position, velocity: Vector::ZERO, mover: None, disabled: false }
     }
 
     /// The dynamic body, unless it sleeps.
@@ -156,6 +162,8 @@ impl Site {
 pub(crate) struct Mover {
     pub body: RigidBodyHandle,
     pub asleep: bool,
+    /// It is about to fall asleep.
+    pub drowsy: bool,
     /// From the centre of mass to the anchor.
     pub arm: Vector,
     pub inv_mass: Vector,

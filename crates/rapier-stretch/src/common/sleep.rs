@@ -9,12 +9,13 @@ use super::rapier::*;
 use super::surroundings::Conditions;
 
 /// An object is calm while all of it is slower than this, in m/s, and may sleep after [`CALM`] seconds of that.
-const STILL: f32 = 1e-3;
+pub(crate) const STILL: f32 = 1e-3;
 const CALM: f32 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slumber {
     calm_for: f32,
+    resting_at: Vec<Vector>,
     watch: Option<Watch>,
     /// While it sleeps: the bodies that it is tied to or rests on.
     bodies: Vec<RigidBodyHandle>,
@@ -71,12 +72,22 @@ impl Slumber {
         }
     }
 
-    /// After its step, in which its fastest part had `speed`. Returns whether it has been calm for long enough.
-    pub fn note_speed(&mut self, speed: f32, conditions: &Conditions<'_>) -> bool {
-        let world = &conditions.step.world;
-        self.calm_for =
-            if speed < STILL * world.length_unit() { self.calm_for + world.dt() } else { 0.0 };
+    /// After its step of `dt`. Returns whether it has been calm for long enough.
+    pub fn note_calm(&mut self, calm: bool, dt: f32) -> bool {
+        self.calm_for = if calm { self.calm_for + dt } else { 0.0 };
         self.calm_for >= CALM
+    }
+
+    /// Whether `positions` are still near to where they were when the calm began.
+    pub fn has_stayed(&mut self, positions: &[Vector], length_unit: f32) -> bool {
+        if self.calm_for == 0.0 {
+            positions.clone_into(&mut self.resting_at);
+        }
+        let reach = STILL * self.calm_for.max(CALM) * length_unit;
+        positions
+            .iter()
+            .zip(&self.resting_at)
+            .all(|(now, then)| now.distance_squared(*then) < reach * reach)
     }
 
     /// Returns whether it could: it cannot beside a body that is awake.

@@ -19,7 +19,7 @@ const SEGMENTS: usize = 32;
 const BEADS: usize = 100;
 const LINK_LENGTH: f32 = 1.0;
 const LINK_STIFFNESS: f32 = 1e4;
-const LINK_DAMPING: f32 = 10.0;
+const LINK_DAMPING: f32 = 0.0;
 
 /// Released level, a load pulls with 3·m·g at the bottom, so the right peak strain is 2.35 %.
 pub fn rope_swing() -> Result<Race> {

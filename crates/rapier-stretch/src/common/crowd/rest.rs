@@ -6,7 +6,8 @@ use super::super::sleep::Bed;
 use super::super::surroundings::Conditions;
 use super::Deformable;
 
-/// A speed under this, in m/s, may be the rounding of a short substep. The move over the whole step tells.
+/// A speed under this, in m/s, may be the rounding of a short substep. Only the way that
+/// it goes in many steps tells.
 const ROUNDING: f32 = 0.02;
 
 /// Scratch space.
@@ -20,10 +21,12 @@ impl dyn Deformable + '_ {
     /// After its step: returns whether it is ready to sleep.
     pub fn is_drowsy(&mut self, conditions: &Conditions<'_>) -> bool {
         let swarm = self.swarm_mut();
-        let world = &conditions.step.world;
-        let slow = swarm.speed() < ROUNDING * world.length_unit();
-        let speed = if slow { swarm.furthest_move() / world.dt() } else { f32::INFINITY };
-        swarm.slumber.note_speed(speed, conditions) && swarm.surface.can_sleep && !swarm.faulted
+        let unit = conditions.step.world.length_unit();
+        let calm = swarm.surface.can_sleep && swarm.speed() < ROUNDING * unit && !swarm.faulted;
+        let mut slumber = std::mem::take(&mut swarm.slumber);
+        let calm = calm && slumber.has_stayed(swarm.positions(), unit);
+        swarm.slumber = slumber;
+        swarm.slumber.note_calm(calm, conditions.step.dt())
     }
 
     /// Returns whether it could.

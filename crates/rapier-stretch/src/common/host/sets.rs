@@ -77,13 +77,18 @@ impl RapierSets<'_> {
         }
     }
 
+    /// Whether a body is awake, and about to sleep.
+    #[inline]
+    pub(crate) fn is_drowsy(&self, body: &RigidBody) -> bool {
+        let activation = body.activation();
+        !activation.sleeping
+            && activation.time_since_can_sleep + 2.0 * self.dt() >= activation.time_until_sleep
+    }
+
     /// Restarts the wait of an awake body that is about to sleep, and returns whether it was. Writing
     /// to a body costs Rapier its caches, so one that is further from sleep is left alone.
     pub(crate) fn put_off_sleep(&mut self, body: RigidBodyHandle) -> bool {
-        let awake = self.bodies.get(body).filter(|body| body.is_dynamic() && !body.is_sleeping());
-        let drowsy = awake.map(RigidBody::activation).is_some_and(|activation| {
-            activation.time_since_can_sleep + 2.0 * self.dt() >= activation.time_until_sleep
-        });
+        let drowsy = self.bodies.get(body).is_some_and(|it| it.is_dynamic() && self.is_drowsy(it));
         if drowsy {
             self.wake(body);
         }

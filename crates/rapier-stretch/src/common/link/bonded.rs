@@ -1,7 +1,7 @@
 //! A link with an end on a rope, a cloth or a soft body. It has no joint: the ropes' solver pulls for it.
 
 use super::super::StretchEvent;
-use super::super::anchor::Site;
+use super::super::anchor::{Anchor, Site};
 use super::super::rapier::Vector;
 use super::super::spring::{Law, Span};
 use super::Link;
@@ -9,7 +9,10 @@ use crate::EventKind;
 
 impl Link {
     pub(crate) fn is_bonded(&self) -> bool {
-        self.spring.anchors.iter().any(|anchor| anchor.object().is_some())
+        self.spring
+            .anchors
+            .iter()
+            .any(|anchor| !matches!(anchor, Anchor::World(_) | Anchor::Body { .. }))
     }
 
     /// Its law for the next substep, unless it has broken.
@@ -26,7 +29,7 @@ impl Link {
         weight: f32,
         mut emit: impl FnMut(StretchEvent),
     ) {
-        let span = Span(ends.map(Site::fixed));
+        let span = Span::new(ends.map(Site::fixed));
         if self.parted || !(span.length() + tension).is_finite() {
             return;
         }

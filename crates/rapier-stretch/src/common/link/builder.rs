@@ -103,7 +103,7 @@ impl LinkBuilder {
 
     pub(crate) fn build(self, sites: Sites<'_>) -> Result<Link> {
         let (a, b) = (self.anchor(0, "anchor_a")?, self.anchor(1, "anchor_b")?);
-        let span = Span([sites.check("a", a)?, sites.check("b", b)?]);
+        let span = Span::new([sites.check("a", a)?, sites.check("b", b)?]);
         let apart = a.body().is_none() || a.body() != b.body();
         check::require(apart, "b", b.body(), "another body than `a`")?;
 

@@ -4,7 +4,6 @@
 //! shows that moment, but energy does: it breaks if its ends would still be parting at the limit.
 
 use super::super::host::RapierSets;
-use super::super::spring::Span;
 use super::draw::Draw;
 use super::{Link, Settings};
 use crate::strength::Strength;
@@ -15,7 +14,9 @@ const LEAST_JOLT: f32 = 0.5;
 /// A link at the start of a step.
 #[derive(Clone, Copy)]
 pub(super) struct Outset {
-    span: Span,
+    length: f32,
+    /// As the solver has it.
+    rate: f32,
     plastic: f64,
     /// How fast its ends are parting.
     pub speed: f32,
@@ -33,17 +34,22 @@ pub(super) struct Snap {
 
 impl Link {
     pub(super) fn outset(&mut self) -> Outset {
-        let (span, unseen) = (self.spring.span, std::mem::take(&mut self.unseen_speed));
-        Outset { span, plastic: self.plastic, speed: span.rate() + unseen }
+        let (span, unseen) = (&self.spring.span, std::mem::take(&mut self.unseen_speed));
+        Outset {
+            length: span.length(),
+            rate: span.rate(),
+            plastic: self.plastic,
+            speed: span.rate() + unseen,
+        }
     }
 
     /// If a jolt has begun in the latest step and goes on in the next, how much faster the ends should
     /// be, by the energy that the link holds, than the solver has left them.
     pub(super) fn speed_owed(&self, outset: Outset, world: &RapierSets<'_>) -> Option<f32> {
-        let (span, speed) = (self.spring.span, outset.span.rate());
-        let [start, end] = [outset.span, span].map(|span| span.length() - self.rest_length());
-        let begun = start <= 0.0 && end > 0.0 && self.spring.is_lone(world);
-        let goes_on = (begun || self.spring.has_caught()) && speed > 0.0 && span.rate() > 0.0;
+        let (span, speed) = (&self.spring.span, outset.rate);
+        let [start, end] = [outset.length, span.length()].map(|length| length - self.rest_length());
+        let begun = || start <= 0.0 && end > 0.0 && self.spring.is_lone(world);
+        let goes_on = speed > 0.0 && span.rate() > 0.0 && (self.spring.has_caught() || begun());
         let draw = goes_on.then(|| self.draw(outset))?;
         let extension = span.length() - draw.rest;
         let left = draw.speed_left(speed, extension.max(0.0), self.settings.damping)?;
@@ -68,10 +74,13 @@ impl Link {
         outset: Outset,
         world: &RapierSets<'_>,
     ) -> Option<Snap> {
-        let (settings, span) = (self.settings, self.spring.span);
+        let (settings, span) = (&self.settings, &self.spring.span);
         settings.strength.break_strain.or(settings.strength.break_force)?;
+        let slowed =
+            span.rate() < 0.0 || outset.speed - span.rate() > LEAST_JOLT * world.length_unit();
+        (outset.speed > 0.0 && slowed).then_some(())?;
         let (speed, omega_squared) = (outset.speed, settings.stiffness * span.mobility());
-        let [start, end] = [outset.span, span].map(|span| span.length() - self.rest_length());
+        let [start, end] = [outset.length, span.length()].map(|length| length - self.rest_length());
 
         // The speed that the link has stopped, and not a wall.
         let stopped = if omega_squared * world.dt() * world.dt() > 1.0 {
@@ -116,7 +125,7 @@ impl Link {
         let elastic = strength.elastic_limit(outset.plastic).map(|limit| limit as f32 * length);
         Draw {
             rest,
-            start: (outset.span.length() - rest).max(0.0),
+            start: (outset.length - rest).max(0.0),
             stiffness,
             elastic: elastic.unwrap_or(f32::INFINITY),
             hardening: strength.hardening * stiffness,

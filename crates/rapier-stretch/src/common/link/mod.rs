@@ -68,7 +68,7 @@ impl Link {
 
     /// Where its two ends are, in world space, in m.
     pub fn ends(&self) -> [Vector; 2] {
-        self.spring.span.0.map(|site| site.position)
+        self.spring.span.ends.map(|site| site.position)
     }
 
     /// The distance between its ends, in m.
@@ -207,11 +207,10 @@ impl Link {
             return true;
         }
         self.spring.fall_back(world);
-        self.spring.attach(self.label.user_data, ground, world);
         if std::mem::take(&mut self.changed) {
             self.spring.wake(world);
         }
-        if let Err(Detached) = self.spring.measure(world) {
+        if let Err(Detached) = self.spring.install(self.label.user_data, ground, world) {
             return self.end(self.event(EventKind::Detach), world, emit);
         }
         // The game may have moved an end, so there can be flow to catch up on.
@@ -269,7 +268,11 @@ impl Link {
         true
     }
 
+    #[inline]
     fn flow(&mut self, emit: &mut impl FnMut(StretchEvent)) {
+        if self.settings.strength.yield_strain.is_none_or(|first| self.strain() <= first) {
+            return;
+        }
         let flow = self.settings.strength.flow(self.strain().into(), self.plastic);
         self.plastic += flow;
         if flow > 0.0 && !std::mem::replace(&mut self.yielded, true) {
@@ -279,9 +282,13 @@ impl Link {
     }
 
     /// The force law, with the hardening that the next `ahead` seconds of lengthening will bring.
+    #[inline]
     fn law(&self, ahead: f32) -> Law {
         let Settings { length, stiffness, strength, .. } = self.settings;
-        let yield_force = strength.yield_strain.and_then(|_| {
+        let yield_force = strength.yield_strain.and_then(|first| {
+            if strength.hardening == 0.0 {
+                return Some(stiffness * length * first);
+            }
             let strain = self.strain() + self.spring.span.rate() * ahead / length;
             let plastic = self.plastic + strength.flow(strain.into(), self.plastic);
             Some(stiffness * length * strength.elastic_limit(plastic)? as f32)

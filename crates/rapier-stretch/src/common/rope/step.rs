@@ -101,6 +101,7 @@ impl Rope {
             + (0.5 * self.chain.detail.spacing + 3.0 * fastest.sqrt() * dt) as f32;
         let contacts = &mut self.contacts;
         contacts.tally.clear();
+        contacts.clear = false;
         contacts.parts.gather(
             &self.chain,
             (&self.sheath, reach),
@@ -110,13 +111,15 @@ impl Rope {
         );
     }
 
-    /// The carriers that it is held by or may touch in this step, with repeats.
-    pub(super) fn carriers(&self) -> impl Iterator<Item = usize> {
-        let holding = self.chain.holds().filter_map(|(_, hold)| match hold.support {
-            Support::Body { carrier, .. } => Some(carrier),
+    /// The carriers that it is held by or may touch in this step, with repeats. Each comes with whether
+    /// that is at its first node.
+    pub(super) fn carriers(&self) -> impl Iterator<Item = (usize, bool)> {
+        let holding = self.chain.holds().filter_map(|(node, hold)| match hold.support {
+            Support::Body { carrier, .. } => Some((carrier, node == 0)),
             _ => None,
         });
-        holding.chain(self.contacts.parts.all.iter().filter_map(|part| part.carrier))
+        holding
+            .chain(self.contacts.parts.all.iter().filter_map(|part| Some((part.carrier?, false))))
     }
 
     /// Finds the contacts for a substep of `h`.

@@ -7,19 +7,20 @@
 use super::super::host::{Effort, Forces, RapierSets, StepContext, Substeps};
 use super::super::rapier::*;
 use super::Spring;
-use super::tuning::{RESOLVED, implicit_share};
+use super::tuning::{RESOLVED, Setting, implicit_share};
 
 /// The most solver passes that are added to a substep.
 const MAX_PASSES: usize = 128;
 
 /// Scratch space for one step. Call [`reset`](Self::reset); then [`count`](Self::count) every
-/// spring; [`request`](Self::request) for every spring; [`spread`](Self::spread); and
+/// spring; [`request`](Self::request) for every spring, if any is demanding; [`spread`](Self::spread); and
 /// [`tune`](Self::tune) every spring.
 #[derive(Debug, Default)]
 pub struct Planner {
     /// By the index of the body's handle.
     loads: Vec<Load>,
     substeps: Substeps,
+    multibodies: bool,
 }
 
 /// The sums over the springs on one body.
@@ -29,6 +30,33 @@ struct Load {
     omega_squared: f32,
     /// Of damping × mobility, in 1/s.
     decay: f32,
+    /// How many of them have a joint.
+    springs: u32,
+}
+
+impl Load {
+    fn combine(self, other: Self, by: fn(f32, f32) -> f32) -> Self {
+        Self {
+            omega_squared: by(self.omega_squared, other.omega_squared),
+            decay: by(self.decay, other.decay),
+            springs: self.springs.max(other.springs),
+        }
+    }
+
+    fn effort(&self, max_substeps: usize, world: &RapierSets<'_>) -> Effort {
+        let base = world.base_substeps();
+        let resolving = (world.dt() * (self.omega_squared / RESOLVED).sqrt()).ceil() as usize;
+        let substeps = resolving.min(max_substeps).max(base);
+
+        // A pass leaves the share q/(1 + q) of a row's error to the next.
+        let h = world.dt() / substeps as f32;
+        let omega_h_squared = self.omega_squared * h * h;
+        let q = implicit_share(omega_h_squared) * omega_h_squared + self.decay * h;
+        Effort {
+            substeps: substeps - base,
+            passes: if max_substeps > base { ((q + 0.9) as usize).min(MAX_PASSES) } else { 0 },
+        }
+    }
 }
 
 impl Planner {
@@ -38,11 +66,19 @@ impl Planner {
 
     pub fn count(&mut self, spring: &Spring) {
         let Some(law) = spring.law else { return };
-        for mover in spring.span.0.iter().filter_map(|site| site.mover) {
-            let load = self.load_mut(mover.body);
-            load.omega_squared += law.stiffness * mover.mobility();
-            load.decay += law.damping * mover.mobility();
+        for mover in spring.span.ends.iter().filter_map(|site| site.mover.as_ref()) {
+            let (load, mobility) = (self.load_mut(mover.body), mover.mobility());
+            load.omega_squared += law.stiffness * mobility;
+            load.decay += law.damping * mobility;
+            load.springs += u32::from(spring.joint.is_some());
         }
+    }
+
+    /// Whether any spring may need more work than the world's own.
+    pub fn is_demanding(&self, max_substeps: usize, world: &RapierSets<'_>) -> bool {
+        let most =
+            self.loads.iter().fold(Load::default(), |most, &load| most.combine(load, f32::max));
+        most.combine(most, |a, b| a + b).effort(max_substeps, world) != Effort::default()
     }
 
     /// Asks for the work that `spring` needs, up to `max_substeps` substeps in all.
@@ -53,26 +89,11 @@ impl Planner {
         world: &RapierSets<'_>,
         forces: &mut Forces,
     ) {
-        if spring.law.is_none() {
+        let effort = self.load_of(spring).effort(max_substeps, world);
+        if spring.law.is_none() || effort == Effort::default() {
             return;
         }
-        let base = world.base_substeps();
-        let load = self.load_of(spring);
-        let resolving = (world.dt() * (load.omega_squared / RESOLVED).sqrt()).ceil() as usize;
-        let substeps = resolving.min(max_substeps).max(base);
-
-        // A pass leaves the share q/(1 + q) of a row's error to the next.
-        let h = world.dt() / substeps as f32;
-        let omega_h_squared = load.omega_squared * h * h;
-        let q = implicit_share(omega_h_squared) * omega_h_squared + load.decay * h;
-        let effort = Effort {
-            substeps: substeps - base,
-            passes: if max_substeps > base { ((q + 0.9) as usize).min(MAX_PASSES) } else { 0 },
-        };
-        if effort == Effort::default() {
-            return;
-        }
-        let mut movers = spring.span.0.iter().filter_map(|site| site.awake());
+        let mut movers = spring.span.ends.iter().filter_map(|site| site.awake());
         if let Some(mover) = movers.find(|mover| world.jointed(mover.body).nth(1).is_some()) {
             forces.raise_effort(mover.body, effort);
             self.substeps.expect(mover.body, effort.substeps);
@@ -82,22 +103,24 @@ impl Planner {
     /// Works out the substeps that each island will get.
     pub fn spread(&mut self, world: &RapierSets<'_>) {
         self.substeps.count(world);
+        self.multibodies = world.multibody_joints.iter().next().is_some();
     }
 
     pub fn tune(&self, spring: &mut Spring, step: &mut StepContext<'_>) {
-        let load = self.load_of(spring);
+        let Load { omega_squared, springs, .. } = self.load_of(spring);
         let substeps = self.substeps.of(spring.anchors.iter().filter_map(|anchor| anchor.body()));
-        spring.tune(step, load.omega_squared, step.dt() / substeps as f32);
+        let h = step.dt() / substeps as f32;
+        spring.tune(
+            step,
+            Setting { omega_squared, h, shared: springs > 1, multibodies: self.multibodies },
+        );
     }
 
     /// Both ends' loads together. By Gershgorin's theorem that bounds the frequencies near `spring`.
     fn load_of(&self, spring: &Spring) -> Load {
-        let movers = spring.span.0.iter().filter_map(|site| site.mover);
+        let movers = spring.span.ends.iter().filter_map(|site| site.mover.as_ref());
         let loads = movers.filter_map(|mover| self.loads.get(index(mover.body)));
-        loads.fold(Load::default(), |sum, load| Load {
-            omega_squared: sum.omega_squared + load.omega_squared,
-            decay: sum.decay + load.decay,
-        })
+        loads.fold(Load::default(), |sum, &load| sum.combine(load, |a, b| a + b))
     }
 
     fn load_mut(&mut self, body: RigidBodyHandle) -> &mut Load {

@@ -50,21 +50,16 @@ impl Ground {
 }
 
 impl Spring {
-    /// Creates the joint, if there is none yet and the ends are on different bodies.
-    ///
-    /// While either body is disabled there is none: Rapier panics on an enabled joint there, and does not
-    /// always disable it.
-    pub fn attach(&mut self, user_data: u128, ground: &mut Ground, world: &mut RapierSets<'_>) {
+    /// Creates the joint, if the ends are on different bodies and those are enabled.
+    pub(super) fn attach(
+        &mut self,
+        user_data: u128,
+        ground: &mut Ground,
+        world: &mut RapierSets<'_>,
+    ) {
         let [a, b] = self.anchors;
         let usable = |body| world.bodies.get(body).is_some_and(RigidBody::is_enabled);
-        if ![a.body(), b.body()].into_iter().flatten().all(usable) {
-            if self.joint.is_some_and(|joint| exists(joint, world)) {
-                self.withdraw(world);
-            }
-            self.solved_force = Some(0.0);
-            return;
-        }
-        if self.joint.is_some() || a.body() == b.body() {
+        if a.body() == b.body() || ![a.body(), b.body()].into_iter().flatten().all(usable) {
             return;
         }
         self.solved_force = None;

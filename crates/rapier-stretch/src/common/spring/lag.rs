@@ -15,7 +15,7 @@ use super::{Law, Span, Spring};
 impl Spring {
     /// Whether its bodies have no other joint, and touched nothing in Rapier's latest step.
     pub fn is_lone(&self, world: &RapierSets<'_>) -> bool {
-        self.span.0.iter().filter_map(|site| site.mover).all(|mover| {
+        self.span.ends.iter().filter_map(|site| site.mover).all(|mover| {
             world.jointed(mover.body).nth(1).is_none()
                 && world.touching(mover.body).next().is_none()
         })
@@ -53,7 +53,7 @@ impl Spring {
         if lead != Vector::ZERO
             && let [Some(a), Some(b)] = self.anchors.map(|anchor| anchor.locate(world))
         {
-            Span([a, b]).push(-lead, world);
+            Span::new([a, b]).push(-lead, world);
         }
     }
 }

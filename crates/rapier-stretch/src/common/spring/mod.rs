@@ -42,37 +42,54 @@ impl Law {
 
 /// The two ends of a spring at one moment.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span(pub [Site; 2]);
+pub(crate) struct Span {
+    pub ends: [Site; 2],
+    length: f32,
+    rate: f32,
+}
 
 impl Span {
+    #[inline]
+    pub fn new(ends: [Site; 2]) -> Self {
+        let mut span = Self { ends, length: 0.0, rate: 0.0 };
+        span.measure();
+        span
+    }
+
+    #[inline]
+    fn measure(&mut self) {
+        self.length = self.chord().length();
+        self.rate = self.velocity().dot(self.chord().normalize_or_zero());
+    }
+
     /// From the first end to the second.
     pub fn chord(&self) -> Vector {
-        self.0[1].position - self.0[0].position
+        self.ends[1].position - self.ends[0].position
     }
 
     pub fn velocity(&self) -> Vector {
-        self.0[1].velocity - self.0[0].velocity
+        self.ends[1].velocity - self.ends[0].velocity
     }
 
     pub fn length(&self) -> f32 {
-        self.chord().length()
+        self.length
     }
 
     /// How fast it is lengthening.
     pub fn rate(&self) -> f32 {
-        self.velocity().dot(self.chord().normalize_or_zero())
+        self.rate
     }
 
     /// The inverse mass that a force along the chord feels, in 1/kg.
     pub fn mobility(&self) -> f32 {
         let along = self.chord().normalize_or_zero();
-        let movers = self.0.iter().filter_map(|site| site.mover);
+        let movers = self.ends.iter().filter_map(|site| site.mover);
         movers.map(|mover| mover.response(along).dot(along)).sum()
     }
 
     /// Gives the second end an impulse, and the first its opposite, unless they sleep.
     pub fn push(&self, impulse: Vector, world: &mut RapierSets<'_>) {
-        for (site, impulse) in self.0.iter().zip([-impulse, impulse]) {
+        for (site, impulse) in self.ends.iter().zip([-impulse, impulse]) {
             if let Some(mover) = site.awake().filter(|mover| mover.response(impulse).is_finite()) {
                 world.bodies[mover.body].apply_impulse_at_point(impulse, site.position, false);
             }
@@ -80,11 +97,11 @@ impl Span {
     }
 
     fn is_asleep(&self) -> bool {
-        self.0.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
+        self.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
     }
 
     pub fn middle(&self) -> Vector {
-        self.0[0].position.midpoint(self.0[1].position)
+        self.ends[0].position.midpoint(self.ends[1].position)
     }
 }
 
@@ -103,7 +120,8 @@ pub(crate) struct Spring {
     solved_force: Option<f32>,
     /// The force that `keep_awake` last saw.
     previous_force: f32,
-    /// How gravity and the game's forces accelerate the second end against the first in this step.
+    /// How gravity and the game's forces accelerate the second end against the first in this step, if it
+    /// may be lone.
     ambient: Vector,
     /// The impulse that `catch_up` has lent the second end.
     lead: Vector,
@@ -134,18 +152,44 @@ impl Spring {
         }
     }
 
+    /// Before Rapier's step: makes the joint or takes it out as need be, and measures.
+    pub fn install(
+        &mut self,
+        user_data: u128,
+        ground: &mut Ground,
+        world: &mut RapierSets<'_>,
+    ) -> Result<(), Detached> {
+        match self.joint {
+            Some(joint) if !joint::exists(joint, world) => return Err(Detached),
+            Some(_) => {}
+            None => self.attach(user_data, ground, world),
+        }
+        self.measure(world)?;
+        // Rapier panics on an enabled joint with a disabled body, and does not always disable it.
+        if self.span.ends.iter().any(|site| site.disabled) {
+            if self.joint.is_some() {
+                self.withdraw(world);
+            }
+            self.solved_force = Some(0.0);
+        }
+        Ok(())
+    }
+
     /// Reads where the ends are, and wakes a sleeping end if the other has been moved under load.
+    #[inline]
     pub fn measure(&mut self, world: &mut RapierSets<'_>) -> Result<(), Detached> {
-        let [a, b] = self.anchors.map(|anchor| anchor.locate(world));
-        let span = Span([a.ok_or(Detached)?, b.ok_or(Detached)?]);
-        if self.joint.is_some_and(|joint| !joint::exists(joint, world)) {
+        let before = self.span.chord();
+        for (site, anchor) in self.span.ends.iter_mut().zip(&self.anchors) {
+            *site = anchor.locate(world).ok_or(Detached)?;
+        }
+        self.span.measure();
+        if self.joint.is_some_and(|joint| !world.impulse_joints.contains(joint)) {
             return Err(Detached);
         }
-        let taut = |law: Law| !law.tension_only || span.length() > law.rest;
-        if span.is_asleep() && span.chord() != self.span.chord() && self.law.is_some_and(taut) {
+        let taut = |law: Law| !law.tension_only || self.span.length > law.rest;
+        if self.span.is_asleep() && self.span.chord() != before && self.law.is_some_and(taut) {
             self.wake(world);
         }
-        self.span = span;
         Ok(())
     }
 
@@ -162,11 +206,9 @@ impl Spring {
 
     /// After Rapier's step: reads the joint's impulse. A sleeping joint keeps its last reading.
     pub fn read_joint(&mut self, world: &RapierSets<'_>) {
-        let Some(joint) = self.joint.and_then(|joint| world.impulse_joints.get(joint)) else {
-            return;
-        };
-        if !self.span.is_asleep() {
-            self.solved_force = self.row.solved_impulse(&joint.data).map(|p| p / self.substep);
+        if let Some(joint) = self.joint.filter(|_| !self.span.is_asleep()) {
+            let impulse = self.row.solved_impulse(|| Some(&world.impulse_joints.get(joint)?.data));
+            self.solved_force = impulse.map(|impulse| impulse / self.substep);
         }
     }
 
@@ -175,6 +217,10 @@ impl Spring {
     /// Rapier calls a body still at 0.1 m/s, which on a spring can be far from rest. A damped spring
     /// that creeps at speed `v` is `v·damping/stiffness` from rest.
     pub fn keep_awake(&mut self, law: &Law, force: f32, world: &mut RapierSets<'_>) {
+        let change = (force - std::mem::replace(&mut self.previous_force, force)).abs();
+        if !self.span.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.drowsy)) {
+            return;
+        }
         let creep_time = (law.damping / law.stiffness).max(0.1);
         let extension = (self.span.length() - law.rest).abs();
         // Below this speed a substep no longer changes an `f32` position.
@@ -184,11 +230,10 @@ impl Spring {
             <= (Self::STILL * world.length_unit()).max(resolution)
             && self.span.rate().abs()
                 <= (Self::SLEEP_ERROR * extension / creep_time).max(resolution);
-        let change = (force - std::mem::replace(&mut self.previous_force, force)).abs();
         if settled && change <= Self::SLEEP_ERROR * force.abs() {
             return;
         }
-        for mover in self.span.0.iter().filter_map(Site::awake) {
+        for mover in self.span.ends.iter().filter_map(Site::awake) {
             world.put_off_sleep(mover.body);
         }
     }

@@ -32,6 +32,19 @@ fn lone_implicit_share(omega_h_squared: f32) -> f32 {
     implicit_share(omega_h_squared).max(0.5 * excess.min(1.0))
 }
 
+/// What the other springs and the world mean for one spring in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    /// A bound on the frequency of the spring together with the others on its bodies, in 1/s².
+    pub omega_squared: f32,
+    /// The length of its substeps, in s.
+    pub h: f32,
+    /// One of its bodies has another spring.
+    pub shared: bool,
+    /// The world has a multibody.
+    pub multibodies: bool,
+}
+
 /// The one row that the joint has in Rapier's solver.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Row {
@@ -54,10 +67,10 @@ pub(super) struct Motor {
 
 impl Row {
     /// The last substep's impulse, unless the length tells the force just as well.
-    pub fn solved_impulse(&self, joint: &GenericJoint) -> Option<f32> {
+    pub fn solved_impulse<'a>(&self, joint: impl Fn() -> Option<&'a GenericJoint>) -> Option<f32> {
         match self {
-            Self::Motor(motor) if !motor.resolved => Some(joint.motors[0].impulse),
-            Self::Stop(_) => Some(joint.limits[0].impulse),
+            Self::Motor(motor) if !motor.resolved => Some(joint()?.motors[0].impulse),
+            Self::Stop(_) => Some(joint()?.limits[0].impulse),
             Self::Motor(_) | Self::Idle => None,
         }
     }
@@ -83,18 +96,19 @@ impl Row {
 }
 
 impl Spring {
-    /// Sets the joint up for a step whose substeps are `h` long. `omega_squared` bounds the frequency
-    /// of this spring together with the others on its bodies.
-    pub(super) fn tune(&mut self, step: &mut StepContext<'_>, omega_squared: f32, h: f32) {
+    /// Sets the joint up for a step.
+    pub(super) fn tune(&mut self, step: &mut StepContext<'_>, setting: Setting) {
         let Some(handle) = self.joint else { return };
-        let [a, b] = self.span.0.map(|site| acceleration(&site, step));
-        self.ambient = b - a;
+        if !setting.shared {
+            let [a, b] = self.span.ends.map(|site| acceleration(&site, step));
+            self.ambient = b - a;
+        }
         let row = match self.law {
-            Some(law) if omega_squared > 0.0 => self.plan(law, step, omega_squared, h),
+            Some(law) if setting.omega_squared > 0.0 => self.plan(law, step, setting),
             _ => Row::Idle,
         };
-        let frame = self.multibody_frame(&step.world);
-        self.substep = h;
+        let frame = setting.multibodies.then(|| self.multibody_frame(&step.world)).flatten();
+        self.substep = setting.h;
         // Writing to any joint makes Rapier reassemble them all.
         if (row != self.row || frame.is_some())
             && let Some(joint) = step.world.impulse_joints.get_mut(handle, false)
@@ -109,22 +123,32 @@ impl Spring {
         }
     }
 
-    fn plan(&self, law: Law, step: &StepContext<'_>, omega_squared: f32, h: f32) -> Row {
+    fn plan(
+        &self,
+        law: Law,
+        step: &StepContext<'_>,
+        Setting { omega_squared, h, shared, .. }: Setting,
+    ) -> Row {
         let law = match self.two_sided(law, step) {
             Ok(law) => law,
             Err(row) => return row,
         };
         let omega_h_squared = omega_squared * h * h;
-        let lone = self.is_lone(&step.world);
+        let lone = !shared && self.is_lone(&step.world);
         let share = if lone { lone_implicit_share } else { implicit_share };
         let explicit = 1.0 - share(omega_h_squared);
-        // The cap holds both ways, and only a stretched spring yields.
-        let stretched = self.span.length().max(self.coast(step)) >= law.rest;
+        // The cap holds both ways, and only a stretched spring yields. It stays on while a push is far from
+        // it, since every change is a write to the joint.
+        let (length, rate) = (self.span.length(), self.span.rate());
+        let capped = |&force: &f32| {
+            law.force(length + rate.min(0.0) * step.dt(), rate) > -0.5 * force
+                || length.max(self.coast(step)) >= law.rest
+        };
         Row::Motor(Motor {
             rest: law.rest,
             stiffness: law.stiffness,
             damping: law.damping - explicit * law.stiffness * h,
-            max_force: law.yield_force.filter(|_| stretched).unwrap_or(f32::MAX),
+            max_force: law.yield_force.filter(capped).unwrap_or(f32::MAX),
             resolved: omega_h_squared <= RESOLVED,
             lag: if lone { (explicit - 0.5).max(0.0) * h } else { 0.0 },
         })
@@ -178,7 +202,7 @@ impl Spring {
 
     /// The length after this step, if the ends were to move with no spring between them.
     fn coast(&self, step: &StepContext<'_>) -> f32 {
-        let [a, b] = [0, 1].map(|end| coast(&self.anchors[end], &self.span.0[end], step));
+        let [a, b] = [0, 1].map(|end| coast(&self.anchors[end], &self.span.ends[end], step));
         a.distance(b)
     }
 

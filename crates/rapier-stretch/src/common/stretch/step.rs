@@ -27,7 +27,7 @@ impl Capability for Stretch {
             (&mut self.state, &mut self.profile, Stopwatch::start(self.timed));
         *profile = Profile::default();
         state.events.begin_step();
-        state.prepare_links(&mut step.world);
+        state.prepare_links(&mut self.planner, &mut step.world);
         watch.lap(&mut profile.links);
         state.prepare_ropes(&mut step.world, forces);
         watch.lap(&mut profile.ropes);
@@ -128,10 +128,17 @@ impl Stretch {
 }
 
 impl State {
-    fn prepare_links(&mut self, world: &mut RapierSets<'_>) {
+    fn prepare_links(&mut self, planner: &mut Planner, world: &mut RapierSets<'_>) {
         let _span = info_span!("stretch.links").entered();
         let mut ground = self.ground.clone();
-        self.retain_links(|link, emit| link.prepare(&mut ground, world, emit));
+        planner.reset();
+        self.retain_links(|link, emit| {
+            let kept = link.prepare(&mut ground, world, emit);
+            if kept {
+                planner.count(&link.spring);
+            }
+            kept
+        });
         self.ground = ground;
     }
 
@@ -172,10 +179,9 @@ impl State {
         }
         let _span = info_span!("stretch.joints").entered();
         let max_substeps = self.max_rapier_substeps;
-        planner.reset();
-        self.springs().for_each(|spring| planner.count(spring));
-        self.springs()
-            .for_each(|spring| planner.request(spring, max_substeps, &step.world, forces));
+        if planner.is_demanding(max_substeps, &step.world) {
+            self.springs().for_each(|it| planner.request(it, max_substeps, &step.world, forces));
+        }
         planner.spread(&step.world);
         self.springs().for_each(|spring| planner.tune(spring, step));
     }

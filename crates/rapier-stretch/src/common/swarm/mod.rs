@@ -168,12 +168,6 @@ impl Swarm {
         self.hold_pose();
     }
 
-    /// How far any particle moved in the latest step.
-    pub fn furthest_move(&self) -> f32 {
-        let moves = self.positions.iter().zip(&self.previous);
-        moves.map(|(now, then)| now.distance_squared(*then)).fold(0.0, f32::max).sqrt()
-    }
-
     /// From now on it is drawn at rest.
     pub fn hold_pose(&mut self) {
         self.previous.clone_from(&self.positions);

@@ -11,6 +11,8 @@ const SHORTEST_SUBSTEP: f32 = 1.0 / 7680.0;
 /// A tug is forgotten once it is this many times the latest. A change of substep jolts what is loaded, and
 /// that must not be enough to change it back.
 const TUG_MEMORY: f32 = 8.0;
+/// The rate at which it then fades, in 1/s. A load that bounces will be back.
+const FADING: f32 = 2.0;
 
 /// The particle `index` of one of a group's swarms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +80,11 @@ impl Beads {
         let mut longest = dt;
         for swarm in members.iter_mut().map(|member| member.swarm_mut()) {
             let [held, latest] = swarm.tugs;
-            let tug = if held > TUG_MEMORY * latest { 0.5 * held } else { held.max(latest) };
+            let tug = if held > TUG_MEMORY * latest {
+                held / (1.0 + FADING * dt)
+            } else {
+                held.max(latest)
+            };
             swarm.tugs = [tug, 0.0];
             while longest > SHORTEST_SUBSTEP && tug * longest * longest > TUG_STRAIN * swarm.spacing
             {

@@ -133,7 +133,7 @@ impl Stage<'_> {
         }
         for spot in spots {
             self.visit_ports(spot, |port, _| {
-                port.slots().for_each(|slot| system.connect([first, slot].into_iter()));
+                port.slots().for_each(|slot| system.connect_pair(first, slot));
             });
         }
     }

@@ -16,7 +16,7 @@ pub use report::{ContactFilter, RopeContact};
 
 use super::super::contact::Surface;
 use super::super::rapier::RigidBodyHandle;
-use super::chain::{Chain, Role, Touch};
+use super::chain::{Chain, Node, Role, Touch};
 use super::rigging::Carrier;
 use super::solver::{Freedom, LEAST_STRAIN, Strand, Substep, System};
 use detect::Detector;
@@ -54,6 +54,8 @@ pub(super) struct Contacts {
     detector: Detector,
     /// The nodes know their touches, and so which of them can be spared.
     surveyed: bool,
+    /// Nothing is near and nothing flows, so the rest of the step needs no search.
+    pub clear: bool,
     /// Of the current or latest step.
     pub tally: Tally,
 }
@@ -61,7 +63,12 @@ pub(super) struct Contacts {
 impl Contacts {
     /// Gives the rope the nodes and the seats that this substep needs, and finds their planes.
     pub fn find(&mut self, chain: &mut Chain, scope: &Scope<'_>) {
+        if self.clear {
+            return;
+        }
         seat::update(chain, scope);
+        self.clear =
+            self.surveyed && self.parts.all.is_empty() && !chain.nodes.iter().any(Node::flows);
         if std::mem::replace(&mut self.surveyed, true) {
             chain.remesh(scope.h, (!self.parts.all.is_empty()).then_some(scope.radius));
         }

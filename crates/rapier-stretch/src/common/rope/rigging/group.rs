@@ -22,7 +22,7 @@ pub struct Group {
     pub swarms: Vec<ObjectHandle>,
     /// Places among all the bonds.
     pub bonds: Vec<usize>,
-    /// In the order of `after_rope`.
+    /// In the order of `ropes_before`.
     pub members: Vec<Member>,
     pub rig: Rig,
 }
@@ -30,8 +30,8 @@ pub struct Group {
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub carrier: usize,
-    /// Its unknowns come after those of this rope of the group.
-    pub after_rope: usize,
+    /// Its unknowns come after those of this many of the group's ropes.
+    pub ropes_before: usize,
     /// Its pose at the start of the step. A body that ropes cannot move may be in many groups, and is
     /// put back there after each.
     pub start: (Point, Rotation),
@@ -68,7 +68,7 @@ impl Sorter {
         self.objects.dedup();
         for &(object, _) in &self.objects {
             let met = carriers_of(object, all.ropes, bonds, carriers);
-            self.meetings.extend(met.map(|carrier| (carrier, object)));
+            self.meetings.extend(met.map(|(carrier, _)| (carrier, object)));
         }
         self.meetings.sort_unstable();
         self.meetings.dedup();
@@ -95,7 +95,7 @@ impl Sorter {
 
         let (mut objects_done, mut members_done, mut neighbours) = (0, 0, 0);
         while objects_done < self.found.len() || members_done < group.members.len() {
-            if let Some(&Member { carrier, after_rope, .. }) = group.members.get(members_done) {
+            if let Some(&Member { carrier, ropes_before, .. }) = group.members.get(members_done) {
                 members_done += 1;
                 self.find_neighbours(carrier, carriers, world);
                 while let Some(body) = self.neighbours.pop() {
@@ -105,7 +105,7 @@ impl Sorter {
                         && let Some(neighbour) = carriers.meet(body, world)
                     {
                         neighbours += 1;
-                        self.join(neighbour, after_rope, group, carriers);
+                        self.join(neighbour, ropes_before, group, carriers);
                     }
                 }
             } else {
@@ -120,14 +120,14 @@ impl Sorter {
                 }
                 group.bonds.extend(bonds.owned_by(object));
                 bonds.partners(object).for_each(|partner| self.enlist(partner));
-                for carrier in carriers_of(object, ropes, bonds, carriers) {
-                    self.join(carrier, group.ropes.len().saturating_sub(1), group, carriers);
+                for (carrier, at_start) in carriers_of(object, ropes, bonds, carriers) {
+                    self.join(carrier, group.ropes.len() - usize::from(at_start), group, carriers);
                 }
             }
         }
         group.swarms.sort_unstable();
         group.rig.build(&group.members, |carrier| self.is_member(carrier), carriers, world);
-        group.members.sort_unstable_by_key(|member| (member.after_rope, member.carrier));
+        group.members.sort_unstable_by_key(|member| (member.ropes_before, member.carrier));
         true
     }
 
@@ -154,13 +154,19 @@ impl Sorter {
     }
 
     /// Makes a carrier a member, and with it the objects that it can pass a pull on to.
-    fn join(&mut self, carrier: usize, after_rope: usize, group: &mut Group, carriers: &Carriers) {
+    fn join(
+        &mut self,
+        carrier: usize,
+        ropes_before: usize,
+        group: &mut Group,
+        carriers: &Carriers,
+    ) {
         self.memberships.resize(carriers.all.len(), None);
         let movable = carriers.all[carrier].mobility.is_some();
         match self.memberships[carrier] {
             Some((number, place)) if number == self.current => {
                 let member = &mut group.members[place];
-                member.after_rope = member.after_rope.max(after_rope);
+                member.ropes_before = member.ropes_before.max(ropes_before);
             }
             // It has had its step.
             Some(_) if movable => {}
@@ -168,7 +174,7 @@ impl Sorter {
                 self.memberships[carrier] = Some((self.current, group.members.len()));
                 group.members.push(Member {
                     carrier,
-                    after_rope,
+                    ropes_before,
                     start: carriers.all[carrier].pose(),
                 });
                 let first = self.meetings.partition_point(|&(met, _)| met < carrier);
@@ -192,16 +198,17 @@ impl Sorter {
     }
 }
 
-/// The carriers that a rope is held by or may touch, or that a link is tied to.
+/// The carriers that a rope is held by or may touch, or that a link is tied to. Each comes with
+/// whether that is at the first node of the rope.
 fn carriers_of<'a>(
     object: ObjectHandle,
     ropes: &'a Ropes,
     bonds: &'a Bonds,
     carriers: &'a Carriers,
-) -> impl Iterator<Item = usize> + 'a {
+) -> impl Iterator<Item = (usize, bool)> + 'a {
     let rope = if let ObjectHandle::Rope(rope) = object { Some(&ropes[rope]) } else { None };
     let linked = bonds.all[bonds.owned_by(object)].iter().flat_map(|bond| bond.bodies());
     rope.into_iter()
         .flat_map(|rope| rope.carriers())
-        .chain(linked.filter_map(|it| carriers.find(it)))
+        .chain(linked.filter_map(|it| Some((carriers.find(it)?, false))))
 }

@@ -2,7 +2,7 @@
 
 use super::super::super::contact::Nearby;
 use super::super::super::rapier::*;
-use super::super::super::sleep::{Bed, Company};
+use super::super::super::sleep::{Bed, Company, STILL};
 use super::super::super::surroundings::Conditions;
 use super::super::Rope;
 use super::{Objects, Rigging};
@@ -23,7 +23,7 @@ impl Rigging {
                 rope.follow_teleports(&self.carriers);
                 rope.begin_step(conditions, &mut self.carriers);
                 rope.carriers()
-                    .for_each(|carrier| self.carriers.all[carrier].record.stirred = true);
+                    .for_each(|(carrier, _)| self.carriers.all[carrier].record.stirred = true);
             }
             for bond in bonds.all.iter().filter(|bond| !objects.is_asleep(bond.owner.object())) {
                 for body in bond.bodies() {
@@ -123,8 +123,11 @@ impl Rope {
     }
 
     fn is_drowsy(&mut self, restless: bool, conditions: &Conditions<'_>) -> bool {
-        let speed = if restless { f32::INFINITY } else { self.speed() };
-        self.slumber.note_speed(speed, conditions) && self.sheath.surface.can_sleep
+        let world = &conditions.step.world;
+        let calm = self.sheath.surface.can_sleep
+            && !restless
+            && self.speed() < STILL * world.length_unit();
+        self.slumber.note_calm(calm, world.dt())
     }
 
     fn fall_asleep(&mut self, conditions: &Conditions<'_>, nearby: &mut Nearby) -> bool {

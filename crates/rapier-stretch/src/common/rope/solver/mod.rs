@@ -139,16 +139,16 @@ impl Solver<'_> {
         false
     }
 
-    /// Numbers the unknowns, each body's after those of the last rope that meets it, and shapes the system.
+    /// Numbers the unknowns, each body's next to the last node that meets it, and shapes the system.
     fn begin(&mut self) {
         let (substep, mut slots) = (&self.substep, 0);
         let mut members = self.group.members.iter().peekable();
         for (place, &handle) in self.group.ropes.iter().enumerate() {
-            let rope = &mut self.ropes[handle];
-            rope.strand.begin(&rope.chain, &mut slots, substep);
-            while let Some(member) = members.next_if(|member| member.after_rope == place) {
+            while let Some(member) = members.next_if(|member| member.ropes_before == place) {
                 self.carriers[member.carrier].take_slots(&mut slots);
             }
+            let rope = &mut self.ropes[handle];
+            rope.strand.begin(&rope.chain, &mut slots, substep);
         }
         members.for_each(|member| self.carriers[member.carrier].take_slots(&mut slots));
         self.web.terms.beads.take_slots(&mut slots);

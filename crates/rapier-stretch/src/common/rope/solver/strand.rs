@@ -41,10 +41,10 @@ impl Strand {
         let squeeze = (SQUEEZE * material.bending / chain.detail.spacing.powi(2)).min(rigidity);
         let memory = material.lag / (bdf.beta + material.lag);
         self.segments.clear();
-        for (i, segment) in chain.segments.iter().enumerate() {
+        self.segments.extend(chain.segments.iter().enumerate().map(|(i, segment)| {
             let remembered = chain.elastic(segment.strain + bdf.carry * segment.strain_rate);
             let onset = chain.rest(i) + memory * remembered * segment.built;
-            let mut term = SegmentTerm {
+            SegmentTerm {
                 stiffness: (rigidity / segment.built).min(STIFFEST * self.nodes[i].inertia),
                 slack_stiffness: if segment.broken { 0.0 } else { squeeze / segment.built },
                 onset: if segment.broken { f64::INFINITY } else { onset },
@@ -52,12 +52,10 @@ impl Strand {
                 direction: Point::x(),
                 length: 0.0,
                 tension: segment.tension,
-                taut: false,
+                taut: !segment.broken && (material.rod || segment.tension > 0.0),
                 crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]], bdf),
-            };
-            term.taut = !segment.broken && (material.rod || term.tension > 0.0);
-            self.segments.push(term);
-        }
+            }
+        }));
     }
 
     /// Makes the first guess, once the carriers have their slots too.
@@ -80,7 +78,7 @@ impl Strand {
         for ends in self.nodes.windows(2) {
             match (&ends[0], &ends[1].port, ends[1].flow) {
                 (&NodeTerm { port: Port::Free(a), flow: None, .. }, &Port::Free(b), None) => {
-                    system.connect([a, b].into_iter());
+                    system.connect_pair(a, b);
                 }
                 _ => system.connect(ends[0].slots().chain(ends[1].slots())),
             }
@@ -93,6 +91,7 @@ impl Strand {
     }
 }
 
+#[inline(always)]
 fn node_term(node: &Node, chain: &Chain, slots: &mut usize, substep: &Substep) -> NodeTerm {
     let bdf = &substep.bdf;
     let mut take_slot = || std::mem::replace(slots, *slots + 1);

@@ -49,6 +49,12 @@ impl System {
         self.matrix.connect(slots);
     }
 
+    /// The same for two slots, in order.
+    #[inline]
+    pub fn connect_pair(&mut self, first: usize, second: usize) {
+        self.matrix.reach(second, first);
+    }
+
     pub fn clear(&mut self) {
         self.matrix.clear();
     }
@@ -64,7 +70,7 @@ impl System {
     }
 
     /// How far the solution moves a point.
-    #[inline]
+    #[inline(always)]
     pub fn step_of(&self, port: &Port) -> Point {
         match *port {
             Port::Fixed => Point::zeros(),

@@ -59,14 +59,19 @@ pub struct Crush {
 }
 
 impl Crush {
+    #[inline(always)]
     pub fn of(chain: &Chain, segment: usize, [a, b]: [&NodeTerm; 2], bdf: &Bdf) -> Option<Self> {
         let (span, most) = (chain.span(segment), CRUSHED * chain.rest(segment));
         let squared = span.norm_squared();
         let shortening = squared < most * most && span.dot(&(b.coast - a.coast)) < squared;
         let flows = a.flow.or(b.flow).is_some();
-        if !shortening || flows || chain.material.rod || chain.segments[segment].broken {
-            return None;
-        }
+        let crushed =
+            shortening && !flows && !chain.material.rod && !chain.segments[segment].broken;
+        crushed.then(|| Self::new(chain, segment, bdf))
+    }
+
+    fn new(chain: &Chain, segment: usize, bdf: &Bdf) -> Self {
+        let (span, squared) = (chain.span(segment), chain.span(segment).norm_squared());
         // A rope that lands squarely on its end would have no side to buckle to.
         let side = if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 };
         let landing = chain.nodes.iter().skip(segment.saturating_sub(1)).take(4).any(|node| {
@@ -77,7 +82,7 @@ impl Crush {
         let [first, second] = [&chain.nodes[segment], &chain.nodes[segment + 1]];
         let stiffness = CRUSH_RESISTANCE * (first.mass + second.mass) / (bdf.beta * bdf.beta);
         let drift = (second.motion.mean_velocity - first.motion.mean_velocity) * bdf.carry;
-        Some(Self { direction, length: direction.dot(&(span + drift)), stiffness })
+        Self { direction, length: direction.dot(&(span + drift)), stiffness }
     }
 
     /// The force on the segment's first node.
@@ -87,6 +92,7 @@ impl Crush {
 }
 
 impl SegmentTerm {
+    #[inline]
     pub fn measure(&mut self, span: Point) {
         self.length = span.norm();
         if self.length > 0.0 {
