@@ -10,7 +10,7 @@ const COLOURS: [(&str, &str); 3] = [(OURS, "#0072b2"), (JOLT, "#d55e00"), (RAPIE
 /// The picture's size, and the edges of the plot within it, in pixels.
 const SIZE: [f64; 2] = [720.0, 440.0];
 const LEFT: f64 = 70.0;
-const RIGHT: f64 = 690.0;
+const RIGHT: f64 = 670.0;
 const TOP: f64 = 50.0;
 const BOTTOM: f64 = 385.0;
 

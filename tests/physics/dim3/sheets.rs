@@ -200,3 +200,20 @@ fn a_cloth_lies_on_another_without_crossing_it() {
     // Each has a thickness of 1 cm on either side.
     assert_near(over.bounds().maxs.y - 0.3, 0.03, 0.2);
 }
+
+/// Rigid threads keep their length. Released level, a fine curtain pulls with three times its weight at
+/// the bottom of its swing, and then cracks like a whip.
+#[test]
+fn a_fine_curtain_swings_without_stretching() {
+    let spacing = 1.0 / 63.0;
+    let sheet = ClothBuilder::grid(64, 64, spacing).u(Vector::X).v(Vector::Z).pinned(Pins::Top);
+    let mut cloth = sheet.standalone(at(0.0, -G)).unwrap();
+    cloth.set_air_density(0.0).unwrap();
+    for _ in 0..100 {
+        cloth.step(DT).unwrap();
+        let at = |index: u32| cloth.positions()[index as usize];
+        let strains = cloth.edges().map(|[a, b]| (at(a).distance(at(b)) / spacing - 1.0).abs());
+        let mean = strains.sum::<f32>() / cloth.edges().count() as f32;
+        assert!(mean < 0.007, "{mean}");
+    }
+}

@@ -42,7 +42,7 @@ pub fn drape_self() -> Result<Race> {
     Scene { self_collision: true, ..Scene::drape() }.race(None, None)
 }
 
-/// What a game adds to the plain curtain: air, a slit, and the buffers to draw it from.
+/// What a game adds to the plain curtain: air, a slit, a tear limit, and the buffers to draw it from.
 pub fn upkeep() -> Result<Race> {
     let scene = Scene::curtain(64);
     let with = |setting, change: fn(&mut StretchMut<'_>, ClothHandle) -> Result<()>| {
@@ -61,6 +61,9 @@ pub fn upkeep() -> Result<Race> {
         with("slit halfway up", |stretch, cloth| {
             let blade = [[0.5, 0.0, 0.5], [0.5, 1.0, 2.0], [0.5, -1.0, 2.0]];
             stretch.cloth_mut(cloth)?.cut(blade).map(drop)
+        })?,
+        Entrant::new(OURS, "able to tear", Vec::new(), || {
+            Ok(scene.host(scene.builder().tear_force(500.0))?.0)
         })?,
         Entrant::new(OURS, "with its mesh and normals", Vec::new(), || {
             let (host, cloth) = scene.host(scene.builder())?;

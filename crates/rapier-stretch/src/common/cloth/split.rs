@@ -155,7 +155,7 @@ impl Cloth {
         }
         let swarm = &mut self.swarm;
         self.fabric.tie_loose(|index| swarm.slot(index as usize) as u32);
-        swarm.set_faces(skin::faces_of_sheet(&self.fabric.triangles));
+        swarm.set_faces(skin::faces_of_sheet(&self.fabric.triangles), self.settings.self_collision);
     }
 
     /// Lets the lips of a fresh tear spring back, or their threads would tear again before they relax.

@@ -5,7 +5,6 @@ use super::super::crowd::{Deformable, Tick};
 use super::super::rapier::*;
 use super::super::surroundings::Surroundings;
 use super::super::swarm::Swarm;
-use super::weave::STAY;
 use super::{Cloth, reach};
 use crate::check::MAX_SUBSTEPS;
 use crate::particles::Tethers;
@@ -14,6 +13,9 @@ use crate::{EventKind, STANDARD_GRAVITY, clock};
 /// By default, substeps are short enough that the solver gives way by this strain at the top of a
 /// hanging cloth, before the tethers take up most of it.
 const SAG_STRAIN: f32 = 0.02;
+/// With its stays, a grid carries this many times the load at the same worst strain. Its mean strain is
+/// then still about half of what it was.
+const STAYED_LOAD: f32 = 6.0;
 /// By default, rigid threads give way by this strain under their `tear_force`.
 const TEARING_STRAIN: f32 = 0.1;
 /// The default substeps stay between these lengths, in s.
@@ -120,7 +122,7 @@ impl Cloth {
         let firmness = fabric.firmness(&self.settings);
         let sagging = |strain: f32, load: f32| strain * firmness * fabric.spacing / (load * g);
         let borne = self.swarm.contacts.burden / (mass * g * fabric.span);
-        let sharing = if fabric.stays(&self.settings).is_empty() { 1.0 } else { STAY as f32 };
+        let sharing = if fabric.stays(&self.settings).is_empty() { 1.0 } else { STAYED_LOAD };
         let mut h_squared = sagging(SAG_STRAIN, fabric.span / sharing + borne);
         if let Some(tear_strain) = self.settings.tear_strain {
             let load = self.built.div_ceil(self.pins.len().max(1));
@@ -145,9 +147,11 @@ impl Cloth {
             (None, Some(_)) => self.settings.stretch_limit.unwrap_or(f32::INFINITY),
             (None, None) => 1.0,
         };
-        let pins = self.led_pins().filter(|_| room.is_finite());
+        if room.is_infinite() {
+            return Tethers::new(&self.swarm.particles, []);
+        }
         let slot = |index| self.swarm.slot(index);
-        let tethers = reach::nearest_pins(&self.fabric, pins)
+        let tethers = reach::nearest_pins(&self.fabric, self.led_pins())
             .map(|(index, pin, distance)| (slot(index), slot(pin), distance * room));
         Tethers::new(&self.swarm.particles, tethers)
     }

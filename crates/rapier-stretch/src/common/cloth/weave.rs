@@ -11,7 +11,7 @@ const DIAGONALS: [(isize, isize); 2] = [(1, 1), (1, -1)];
 /// apart than that. It forbids nothing that the thread allows, but it shares the load.
 ///
 /// In one pass a constraint gives way in proportion to the force that it carries. This many stays cross
-/// each edge, so the thread stretches as if its load were that many times smaller. Longer ones go
+/// each edge, and each spreads its give over as many, so the thread stretches far less. Longer ones go
 /// slack wherever the cloth is curved.
 pub(super) const STAY: isize = 4;
 

@@ -105,9 +105,11 @@ impl Swarm {
         if self.faulted { self.partners.withdraw(world) } else { self.partners.correct(world) }
     }
 
-    /// Replaces the faces, which may be done between substeps.
-    pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>) {
-        (self.hems, self.faces) = (skin::hems(&faces), faces);
+    /// Replaces the faces, which may be done between substeps. Hems are slow to find, and serve only
+    /// a swarm that meets itself or others.
+    pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>, meets_itself: bool) {
+        let hemmed = meets_itself || self.collide_objects;
+        (self.hems, self.faces) = (if hemmed { skin::hems(&faces) } else { Vec::new() }, faces);
         self.pair_faces();
     }
 
