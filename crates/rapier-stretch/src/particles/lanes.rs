@@ -128,15 +128,6 @@ pub(super) trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn scatter(self, value: Self::F, to: &mut [f32], slots: &[u32]) {
-        let mut lanes = [0.0; super::BLOCK];
-        self.store(value, &mut lanes, 0);
-        for i in 0..Self::N {
-            to[slots[i] as usize] = lanes[i];
-        }
-    }
-
-    #[inline(always)]
     fn splat_vector<const D: usize>(self, value: [f32; D]) -> Vector<Self::F, D> {
         let mut vector = [self.splat(0.0); D];
         for axis in 0..D {
@@ -311,13 +302,6 @@ impl<'a, const D: usize> Field<&'a mut [f32], D> {
     pub fn store<L: Lanes>(&mut self, l: L, at: usize, value: Vector<L::F, D>) {
         for axis in 0..D {
             l.store(value.0[axis], self.0[axis], at);
-        }
-    }
-
-    #[inline(always)]
-    pub fn scatter<L: Lanes>(&mut self, l: L, slots: &[u32], value: Vector<L::F, D>) {
-        for axis in 0..D {
-            l.scatter(value.0[axis], self.0[axis], slots);
         }
     }
 }

@@ -12,13 +12,17 @@ mod column;
 mod grid;
 mod kernels;
 mod lanes;
+mod order;
+mod quads;
 
 use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column};
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
+pub(crate) use kernels::{Gaps, Search, Seeker};
 pub use lanes::LaneWidth;
+pub(crate) use order::ranks;
 
 /// The state of a set of particles in `D` dimensions.
 #[derive(Clone, Debug)]
@@ -28,6 +32,10 @@ pub(crate) struct Particles<const D: usize> {
     predicted: [Column; D],
     velocity: [Column; D],
     inv_mass: Column,
+    /// Scratch for the kernels that gather.
+    records: Vec<quads::Record>,
+    /// What the hinges move each particle by in a substep, until they are solved again.
+    bending: [Column; D],
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
     pub lanes: LaneWidth,
@@ -43,6 +51,8 @@ impl<const D: usize> Particles<D> {
             predicted: Column::zeros_per_axis(slots),
             velocity: Column::zeros_per_axis(slots),
             inv_mass: Column::filled(slots, 0.0),
+            records: Vec::new(),
+            bending: Column::zeros_per_axis(0),
             spans,
             lanes: LaneWidth::native(),
             tally: None,

@@ -28,6 +28,22 @@ struct Side {
     apex: u32,
 }
 
+struct Hinge {
+    corners: [u32; 4],
+    weights: [f32; 4],
+    /// At rest.
+    angle: f32,
+    compliance: f32,
+    /// At which it would swing its own triangles, in rad/s.
+    frequency: f32,
+}
+
+fn typical_frequency(hinges: &[Hinge]) -> f32 {
+    let mut all: Vec<_> = hinges.iter().map(|hinge| hinge.frequency).collect();
+    all.sort_unstable_by(f32::total_cmp);
+    all.get(all.len() / 2).copied().unwrap_or(0.0)
+}
+
 impl Fabric {
     /// Makes the loose constraints anew. `slot` gives a particle's slot.
     ///
@@ -43,7 +59,8 @@ impl Fabric {
                 sides.push(Side { ends: [a.min(b), a.max(b)], triangle, apex });
             }
         }
-        sides.sort_unstable();
+        // In the order of their slots, so that a pass runs through memory from end to end.
+        sides.sort_by_cached_key(|side| (side.ends.map(&slot).into_iter().min(), *side));
 
         let (mut threads, mut diagonals, mut hinges) = (Vec::new(), Vec::new(), Vec::new());
         for sides in sides.chunk_by(|a, b| a.ends == b.ends) {
@@ -71,19 +88,23 @@ impl Fabric {
             threads: Edges::new(threads.iter().map(|&(ends, l, c)| (ends.map(&slot), l, c)), SPARE),
             diagonals: Edges::new(diagonals, SPARE),
             hinges: Hinges::new(
-                hinges.iter().map(|&(at, k, b, c)| (at.map(&slot), k, b, c)),
+                hinges
+                    .iter()
+                    .map(|it| (it.corners.map(&slot), it.weights, it.angle, it.compliance)),
+                typical_frequency(&hinges),
                 SPARE,
             ),
         };
     }
 
-    /// The weights, the angle at rest and the compliance of the hinge from `a` to `b`, between the
-    /// triangles that reach to `c` and `d`. Each of those is `height` away from its `foot` on the hinge.
+    /// The hinge from `a` to `b`, between the triangles that reach to `c` and `d`. Each of those is
+    /// `height` away from its `foot` on the hinge.
     ///
     /// ```text
     /// bend = Σ (apex − foot) / height        k = bend stiffness · length / mean height
+    /// frequency² = k · Σ weight² / the mass of the two triangles
     /// ```
-    fn hinge(&self, corners: [u32; 4]) -> Option<([u32; 4], [f32; 4], f32, f32)> {
+    fn hinge(&self, corners: [u32; 4]) -> Option<Hinge> {
         let [a, b, c, d] = corners.map(|corner| self.rest[corner as usize]);
         let (along, length) = (b - a).normalize_and_length();
         let (mut weights, mut bend, mut heights) = ([0.0; 4], Vector::ZERO, 0.0);
@@ -98,11 +119,10 @@ impl Fabric {
             weights[corner] = 1.0 / height;
             (bend, heights) = (bend + out, heights + height);
         }
-        Some((
-            corners,
-            weights,
-            bend.length(),
-            0.5 * heights / (self.stiffness.bend.abs() * length),
-        ))
+        let compliance = 0.5 * heights / (self.stiffness.bend.abs() * length);
+        let mobility =
+            weights.iter().map(|k| k * k).sum::<f32>() / (0.5 * self.density * length * heights);
+        let frequency = (mobility / compliance).sqrt();
+        Some(Hinge { corners, weights, angle: bend.length(), compliance, frequency })
     }
 }

@@ -4,6 +4,7 @@ mod air;
 mod builder;
 mod fabric;
 mod forces;
+mod geodesic;
 mod leash;
 mod loose;
 mod pattern;

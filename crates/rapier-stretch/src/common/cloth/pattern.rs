@@ -7,7 +7,7 @@ use super::loose::Loose;
 use super::weave::Weave;
 use crate::check;
 use crate::error::Result;
-use crate::particles::{BLOCK, Grid, Particles};
+use crate::particles::{BLOCK, Grid, Particles, ranks};
 
 /// A cloth's shape, before it has a material.
 pub(super) struct Pattern {
@@ -81,9 +81,11 @@ impl Pattern {
         }
         // The first block stays empty, as it does in a grid.
         fabric.loose.triangles.extend(0..self.triangles.len());
-        fabric.tie_loose(|index| index + BLOCK as u32);
+        let ranks = ranks(self.points.iter().map(|point| point.to_array()));
+        fabric.tie_loose(|index| ranks[index as usize] + BLOCK as u32);
         let areas = self.triangles.iter().enumerate().map(|(i, &t)| (t, fabric.rest_area(i)));
-        let members = (BLOCK..).zip(lump_masses(mass, count, areas)).collect();
+        let slots = ranks.iter().map(|&rank| rank as usize + BLOCK);
+        let members = slots.zip(lump_masses(mass, count, areas)).collect();
         let particles =
             Particles::new(BLOCK + count, std::iter::once(BLOCK..BLOCK + count).collect());
         (fabric, particles, members)

@@ -38,6 +38,9 @@ pub(super) fn nearest_pins(
         }
     }
 
+    if fabric.weave.is_none() {
+        super::geodesic::straighten(fabric, &mut nearest);
+    }
     // On a whole grid the way is straight, and shorter than any path along edges.
     let straight = fabric.weave.is_some() && fabric.torn == 0;
     let reached = nearest.into_iter().enumerate().filter(|(_, (path, _))| path.is_normal());

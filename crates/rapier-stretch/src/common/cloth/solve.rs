@@ -24,7 +24,7 @@ impl Fabric {
         (tethers, elapsed): (&Tethers<DIM>, f32),
         h: f32,
     ) {
-        self.solve_shear_and_bending(particles, h);
+        self.solve_shear_and_bending(particles, elapsed, h);
         // A second pass over compliant threads would double their stiffness.
         let rigid = self.stiffness.stretch.is_none();
         for _ in 0..if rigid { settings.iterations } else { 1 } {
@@ -52,8 +52,8 @@ impl Fabric {
         woven.fold(particles.worst_gathered_edge(&self.loose.threads, with_pinned), f32::max)
     }
 
-    fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, h: f32) {
-        particles.solve_hinges(&self.loose.hinges, h);
+    fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, elapsed: f32, h: f32) {
+        particles.solve_hinges(&self.loose.hinges, elapsed, h);
         for bends in self.weave.iter().flat_map(|weave| &weave.bends) {
             particles.solve_bends(bends, h);
         }

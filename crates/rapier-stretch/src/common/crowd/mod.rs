@@ -1,13 +1,19 @@
 //! Stepping cloths and soft bodies, alone or together with those that they may touch.
 
+mod friction;
+mod listing;
+mod lists;
 mod meetings;
+mod motion;
 mod pair;
+mod survey;
 
 use super::StretchEvent;
 use super::rapier::*;
 use super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::surroundings::Surroundings;
 use super::swarm::Swarm;
+pub(super) use friction::Footholds;
 use meetings::Meetings;
 
 /// One substep of a step, with its times in s.

@@ -12,6 +12,7 @@ pub(super) use handling::weights_within;
 pub(super) use press::Tie;
 
 use super::contact::Surface;
+use super::crowd::Footholds;
 use super::host::RapierSets;
 use super::rapier::*;
 use super::{skin, space};
@@ -60,6 +61,7 @@ pub(super) struct Swarm {
     one_way: bool,
     pub collide_objects: bool,
     pub contacts: Contacts,
+    pub footholds: Footholds,
     pub partners: Partners,
     pub faulted: bool,
 }
@@ -96,6 +98,7 @@ impl Swarm {
             one_way,
             collide_objects,
             contacts: Contacts::default(),
+            footholds: Footholds::default(),
             partners: Partners::default(),
             faulted: false,
         };

@@ -1,13 +1,33 @@
 //! Sorting constraints between arbitrary slots into batches that lanes can share.
 
 use crate::particles::BLOCK;
+use crate::particles::lanes::Lanes;
+
+/// The most constraints in a batch.
+pub(super) const BATCH: usize = 4 * BLOCK;
 
 /// Constraints of `K` slots and `V` numbers each, of which no two share a slot.
 #[derive(Clone, Debug)]
 pub(super) struct Batch<const K: usize, const V: usize> {
     pub len: usize,
-    pub slots: [[u32; BLOCK]; K],
-    pub values: [[f32; BLOCK]; V],
+    pub slots: [[u32; BATCH]; K],
+    pub values: [[f32; BATCH]; V],
+}
+
+impl<const K: usize, const V: usize> Batch<K, V> {
+    /// The first of each group of constraints that fills the lanes.
+    #[inline(always)]
+    pub fn lanes<L: Lanes>(&self) -> impl Iterator<Item = usize> + use<L, K, V> {
+        (0..self.len.min(BATCH).div_ceil(L::N)).map(|group| group * L::N)
+    }
+}
+
+/// Constraints in the order that they are solved in.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Coloured<const K: usize, const V: usize> {
+    pub batches: Vec<Batch<K, V>>,
+    /// The first slot of each block that they touch.
+    pub blocks: Vec<u32>,
 }
 
 /// Puts each constraint, in the order given, into the first colour that has none of its slots. Unused
@@ -16,7 +36,7 @@ pub(super) fn colour<const K: usize, const V: usize>(
     constraints: impl Iterator<Item = ([u32; K], [f32; V])>,
     spare: u32,
     padding: [f32; V],
-) -> Vec<Batch<K, V>> {
+) -> Coloured<K, V> {
     let mut colours: Vec<Vec<Batch<K, V>>> = Vec::new();
     // The colours that each slot is in, as bits. Past those, each constraint is a colour of its own.
     let mut used: Vec<u64> = Vec::new();
@@ -32,9 +52,9 @@ pub(super) fn colour<const K: usize, const V: usize>(
         colours.resize_with(colours.len().max(colour + 1), Vec::new);
 
         let batches = &mut colours[colour];
-        if batches.last().is_none_or(|batch| batch.len == BLOCK) {
-            let values = padding.map(|value| [value; BLOCK]);
-            batches.push(Batch { len: 0, slots: [[spare; BLOCK]; K], values });
+        if batches.last().is_none_or(|batch| batch.len == BATCH) {
+            let values = padding.map(|value| [value; BATCH]);
+            batches.push(Batch { len: 0, slots: [[spare; BATCH]; K], values });
         }
         let last = batches.len() - 1;
         let batch = &mut batches[last];
@@ -42,5 +62,10 @@ pub(super) fn colour<const K: usize, const V: usize>(
         (0..V).for_each(|v| batch.values[v][batch.len] = values[v]);
         batch.len += 1;
     }
-    colours.into_iter().flatten().collect()
+    let batches: Vec<_> = colours.into_iter().flatten().collect();
+    let slots = batches.iter().flat_map(|batch| batch.slots.as_flattened());
+    let mut blocks: Vec<_> = slots.map(|slot| slot - slot % BLOCK as u32).collect();
+    blocks.sort_unstable();
+    blocks.dedup();
+    Coloured { batches, blocks }
 }

@@ -1,14 +1,16 @@
 //! Distance constraints between arbitrary slots, for whatever is not a grid.
 
-use super::colour::{Batch, colour};
+use super::colour::{Coloured, colour};
 use super::edge::share;
+use super::records::{Stage, pack, unpack};
 use super::tally::{Tally, with_tally};
 use crate::particles::lanes::{Field, Lanes, with_lanes};
+use crate::particles::quads::Gather;
 use crate::particles::{DEAD, Particles};
 
 /// Edges, each with its rest length squared and its compliance.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Edges(Vec<Batch<2, 2>>);
+pub(crate) struct Edges(Coloured<2, 2>);
 
 impl Edges {
     /// Sorts `(slots, rest length, compliance)` edges. `spare` is an empty slot.
@@ -21,14 +23,14 @@ impl Edges {
 impl<const D: usize> Particles<D> {
     /// One pass over `edges`, with the same law as [`Particles::solve_edges`].
     pub fn solve_gathered_edges(&mut self, edges: &Edges, firmness: f32, h: f32) {
-        if !edges.0.is_empty() {
+        if !edges.0.batches.is_empty() {
             with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, firmness, h));
         }
     }
 
     /// One pass that shortens the edges longer than `ratio` times their rest length to that.
     pub fn limit_gathered_edges(&mut self, edges: &Edges, ratio: f32) {
-        if !edges.0.is_empty() {
+        if !edges.0.batches.is_empty() {
             with_tally!(self, l, t => solve::<_, D, true>(l, self, t, edges, ratio, 1.0));
         }
     }
@@ -43,7 +45,7 @@ impl<const D: usize> Particles<D> {
 
 /// `factor` is the limit's ratio, or else the firmness.
 #[inline(always)]
-fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
+fn solve<L: Gather, const D: usize, const LIMIT: bool>(
     l: L,
     particles: &mut Particles<D>,
     tally: &mut impl Tally<L, D>,
@@ -51,17 +53,16 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     factor: f32,
     h: f32,
 ) {
-    let slots = particles.slots();
-    let mut position = Field::write(&mut particles.position, slots);
-    let inv_mass = &particles.inv_mass[..slots];
+    let Particles { position, inv_mass, records, .. } = particles;
     let (zero, inv_h_squared) = (l.splat(0.0), l.splat(1.0 / (h * h)));
     let (ratio_squared, give) = (l.splat(factor * factor), l.splat(1.0 / factor));
+    let mut stage = Stage::new();
 
-    for batch in &edges.0 {
-        for i in (0..batch.len).step_by(L::N) {
-            let (a, b) = (&batch.slots[0][i..i + L::N], &batch.slots[1][i..i + L::N]);
-            let (xa, xb) = (position.gather(l, a), position.gather(l, b));
-            let (wa, wb) = (l.gather(inv_mass, a), l.gather(inv_mass, b));
+    pack(l, (position, inv_mass), &edges.0.blocks, records);
+    for batch in &edges.0.batches {
+        stage.gather(l, records, batch);
+        for i in batch.lanes::<L>() {
+            let ((xa, wa), (xb, wb)) = (stage.load(l, 0, i), stage.load(l, 1, i));
             let (rest_squared, c) = (l.load(&batch.values[0], i), l.load(&batch.values[1], i));
             let d = xb - xa;
             let s = if LIMIT {
@@ -69,14 +70,16 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             } else {
                 share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
             };
-            position.scatter(l, a, xa + d * (wa * s));
-            position.scatter(l, b, xb - d * (wb * s));
+            stage.store(l, 0, i, xa + d * (wa * s));
+            stage.store(l, 1, i, xb - d * (wb * s));
             // A rigid edge between two pins has no force that could be told.
             let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
-            tally.add(a[0] as usize, d * s);
-            tally.add(b[0] as usize, d * (zero - s));
+            tally.add(batch.slots[0][i] as usize, d * s);
+            tally.add(batch.slots[1][i] as usize, d * (zero - s));
         }
+        stage.scatter(l, records, batch);
     }
+    unpack(l, records, &edges.0.blocks, position);
 }
 
 #[inline(always)]
@@ -90,8 +93,8 @@ fn worst_squared<L: Lanes, const D: usize>(
     let (zero, least) = (l.splat(0.0), l.splat(least_inv_mass));
 
     let mut worst = zero;
-    for batch in &edges.0 {
-        for i in (0..batch.len).step_by(L::N) {
+    for batch in &edges.0.batches {
+        for i in batch.lanes::<L>() {
             let (a, b) = (&batch.slots[0][i..i + L::N], &batch.slots[1][i..i + L::N]);
             let d = position.gather(l, b) - position.gather(l, a);
             let w = l.gather(&particles.inv_mass, a) + l.gather(&particles.inv_mass, b);

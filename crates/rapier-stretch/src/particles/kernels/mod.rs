@@ -8,16 +8,21 @@ mod bend;
 mod colour;
 mod contact;
 mod edge;
+mod gap;
 mod gathered;
 mod hinge;
 mod integrate;
+mod near;
+mod records;
 mod tally;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};
 pub(crate) use contact::{ContactBlock, Plane};
+pub(crate) use gap::Gaps;
 pub(crate) use gathered::Edges;
 pub(crate) use hinge::Hinges;
+pub(crate) use near::{Search, Seeker};
 pub(crate) use tether::Tethers;
 
 /// Added to a denominator that may be zero along with its numerator.
