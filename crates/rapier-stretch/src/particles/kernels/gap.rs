@@ -115,7 +115,7 @@ fn from_triangle<L: Lanes, const D: usize>(
     let n = (a - b).cross(a - c);
     let over = n * (a.dot(n) / (n.dot(n) + l.splat(TINY)));
     let inside = l.min(l.min(a.cross(b).dot(n), b.cross(c).dot(n)), c.cross(a).dot(n));
-    if_less(l, [l.splat(0.0), inside], over, beside)
+    l.if_positive(inside, over, beside)
 }
 
 #[inline(always)]
@@ -124,18 +124,5 @@ fn shorter<L: Lanes, const D: usize>(
     a: Vector<L::F, D>,
     b: Vector<L::F, D>,
 ) -> Vector<L::F, D> {
-    if_less(l, [a.dot(a), b.dot(b)], a, b)
-}
-
-#[inline(always)]
-fn if_less<L: Lanes, const D: usize>(
-    l: L,
-    [a, b]: [L::F; 2],
-    mut then: Vector<L::F, D>,
-    otherwise: Vector<L::F, D>,
-) -> Vector<L::F, D> {
-    for (then, otherwise) in then.0.iter_mut().zip(otherwise.0) {
-        *then = l.if_less(a, b, *then, otherwise);
-    }
-    then
+    l.if_positive(b.dot(b) - a.dot(a), a, b)
 }

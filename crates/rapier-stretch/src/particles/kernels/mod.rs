@@ -8,13 +8,17 @@ mod bend;
 mod colour;
 mod contact;
 mod edge;
+mod extent;
 mod gap;
 mod gathered;
 mod hinge;
 mod integrate;
+mod moments;
 mod near;
 mod records;
+mod rounded;
 mod tally;
+mod tension;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};
@@ -22,7 +26,10 @@ pub(crate) use contact::{ContactBlock, Plane};
 pub(crate) use gap::Gaps;
 pub(crate) use gathered::Edges;
 pub(crate) use hinge::Hinges;
+pub(crate) use moments::{Affine, Moments};
 pub(crate) use near::{Search, Seeker};
+pub(crate) use rounded::{Flight, LOOKS, RoundedBox};
+pub(crate) use tension::Pull;
 pub(crate) use tether::Tethers;
 
 /// Added to a denominator that may be zero along with its numerator.
