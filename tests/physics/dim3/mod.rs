@@ -1,5 +1,6 @@
 #[path = "../common/mod.rs"]
 mod common;
+mod folds;
 mod hinges;
 mod sheets;
 mod towing;

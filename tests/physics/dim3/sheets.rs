@@ -3,7 +3,7 @@
 use super::common::lab::*;
 
 /// A level square sheet centred over the origin.
-fn sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
+pub fn sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
     let corner = Vector::new(-0.5 * size, height, -0.5 * size);
     ClothBuilder::grid(side, side, size / (side - 1) as f32)
         .origin(corner)
@@ -154,7 +154,7 @@ fn a_uv_sphere_is_welded_and_drawn_smooth() {
 }
 
 /// The number of times that a thread of `a` passes through a triangle of `b`.
-fn crossings(a: &Cloth, b: &Cloth) -> usize {
+pub fn crossings(a: &Cloth, b: &Cloth) -> usize {
     let pierces = |ends: [Vector; 2], corners: [Vector; 3]| {
         let ray = Ray::new(ends[0], ends[1] - ends[0]);
         // A thread that lies in a triangle's plane, as on the floor, does not pass through it.
