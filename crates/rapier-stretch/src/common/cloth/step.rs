@@ -13,8 +13,8 @@ use crate::{EventKind, STANDARD_GRAVITY, clock};
 /// By default, substeps are short enough that the solver gives way by this strain at the top of a
 /// hanging cloth, before the tethers take up most of it.
 const SAG_STRAIN: f32 = 0.02;
-/// With its stays, a grid carries this many times the load at the same worst strain. Its mean strain is
-/// then still about half of what it was.
+/// With its stays, a grid carries this many times the load at about the same worst strain, and at
+/// little over half the mean strain.
 const STAYED_LOAD: f32 = 6.0;
 /// By default, rigid threads give way by this strain under their `tear_force`.
 const TEARING_STRAIN: f32 = 0.1;

@@ -15,7 +15,8 @@ pub struct Member {
     pub closed: bool,
     friction: f32,
     thickness: f32,
-    groups: InteractionGroups,
+    /// `None` if it meets no other objects.
+    groups: Option<InteractionGroups>,
     /// How far apart its own layers rest, if they collide.
     fold: Option<f32>,
 }
@@ -58,7 +59,7 @@ impl Survey {
         if a.first == b.first {
             return a.fold;
         }
-        a.groups.test(b.groups).then_some(a.thickness + b.thickness)
+        a.groups?.test(b.groups?).then_some(a.thickness + b.thickness)
     }
 
     pub fn friction(&self, a: u32, b: u32) -> f32 {
@@ -93,7 +94,7 @@ impl Survey {
             closed: member.is_closed(),
             friction: swarm.surface.friction,
             thickness: swarm.thickness,
-            groups: swarm.surface.groups,
+            groups: swarm.collide_objects.then_some(swarm.surface.groups),
             fold: rest.map(|_| fold),
         });
     }
