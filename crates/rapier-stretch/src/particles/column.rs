@@ -22,16 +22,21 @@ impl Column {
 
     /// Adds slots that hold `value`, until there are at least `slots`.
     pub fn grow(&mut self, slots: usize, value: f32) {
-        // A tear adds a few slots to thousands, which is no reason to double the memory.
         let blocks = self.0.len().max(slots.div_ceil(BLOCK));
-        if blocks > self.0.capacity() {
-            self.0.reserve_exact(blocks + self.0.len() / 16 - self.0.len());
-        }
+        make_room(&mut self.0, blocks);
         self.0.resize(blocks, Block([value; BLOCK]));
     }
 
     pub fn zeros_per_axis<const D: usize>(slots: usize) -> [Self; D] {
         std::array::from_fn(|_| Self::filled(slots, 0.0))
+    }
+}
+
+/// Lets `items` hold `len`. A tear adds a few particles to thousands, which is no reason to double the
+/// memory, as a `Vec` would.
+pub(crate) fn make_room<T>(items: &mut Vec<T>, len: usize) {
+    if len > items.capacity() {
+        items.reserve_exact(len + len / 16 - items.len());
     }
 }
 

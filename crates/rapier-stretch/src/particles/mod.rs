@@ -17,7 +17,7 @@ mod quads;
 
 use std::ops::Range;
 
-pub(crate) use column::{BLOCK, Column};
+pub(crate) use column::{BLOCK, Column, make_room};
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};

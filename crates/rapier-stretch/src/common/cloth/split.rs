@@ -5,6 +5,7 @@ use super::super::swarm::weights_within;
 use super::super::{StretchEvent, skin};
 use super::Cloth;
 use crate::error::Result;
+use crate::particles::make_room;
 use crate::{EventKind, check};
 
 /// Each half of a split particle gets at least this share of its mass.
@@ -128,6 +129,7 @@ impl Cloth {
         if let Some(air) = &mut self.air {
             air.copy(self.swarm.slot(old as usize), self.swarm.slot(new as usize));
         }
+        make_room(&mut fabric.rest, new as usize + 1);
         fabric.rest.push(fabric.rest[old as usize]);
         fabric.sources.push(fabric.sources[old as usize]);
         for &triangle in &moved {

@@ -16,7 +16,7 @@ use super::crowd::Footholds;
 use super::host::RapierSets;
 use super::rapier::*;
 use super::{skin, space};
-use crate::particles::Particles;
+use crate::particles::{Particles, make_room};
 use contacts::Contacts;
 use partner::Partners;
 
@@ -188,6 +188,8 @@ impl Swarm {
         self.particles.set_position(slot, self.particles.position(from));
         self.particles.set_velocity(slot, self.particles.velocity(from));
         self.contacts.copy(from, slot);
+        make_room(&mut self.positions, self.slots.len() + 1);
+        make_room(&mut self.previous, self.slots.len() + 1);
         self.slots.push(slot as u32);
         self.masses.push(mass);
         self.positions.push(self.positions[old]);
