@@ -54,7 +54,7 @@ impl Meetings {
             self.list_pairs(members, stride * (1.0 + tick.remaining / tick.h));
             self.strayed = stride;
         }
-        for pair in self.pairs.iter_mut().filter(|pair| pair.due <= self.strayed) {
+        for pair in self.pairs.iter_mut().filter(|pair| pair.is_due(self.strayed)) {
             let clearance =
                 if pair.foothold.is_some() { 0.0 } else { pair.clearance(&self.motion.now) };
             if clearance > 0.0 {

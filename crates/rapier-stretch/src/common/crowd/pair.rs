@@ -9,6 +9,9 @@ use super::survey::Survey;
 
 /// Two parts of one cloth never meet if they were built within this many times their resting distance.
 const NEIGHBOURHOOD: f32 = 1.2;
+/// Within this share of their resting distance, two parts graze: the pushes of other contacts make and
+/// break theirs. They are then looked at in every substep, and keep their foothold.
+const GRAZING: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -34,7 +37,7 @@ pub struct Pair {
     pub normal: Vector,
     /// They cannot touch until the particles have strayed this far since they were listed.
     pub due: f32,
-    /// While they touch.
+    /// While they touch or graze.
     pub foothold: Option<Foothold>,
 }
 
@@ -60,6 +63,11 @@ impl Kind {
 impl Pair {
     pub fn key(&self) -> Key {
         (self.kind, self.corners)
+    }
+
+    /// Whether they may touch, now that the particles have `strayed` so far.
+    pub fn is_due(&self, strayed: f32) -> bool {
+        self.due <= strayed + GRAZING * self.distance
     }
 
     /// The least room that they have at `points`, judged along the latest normal, which is cheap.
@@ -88,6 +96,7 @@ impl Pair {
         let now = between(corners, weights, &motion.now);
         let depth = wanted - now.dot(normal);
         if depth <= 0.0 {
+            self.foothold = foothold.filter(|_| -depth < GRAZING * self.distance);
             return;
         }
         if foothold.is_none() && self.are_neighbours(survey) {

@@ -1,11 +1,26 @@
 //! The particles, faces and hems of all the members of a crowd, numbered as one.
 
 use super::super::rapier::*;
+use super::super::swarm::Swarm;
 use super::Deformable;
 use super::lists::Lists;
 
 /// The layers of one cloth rest at most this many edges apart, or a fold would be pushed open.
 const WIDEST_FOLD: f32 = 0.5;
+/// In a default substep, no particle moves by more than this share of that gap.
+const LONGEST_STRIDE: f32 = 0.4;
+
+impl Swarm {
+    /// The longest substep, in s, in which its layers cannot be driven through each other.
+    pub fn folding_substep(&self) -> f32 {
+        LONGEST_STRIDE * self.fold() / self.speed()
+    }
+
+    /// How far apart its own layers rest.
+    fn fold(&self) -> f32 {
+        (2.0 * self.thickness).min(WIDEST_FOLD * self.spacing)
+    }
+}
 
 /// How one member meets others.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +101,7 @@ impl Survey {
         self.rest.extend_from_slice(rest.unwrap_or_default());
         self.rest.resize(end, Vector::ZERO);
 
-        let fold = (2.0 * swarm.thickness).min(WIDEST_FOLD * swarm.spacing);
+        let fold = swarm.fold();
         self.spacing = self.spacing.min(swarm.spacing);
         self.widest_gap = self.widest_gap.max(if alone { fold } else { 2.0 * swarm.thickness });
         self.members.push(Member {
