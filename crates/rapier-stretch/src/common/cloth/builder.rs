@@ -111,7 +111,7 @@ impl ClothBuilder {
     /// Any mesh of triangles, with its `vertices` in m. It is at rest in that shape, flat or not.
     ///
     /// Vertices that lie in one place become one particle, and triangles may be wound either way. A
-    /// mesh is over ten times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
+    /// mesh is about three times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
@@ -247,7 +247,7 @@ impl ClothBuilder {
     }
 
     /// Whether its layers collide with each other. They rest two thicknesses apart, or half an edge if
-    /// that is less. Default: false.
+    /// that is less. While it moves fast, it takes more substeps by default. Default: false.
     pub fn self_collision(mut self, collide: bool) -> Self {
         self.settings.self_collision = collide;
         self

@@ -51,6 +51,14 @@ impl Deformable for Cloth {
         false
     }
 
+    fn is_fragile(&self) -> bool {
+        self.settings.tear_strain.or(self.settings.tear_force).is_some()
+    }
+
+    fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {
+        bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
+    }
+
     fn begin_step(
         &mut self,
         around: &Surroundings<'_>,
@@ -133,6 +141,9 @@ impl Cloth {
         }
         if let Some(stiffness) = fabric.stiffness.stretch {
             h_squared = h_squared.min(0.05 * mass / stiffness);
+        }
+        if self.settings.self_collision {
+            h_squared = h_squared.min(self.swarm.folding_substep().powi(2));
         }
         let longest = h_squared.sqrt().clamp(SUBSTEP_RANGE.0, SUBSTEP_RANGE.1);
         clock::substeps(around.dt, longest.min(self.swarm.longest_substep()), MAX_SUBSTEPS)
