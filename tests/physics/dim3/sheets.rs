@@ -3,7 +3,7 @@
 use super::common::lab::*;
 
 /// A level square sheet centred over the origin.
-fn sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
+pub fn sheet(side: usize, size: f32, height: f32) -> ClothBuilder {
     let corner = Vector::new(-0.5 * size, height, -0.5 * size);
     ClothBuilder::grid(side, side, size / (side - 1) as f32)
         .origin(corner)
@@ -154,7 +154,7 @@ fn a_uv_sphere_is_welded_and_drawn_smooth() {
 }
 
 /// The number of times that a thread of `a` passes through a triangle of `b`.
-fn crossings(a: &Cloth, b: &Cloth) -> usize {
+pub fn crossings(a: &Cloth, b: &Cloth) -> usize {
     let pierces = |ends: [Vector; 2], corners: [Vector; 3]| {
         let ray = Ray::new(ends[0], ends[1] - ends[0]);
         // A thread that lies in a triangle's plane, as on the floor, does not pass through it.
@@ -199,6 +199,23 @@ fn a_cloth_lies_on_another_without_crossing_it() {
     assert_eq!((crossings(under, over), crossings(over, under)), (0, 0));
     // Each has a thickness of 1 cm on either side.
     assert_near(over.bounds().maxs.y - 0.3, 0.03, 0.2);
+}
+
+/// Rigid threads keep their length. Released level, a fine curtain pulls with three times its weight at
+/// the bottom of its swing, and then cracks like a whip.
+#[test]
+fn a_fine_curtain_swings_without_stretching() {
+    let spacing = 1.0 / 63.0;
+    let sheet = ClothBuilder::grid(64, 64, spacing).u(Vector::X).v(Vector::Z).pinned(Pins::Top);
+    let mut cloth = sheet.standalone(at(0.0, -G)).unwrap();
+    cloth.set_air_density(0.0).unwrap();
+    for _ in 0..100 {
+        cloth.step(DT).unwrap();
+        let at = |index: u32| cloth.positions()[index as usize];
+        let strains = cloth.edges().map(|[a, b]| (at(a).distance(at(b)) / spacing - 1.0).abs());
+        let mean = strains.sum::<f32>() / cloth.edges().count() as f32;
+        assert!(mean < 0.007, "{mean}");
+    }
 }
 
 /// The sail is on a mast, a gaff and a hinged boom, and a rope holds its clew. The air's force on a face is

@@ -12,14 +12,18 @@ mod column;
 mod grid;
 mod kernels;
 mod lanes;
+mod order;
+mod quads;
 
 use std::ops::Range;
 
-pub(crate) use column::{BLOCK, Column};
+pub(crate) use column::{BLOCK, Column, make_room};
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
+pub(crate) use kernels::{Gaps, Search, Seeker};
 pub use lanes::LaneWidth;
+pub(crate) use order::ranks;
 
 /// The state of a set of particles in `D` dimensions.
 #[derive(Clone, Debug)]
@@ -31,6 +35,10 @@ pub(crate) struct Particles<const D: usize> {
     /// Zero where a slot is empty. A pin keeps its mass, and has no inverse mass.
     mass: Column,
     inv_mass: Column,
+    /// Scratch for the kernels that gather.
+    records: Vec<quads::Record>,
+    /// What the hinges move each particle by in a substep, until they are solved again.
+    bending: [Column; D],
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
     pub lanes: LaneWidth,
@@ -47,6 +55,8 @@ impl<const D: usize> Particles<D> {
             velocity: Column::zeros_per_axis(slots),
             mass: Column::filled(slots, 0.0),
             inv_mass: Column::filled(slots, 0.0),
+            records: Vec::new(),
+            bending: Column::zeros_per_axis(0),
             spans,
             lanes: LaneWidth::native(),
             tally: None,

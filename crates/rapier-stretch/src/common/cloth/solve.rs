@@ -25,7 +25,7 @@ impl Fabric {
         (tethers, elapsed): (&Tethers<DIM>, f32),
         h: f32,
     ) {
-        self.solve_shear_and_bending(particles, h);
+        self.solve_shear_and_bending(particles, elapsed, h);
         for _ in 0..self.passes(settings) {
             for stays in self.stays(settings) {
                 particles.limit_edges(stays, self.spacing * STAY as f32);
@@ -66,8 +66,8 @@ impl Fabric {
         woven.fold(particles.worst_gathered_edge(&self.loose.threads, with_pinned), f32::max)
     }
 
-    fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, h: f32) {
-        particles.solve_hinges(&self.loose.hinges, h);
+    fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, elapsed: f32, h: f32) {
+        particles.solve_hinges(&self.loose.hinges, elapsed, h);
         for bends in self.weave.iter().flat_map(|weave| &weave.bends) {
             particles.solve_bends(bends, h);
         }

@@ -1,8 +1,13 @@
 //! Stepping cloths and soft bodies, alone or together with those that they may touch.
 
+mod friction;
+mod listing;
+mod lists;
 mod meetings;
+mod motion;
 mod pair;
 mod rest;
+mod survey;
 
 use super::StretchEvent;
 use super::rapier::*;
@@ -11,6 +16,7 @@ use super::surroundings::Surroundings;
 use super::swarm::Swarm;
 use crate::check::MAX_SUBSTEPS;
 use crate::clock;
+pub(super) use friction::Footholds;
 use meetings::Meetings;
 pub(super) use rest::Bedtime;
 

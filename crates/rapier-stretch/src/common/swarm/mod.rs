@@ -12,11 +12,12 @@ pub(super) use handling::weights_within;
 pub(super) use press::Tie;
 
 use super::contact::Surface;
+use super::crowd::Footholds;
 use super::host::RapierSets;
 use super::rapier::*;
 use super::sleep::Slumber;
 use super::{skin, space};
-use crate::particles::Particles;
+use crate::particles::{Particles, make_room};
 use contacts::Contacts;
 use partner::Partners;
 
@@ -61,6 +62,7 @@ pub(super) struct Swarm {
     one_way: bool,
     pub collide_objects: bool,
     pub contacts: Contacts,
+    pub footholds: Footholds,
     pub partners: Partners,
     pub faulted: bool,
     /// The greatest acceleration that ropes and ties give a particle: as the substeps are sized for, and
@@ -102,6 +104,7 @@ impl Swarm {
             one_way,
             collide_objects,
             contacts: Contacts::default(),
+            footholds: Footholds::default(),
             partners: Partners::default(),
             faulted: false,
             tugs: [0.0; 2],
@@ -193,6 +196,8 @@ impl Swarm {
         self.particles.set_position(slot, self.particles.position(from));
         self.particles.set_velocity(slot, self.particles.velocity(from));
         self.contacts.copy(from, slot);
+        make_room(&mut self.positions, self.slots.len() + 1);
+        make_room(&mut self.previous, self.slots.len() + 1);
         self.slots.push(slot as u32);
         self.masses.push(mass);
         self.positions.push(self.positions[old]);
