@@ -79,6 +79,9 @@ pub(crate) fn size(field: &'static str, value: f32) -> Result<f32> {
     require((1e-6..=1e6).contains(&value), field, value, allowed)
 }
 
+/// The most particles that one cloth or soft body is built with.
+pub(crate) const MAX_PARTICLES: usize = 1 << 20;
+
 /// The most substeps that an object takes in one step.
 pub(crate) const MAX_SUBSTEPS: usize = 1024;
 

@@ -34,6 +34,7 @@ mod command;
 mod error;
 mod event;
 mod handle;
+mod hasher;
 mod info;
 mod label;
 mod particles;
@@ -54,6 +55,7 @@ pub use event::{Event, EventKind};
 pub use handle::{
     ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, RopeHandle, SoftShellHandle,
 };
+pub use hasher::StateHasher;
 pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
 pub use particles::LaneWidth;
 pub use preset::{ClothPreset, LinkPreset};

@@ -33,7 +33,10 @@ pub use drawing::{RopeCaps, RopeCurve, RopeMesh};
 pub use governor::Governor;
 pub use gravity::{Gravity, GravityField};
 pub use hinge_chain::{HingeChain, HingeChainBuilder};
-pub use host::{Capabilities, Capability, Forces, PhysicsHost, RapierSets, StepContext};
+pub use host::{
+    Capabilities, CapabilitiesSnapshot, Capability, Forces, HostSnapshot, PhysicsHost, RapierSets,
+    StepContext,
+};
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use link::{Link, LinkBuilder};
 pub use mesh::{ClothMesh, SoftShellMesh, SurfaceMesh};
@@ -62,10 +65,11 @@ pub mod prelude {
         Breakable, Capabilities, Gravity, GravityField, HingeChain, HingeChainBuilder, JointBreak,
         JointLoad, JointStrength, RopeCaps, RopeCurve, RopeMesh,
     };
+    pub use super::{CapabilitiesSnapshot, HostSnapshot};
     pub use super::{ClothMesh, Governor, ParticleHit, SoftShellMesh, SurfaceMesh, Wind};
     pub use crate::{
         ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
         LinkPreset, LinkSetting, ObjectHandle, Quality, Reply, RopeEnd, RopeHandle, Snapshot,
-        SoftShellHandle, StretchError, Winch,
+        SoftShellHandle, StateHasher, StretchError, Winch,
     };
 }

@@ -77,7 +77,7 @@ impl FromIterator<usize> for Pins {
 }
 
 impl ClothBuilder {
-    /// The most particles along either side of a grid.
+    /// The most particles along either side of a grid. A cloth has at most 1,048,576 in all.
     pub const MAX_SIDE: usize = 2048;
 
     /// A flat grid of `nv` rows of `nu` particles, `spacing` metres apart.
@@ -314,6 +314,7 @@ impl ClothBuilder {
         }
         let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
         let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
+        check::within("nu × nv", nu * nv, 4..=check::MAX_PARTICLES)?;
         let (spacing, (u, v)) = (check::size("spacing", self.spacing)?, self.axes(gravity)?);
         Pattern::grid(Grid::new(nu, nv), spacing, [origin, u, v], uvs)
     }

@@ -1,10 +1,13 @@
 //! Capabilities in running order, around a step that someone else takes.
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 
+use super::super::rapier::RigidBodySet;
 use super::field::{Field, add_weights};
+use super::rollback::hash_bodies;
 use super::{Capability, Forces, RapierSets, StepContext, Substeps};
 use crate::error::{Result, StretchError};
+use crate::{Snapshot, StateHasher};
 
 /// A set of [`Capability`]s with no world of its own, for a game that runs Rapier's step itself.
 ///
@@ -25,6 +28,17 @@ struct Slot {
     enabled: bool,
     /// It has prepared for a step that it has yet to finish.
     prepared: bool,
+}
+
+/// A set of [`Capabilities`] between two steps: the state of each, and which are enabled.
+#[derive(Clone, Debug)]
+pub struct CapabilitiesSnapshot(Vec<SavedSlot>);
+
+#[derive(Clone, Debug)]
+struct SavedSlot {
+    identity: (&'static str, TypeId),
+    enabled: bool,
+    state: Snapshot,
 }
 
 impl Capabilities {
@@ -139,7 +153,58 @@ impl Capabilities {
     }
 }
 
+/// Rollback.
+impl Capabilities {
+    /// A copy in memory of every capability's state. Take it between steps, with a copy of the world.
+    pub fn snapshot(&self) -> CapabilitiesSnapshot {
+        let save = |slot: &Slot| SavedSlot {
+            identity: slot.identity(),
+            enabled: slot.enabled,
+            state: slot.capability.snapshot(),
+        };
+        CapabilitiesSnapshot(self.slots.iter().map(save).collect())
+    }
+
+    /// Goes back to a snapshot of a set with the same capabilities; any other is refused. The Rapier
+    /// world must be taken back to the same moment, so `on_enable` and `on_disable` are not called.
+    ///
+    /// Subscribers stay, and the same calls hand out the same handles again. Steps that are run again
+    /// emit their events again. If a capability of yours refuses its own snapshot, this stops there.
+    pub fn restore(&mut self, snapshot: &CapabilitiesSnapshot) -> Result<()> {
+        let identities = snapshot.0.iter().map(|saved| saved.identity);
+        if !identities.clone().eq(self.slots.iter().map(Slot::identity)) {
+            let found: Vec<_> = identities.map(|(name, _)| name).collect();
+            let allowed = format!("of the capabilities {:?}", self.names().collect::<Vec<_>>());
+            return Err(StretchError::invalid("snapshot", format_args!("of {found:?}"), allowed));
+        }
+        for (slot, saved) in self.slots.iter_mut().zip(&snapshot.0) {
+            slot.capability.restore(&saved.state)?;
+            (slot.enabled, slot.prepared) = (saved.enabled, false);
+        }
+        (self.forces, self.field) = (Forces::default(), None);
+        Ok(())
+    }
+
+    /// A hash of the bodies' poses, velocities and sleep, of which capabilities are enabled, and of what
+    /// each [adds](Capability::hash_state). Equal states give equal hashes on every platform.
+    ///
+    /// Settings, colliders and joints are left out: a difference there shows once it moves something.
+    pub fn state_hash(&self, bodies: &RigidBodySet) -> u64 {
+        let mut hasher = StateHasher::default();
+        hash_bodies(bodies, &mut hasher);
+        for slot in &self.slots {
+            hasher.integer(slot.enabled.into());
+            slot.capability.hash_state(&mut hasher);
+        }
+        hasher.finish()
+    }
+}
+
 impl Slot {
+    fn identity(&self) -> (&'static str, TypeId) {
+        (self.capability.name(), (&*self.capability as &dyn Any).type_id())
+    }
+
     fn switch(&mut self, enabled: bool, world: &mut RapierSets<'_>) {
         self.prepared &= enabled;
         match (std::mem::replace(&mut self.enabled, enabled), enabled) {

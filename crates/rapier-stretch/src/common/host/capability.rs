@@ -4,8 +4,8 @@ use std::any::Any;
 
 use super::super::rapier::{RigidBodyHandle, Vector};
 use super::{Field, Forces, RapierSets, Substeps};
-use crate::Snapshot;
 use crate::error::Result;
+use crate::{Snapshot, StateHasher};
 
 /// Something that runs around Rapier's step, and can be switched on and off.
 ///
@@ -39,6 +39,9 @@ pub trait Capability: Any + Send + Sync {
     /// Goes back to a state from [`snapshot`](Self::snapshot). The Rapier world must be taken back to
     /// the same moment.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()>;
+
+    /// Adds its state to the [state hash](super::Capabilities::state_hash). Default: adds nothing.
+    fn hash_state(&self, _hasher: &mut StateHasher) {}
 }
 
 /// What a capability sees of one step.

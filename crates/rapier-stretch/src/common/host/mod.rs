@@ -4,14 +4,16 @@ mod capabilities;
 mod capability;
 mod field;
 mod forces;
+mod rollback;
 mod sets;
 mod substeps;
 
-pub use capabilities::Capabilities;
+pub use capabilities::{Capabilities, CapabilitiesSnapshot};
 pub use capability::{Capability, StepContext};
 pub(super) use field::Field;
 pub(super) use forces::Effort;
 pub use forces::Forces;
+pub use rollback::HostSnapshot;
 pub use sets::RapierSets;
 pub(super) use substeps::Substeps;
 

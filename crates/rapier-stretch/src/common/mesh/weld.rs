@@ -74,6 +74,8 @@ impl<const N: usize> Source<N> {
 
     fn check(&self, field: &'static str) -> Result<()> {
         let count = self.vertices.len();
+        check::within("the number of vertices", count, 0..=check::MAX_PARTICLES)?;
+        check::within("the number of faces", self.faces.len(), 0..=2 * check::MAX_PARTICLES)?;
         for (index, &vertex) in self.vertices.iter().enumerate() {
             if check::vector("vertices", vertex).is_err() {
                 let value = format_args!("{:?} at index {index}", vertex.to_array());

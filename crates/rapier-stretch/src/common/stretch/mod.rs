@@ -2,6 +2,7 @@
 
 mod budget;
 mod commands;
+mod hash;
 mod ropes;
 mod step;
 mod swarms;

@@ -10,7 +10,7 @@ use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
 use crate::error::Result;
 use crate::profile::Stopwatch;
-use crate::{ObjectKind, Profile, Snapshot};
+use crate::{ObjectKind, Profile, Snapshot, StateHasher};
 
 impl Capability for Stretch {
     fn name(&self) -> &'static str {
@@ -73,6 +73,10 @@ impl Capability for Stretch {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.state.clone_from(snapshot.get()?);
         Ok(())
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        self.state.hash(hasher);
     }
 }
 
