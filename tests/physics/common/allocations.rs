@@ -25,7 +25,8 @@ fn awake_load(lab: &mut Lab, position: Vector) -> RigidBodyHandle {
 
 #[test]
 fn a_steady_step_does_not_allocate() {
-    let scenes: [(&str, fn(&mut Lab)); 7] = [
+    type Scene = (&'static str, fn(&mut Lab));
+    let scenes: [Scene; 7] = [
         ("a flag in gusts, and a mesh", |lab| {
             lab.stretch().set_wind(Wind::steady(at(6.0, 0.0)).gusts(0.3, 1.0, 1)).unwrap();
             lab.add_cloth(flag().origin(at(0.0, 3.0)));

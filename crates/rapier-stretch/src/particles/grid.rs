@@ -14,6 +14,7 @@ use super::{BLOCK, Column};
 
 /// Planes along each direction: the fewest that keep the three particles of a bend apart.
 const PHASES: usize = 3;
+pub(super) const PLANES: usize = PHASES * PHASES;
 
 /// The compliance of a constraint that does not act.
 pub(crate) const DEAD: f32 = f32::INFINITY;
@@ -54,12 +55,12 @@ impl Grid {
     }
 
     pub fn slots(&self) -> usize {
-        self.plane_start(PHASES * PHASES)
+        self.plane_start(PLANES)
     }
 
     /// The slots of each plane.
     pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
-        (0..PHASES * PHASES).map(|p| self.plane_start(p)..self.plane_start(p) + self.cells)
+        (0..PLANES).map(|p| self.plane_start(p)..self.plane_start(p) + self.cells)
     }
 
     /// The slot of the particle in `row` and `column`.
@@ -94,7 +95,23 @@ impl Grid {
         self.plane_start(target as usize).wrapping_add_signed(shift)
     }
 
-    fn plane_start(&self, plane: usize) -> usize {
+    /// Slots in one plane.
+    pub(super) fn cells(&self) -> usize {
+        self.cells
+    }
+
+    /// Whether the runs of two planes, rounded up to whole blocks, stay a block apart.
+    pub(super) fn has_wide_guards(&self) -> bool {
+        self.guard >= 2 * BLOCK
+    }
+
+    /// The plane of a run that starts at `slot`, and how far into the plane that is. It may be just before.
+    pub(super) fn plane_near(&self, slot: usize) -> (usize, isize) {
+        let plane = (slot + BLOCK - self.guard) / (self.plane_start(1) - self.guard);
+        (plane, slot as isize - self.plane_start(plane) as isize)
+    }
+
+    pub(super) fn plane_start(&self, plane: usize) -> usize {
         self.guard + plane * (self.cells.next_multiple_of(BLOCK) + self.guard)
     }
 }
@@ -120,7 +137,7 @@ impl<const K: usize> Family<K> {
     pub fn new(grid: &Grid, step: Offset, compliance: impl Fn(usize, usize) -> f32) -> Self {
         let offset = |k: usize| (step.0 * k as isize, step.1 * k as isize);
         let mut column = Column::filled(grid.slots(), DEAD);
-        let mut lens = [0; PHASES * PHASES];
+        let mut lens = [0; PLANES];
         for row in 0..grid.nv {
             for col in 0..grid.nu {
                 if grid.neighbour(row, col, offset(K - 1)).is_some() {

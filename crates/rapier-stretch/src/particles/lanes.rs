@@ -7,7 +7,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use std::marker::PhantomData;
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -222,6 +222,14 @@ impl<S: Simd, V: SimdFloat<S>> Wide<S, V> {
     }
 }
 
+impl<S: Simd> Wide<S, S::f32s> {
+    /// As wide as the processor's registers.
+    #[inline(always)]
+    pub fn native(simd: S) -> Self {
+        Self::new(simd)
+    }
+}
+
 impl<S: Simd, V: SimdFloat<S, Element = f32>> Lanes for Wide<S, V> {
     type F = V;
     const N: usize = V::LEN;
@@ -332,6 +340,16 @@ impl<'a, const D: usize> Field<&'a [f32], D> {
         }
         Self(axes)
     }
+
+    /// Those of `slots` alone.
+    #[inline(always)]
+    pub fn read_part(columns: &'a [Column; D], slots: &Range<usize>) -> Self {
+        let mut axes = [&[][..]; D];
+        for axis in 0..D {
+            axes[axis] = &columns[axis][slots.start..][..slots.len()];
+        }
+        Self(axes)
+    }
 }
 
 impl<'a, const D: usize> Field<&'a mut [f32], D> {
@@ -342,6 +360,21 @@ impl<'a, const D: usize> Field<&'a mut [f32], D> {
             axes[axis] = &mut column[..slots];
         }
         Self(axes)
+    }
+
+    /// Takes its first `slots` away, and returns them.
+    pub fn split_off(&mut self, slots: usize) -> Self {
+        Self(self.0.each_mut().map(|axis| axis.split_off_mut(..slots).unwrap_or_default()))
+    }
+
+    /// The same columns, cut to one length that the compiler knows.
+    #[inline(always)]
+    pub fn trimmed(&mut self, slots: usize) -> Field<&mut [f32], D> {
+        let mut axes: [&mut [f32]; D] = std::array::from_fn(|_| Default::default());
+        for (axis, column) in self.0.iter_mut().enumerate() {
+            axes[axis] = &mut column[..slots];
+        }
+        Field(axes)
     }
 
     #[inline(always)]

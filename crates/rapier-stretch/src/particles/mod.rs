@@ -13,6 +13,7 @@ mod grid;
 mod kernels;
 mod lanes;
 mod order;
+mod pieces;
 mod quads;
 
 use std::ops::Range;
@@ -21,7 +22,7 @@ pub(crate) use column::{BLOCK, Column, make_room};
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
-pub(crate) use kernels::{Gaps, Search, Seeker};
+pub(crate) use kernels::{Gaps, Pass, Search, Seeker};
 pub use lanes::LaneWidth;
 pub(crate) use order::ranks;
 

@@ -5,8 +5,8 @@ use std::f32::consts::SQRT_2;
 use super::super::rapier::DIM;
 use super::Settings;
 use super::fabric::Fabric;
-use super::weave::STAY;
-use crate::particles::{Family, Particles, Tethers};
+use super::weave::{STAY, Weave};
+use crate::particles::{Family, Particles, Pass, Tethers};
 
 /// The share of its error that a rigid thread corrects in a pass, if it can tear. Corrected in full, an
 /// overdrawn thread has all its stretch in the edges that are solved first, and tears far too soon.
@@ -27,8 +27,13 @@ impl Fabric {
     ) {
         self.solve_shear_and_bending(particles, elapsed, h);
         for _ in 0..self.passes(settings) {
-            for stays in self.stays(settings) {
-                particles.limit_edges(stays, self.spacing * STAY as f32);
+            if let [weft, warp] = self.stays(settings) {
+                let limit = self.spacing * STAY as f32;
+                self.solve_runs(
+                    particles,
+                    |_| [weft, warp].map(|edges| Pass::Limits { edges, limit }),
+                    h,
+                );
             }
             particles.solve_tethers(tethers, elapsed);
             self.solve_threads(particles, self.firmness(settings), h);
@@ -68,20 +73,38 @@ impl Fabric {
 
     fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, elapsed: f32, h: f32) {
         particles.solve_hinges(&self.loose.hinges, elapsed, h);
-        for bends in self.weave.iter().flat_map(|weave| &weave.bends) {
-            particles.solve_bends(bends, h);
-        }
         particles.solve_gathered_edges(&self.loose.diagonals, 1.0, h);
-        for diagonals in self.weave.iter().flat_map(|weave| &weave.diagonals) {
-            particles.solve_edges(diagonals, self.spacing * SQRT_2, 1.0, h);
-        }
+        let diagonal = |edges| Pass::Edges { edges, rest: self.spacing * SQRT_2, firmness: 1.0 };
+        self.solve_runs(
+            particles,
+            |Weave { bends, diagonals, .. }| {
+                [
+                    Pass::Bends(&bends[0]),
+                    Pass::Bends(&bends[1]),
+                    diagonal(&diagonals[0]),
+                    diagonal(&diagonals[1]),
+                ]
+            },
+            h,
+        );
     }
 
     fn solve_threads(&self, particles: &mut Particles<DIM>, firmness: f32, h: f32) {
-        for threads in self.weave.iter().flat_map(|weave| &weave.threads) {
-            particles.solve_edges(threads, self.spacing, firmness, h);
-        }
+        let pass = |edges| Pass::Edges { edges, rest: self.spacing, firmness };
+        self.solve_runs(particles, |weave| weave.threads.each_ref().map(pass), h);
         particles.solve_gathered_edges(&self.loose.threads, firmness, h);
+    }
+
+    /// Makes passes over the weave, if there is one.
+    fn solve_runs<'a, const N: usize>(
+        &'a self,
+        particles: &mut Particles<DIM>,
+        passes: impl FnOnce(&'a Weave) -> [Pass<'a>; N],
+        h: f32,
+    ) {
+        if let Some(weave) = &self.weave {
+            particles.solve_runs(&weave.grid, &passes(weave), h);
+        }
     }
 
     /// Shortens edges until none is past the limit, or the pins leave no way to.
@@ -97,9 +120,8 @@ impl Fabric {
             if excess <= 0.0 || pass - best_pass >= PATIENCE {
                 break;
             }
-            for threads in self.weave.iter().flat_map(|weave| &weave.threads) {
-                particles.limit_edges(threads, self.spacing * aim);
-            }
+            let pass = |edges| Pass::Limits { edges, limit: self.spacing * aim };
+            self.solve_runs(particles, |weave| weave.threads.each_ref().map(pass), 1.0);
             particles.limit_gathered_edges(&self.loose.threads, aim);
         }
     }

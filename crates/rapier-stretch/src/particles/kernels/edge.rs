@@ -1,22 +1,12 @@
 //! Distance constraints along the runs of a grid: stretch, shear and the stretch limit.
 
 use super::TINY;
-use super::tally::{Tally, with_tally};
+use super::runs::{Corners, Worker};
+use super::tally::Tally;
 use crate::particles::lanes::{Field, Lanes, with_lanes};
 use crate::particles::{DEAD, Family, Particles};
 
 impl<const D: usize> Particles<D> {
-    /// One pass over a family of edges whose rest length is `rest`. A rigid edge corrects the share
-    /// `firmness` of its error.
-    pub fn solve_edges(&mut self, edges: &Family<2>, rest: f32, firmness: f32, h: f32) {
-        with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, rest, firmness, h));
-    }
-
-    /// One pass that shortens the edges longer than `limit` to it, whatever their compliance.
-    pub fn limit_edges(&mut self, edges: &Family<2>, limit: f32) {
-        with_tally!(self, l, t => solve::<_, D, true>(l, self, t, edges, limit, 1.0, 1.0));
-    }
-
     /// The length of the longest live edge. Edges between two pins count only if `with_pinned`.
     pub fn longest_edge(&self, edges: &Family<2>, with_pinned: bool) -> f32 {
         let least_inv_mass = if with_pinned { -1.0 } else { 0.0 };
@@ -38,26 +28,23 @@ pub(super) fn share<L: Lanes>(l: L, d_squared: L::F, rest_squared: L::F, softnes
 }
 
 #[inline(always)]
-fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
+pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     l: L,
-    particles: &mut Particles<D>,
+    worker: &mut impl Worker<D>,
+    inv_mass: &[f32],
     tally: &mut impl Tally<L, D>,
     edges: &Family<2>,
-    rest: f32,
-    firmness: f32,
-    h: f32,
+    [rest, firmness, h]: [f32; 3],
 ) {
-    let slots = edges.compliance.len();
-    let mut position = Field::write(&mut particles.position, slots);
-    let inv_mass = &particles.inv_mass[..slots];
-    let compliance = &edges.compliance[..slots];
+    let compliance = &edges.compliance[..inv_mass.len()];
     let (rest_squared, inv_h_squared) = (l.splat(rest * rest), l.splat(1.0 / (h * h)));
     let (zero, dead, give) = (l.splat(0.0), l.splat(DEAD), l.splat(1.0 / firmness));
 
     for run in &edges.runs {
+        let (run, mut position) = worker.take(run);
         for i in (0..run.len).step_by(L::N) {
             let (a, b) = (run.starts[0] + i, run.starts[1] + i);
-            let (xa, xb) = (position.load(l, a), position.load(l, b));
+            let (xa, xb) = (position.get(l, 0, a), position.get(l, 1, b));
             let (wa, wb) = (l.load(inv_mass, a), l.load(inv_mass, b));
             let c = l.load(compliance, a);
             let d = xb - xa;
@@ -67,8 +54,8 @@ fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             } else {
                 share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
             };
-            position.store(l, a, xa + d * (wa * s));
-            position.store(l, b, xb - d * (wb * s));
+            position.set(l, 0, a, xa + d * (wa * s));
+            position.set(l, 1, b, xb - d * (wb * s));
             // A rigid edge between two pins has no force that could be told.
             let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
             tally.add(a, d * s);

@@ -21,7 +21,7 @@ impl Edges {
 }
 
 impl<const D: usize> Particles<D> {
-    /// One pass over `edges`, with the same law as [`Particles::solve_edges`].
+    /// One pass over `edges`, with the same law as those of a grid.
     pub fn solve_gathered_edges(&mut self, edges: &Edges, firmness: f32, h: f32) {
         if !edges.0.batches.is_empty() {
             with_tally!(self, l, t => solve::<_, D, false>(l, self, t, edges, firmness, h));

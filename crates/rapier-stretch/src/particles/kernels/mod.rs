@@ -4,6 +4,7 @@
 //! Each file holds its kernels and the [`Particles`](super::Particles) methods that launch them.
 
 mod air;
+mod bands;
 mod bend;
 mod colour;
 mod contact;
@@ -17,6 +18,7 @@ mod moments;
 mod near;
 mod records;
 mod rounded;
+mod runs;
 mod tally;
 mod tension;
 mod tether;
@@ -29,6 +31,7 @@ pub(crate) use hinge::Hinges;
 pub(crate) use moments::{Affine, Moments};
 pub(crate) use near::{Search, Seeker};
 pub(crate) use rounded::{Flight, LOOKS, RoundedBox};
+pub(crate) use runs::Pass;
 pub(crate) use tension::Pull;
 pub(crate) use tether::Tethers;
 

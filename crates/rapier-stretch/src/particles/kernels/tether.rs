@@ -1,7 +1,10 @@
 //! Long-range tethers: no particle strays further from its pin than the cloth between them allows.
 
+use std::ops::Range;
+
 use super::TINY;
 use crate::particles::lanes::{Field, Lanes, with_lanes};
+use crate::particles::pieces::{Piece, within};
 use crate::particles::{Column, Particles};
 
 /// One tether for each slot. The pin's position is copied to the slot, so the kernel needs no gather.
@@ -91,7 +94,13 @@ impl<const D: usize> Particles<D> {
             return;
         }
         let before = self.tally.is_some().then(|| self.position.clone());
-        with_lanes!(self.lanes, l => solve(l, self, tethers, elapsed));
+        // Particles that have been added since the tethers were made have none.
+        let slots = tethers.reach.len();
+        Piece { slots: 0..slots, fields: [Field::write(&mut self.position, slots)] }.share(
+            |piece| {
+                with_lanes!(self.lanes, l => solve(l, piece, &self.spans, tethers, elapsed));
+            },
+        );
         if let (Some(tally), Some(before)) = (&mut self.tally, before) {
             for [slot, pin] in tethers.ties.iter().map(|tie| tie.map(|slot| slot as usize)) {
                 for axis in 0..D {
@@ -106,20 +115,19 @@ impl<const D: usize> Particles<D> {
 #[inline(always)]
 fn solve<L: Lanes, const D: usize>(
     l: L,
-    particles: &mut Particles<D>,
+    Piece { slots, fields: [mut position] }: Piece<'_, D, 1>,
+    spans: &[Range<usize>],
     tethers: &Tethers<D>,
     elapsed: f32,
 ) {
-    // Particles that have been added since the tethers were made have none.
-    let slots = tethers.reach.len();
-    let mut position = Field::write(&mut particles.position, slots);
-    let anchor = Field::read(&tethers.anchor, slots);
-    let anchor_velocity = Field::read(&tethers.anchor_velocity, slots);
-    let reach = &tethers.reach[..slots];
+    let mut position = position.trimmed(slots.len());
+    let anchor = Field::read_part(&tethers.anchor, &slots);
+    let anchor_velocity = Field::read_part(&tethers.anchor_velocity, &slots);
+    let reach = &tethers.reach[slots.start..][..slots.len()];
     let (zero, tiny, elapsed) = (l.splat(0.0), l.splat(TINY), l.splat(elapsed));
 
-    for span in &particles.spans {
-        for i in (span.start..span.end.min(slots)).step_by(L::N) {
+    for span in spans {
+        for i in within(span, &slots).step_by(L::N) {
             let x = position.load(l, i);
             let mut d = x - anchor.load(l, i);
             if tethers.moving {
