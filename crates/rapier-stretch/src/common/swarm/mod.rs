@@ -17,7 +17,7 @@ use super::host::RapierSets;
 use super::rapier::*;
 use super::sleep::Slumber;
 use super::{skin, space};
-use crate::particles::Particles;
+use crate::particles::{Particles, make_room};
 use contacts::Contacts;
 use partner::Partners;
 
@@ -171,12 +171,6 @@ impl Swarm {
         self.hold_pose();
     }
 
-    /// How far any particle moved in the latest step.
-    pub fn furthest_move(&self) -> f32 {
-        let moves = self.positions.iter().zip(&self.previous);
-        moves.map(|(now, then)| now.distance_squared(*then)).fold(0.0, f32::max).sqrt()
-    }
-
     /// From now on it is drawn at rest.
     pub fn hold_pose(&mut self) {
         self.previous.clone_from(&self.positions);
@@ -202,6 +196,8 @@ impl Swarm {
         self.particles.set_position(slot, self.particles.position(from));
         self.particles.set_velocity(slot, self.particles.velocity(from));
         self.contacts.copy(from, slot);
+        make_room(&mut self.positions, self.slots.len() + 1);
+        make_room(&mut self.previous, self.slots.len() + 1);
         self.slots.push(slot as u32);
         self.masses.push(mass);
         self.positions.push(self.positions[old]);
