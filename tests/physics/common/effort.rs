@@ -95,3 +95,17 @@ fn the_governor_lowers_effort_first_stops_cloth_last_and_can_be_replayed() {
     }
     assert_eq!(replay.bits(), lab.bits());
 }
+
+#[test]
+fn the_governor_stops_a_small_banner_before_a_large_cape() {
+    let mut lab = Lab::new();
+    let (cape, banner) =
+        (lab.add_cloth(curtain().priority(1)), lab.add_cloth(ClothBuilder::grid(5, 5, 0.1)));
+    let mut governor = Governor::new(Duration::ZERO);
+    while lab.cloth(cape).is_stepped() && lab.cloth(banner).is_stepped() {
+        if let Some(command) = governor.advise(Duration::from_millis(1), lab.read()) {
+            lab.stretch().execute(&command).unwrap();
+        }
+    }
+    assert!(lab.cloth(cape).is_stepped());
+}

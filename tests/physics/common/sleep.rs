@@ -192,3 +192,18 @@ fn sleep_can_be_switched_off() {
     lab.run(6.0);
     assert!(!lab.cloth(cloth).is_sleeping() && !lab.rope(rope).is_sleeping());
 }
+
+/// The two loads are hinged together, and each hangs on its own rope.
+#[test]
+fn waking_one_rope_does_not_drop_the_load_of_another() {
+    let mut lab = Lab::new();
+    let loads = [0.0, 1.0].map(|x| lab.ball(at(x, -1.0), 20.0));
+    let hinge = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(Vector::X);
+    lab.world().insert_impulse_joint(loads[0], loads[1], hinge);
+    let ropes = [0, 1].map(|i| lab.add_rope(RopeBuilder::between(at(i as f32, 0.0), loads[i])));
+    lab.run(5.0);
+    assert!(lab.rope(ropes[1]).is_sleeping());
+    let weight = lab.rope(ropes[1]).force();
+    lab.stretch().rope_mut(ropes[0]).unwrap();
+    assert_near(largest(&lab.record(0.5, |lab| lab.rope(ropes[1]).force())), weight, 0.01);
+}

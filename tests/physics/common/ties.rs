@@ -39,18 +39,24 @@ fn what_is_tied_to_a_rope_loads_it() {
     }
 }
 
-/// A weight `W` at a kink is borne by tensions of `W / (2·sin θ)`, even between the nodes as built.
+/// A weight at a kink is borne as the triangle of forces says, even between the nodes as built.
 #[test]
 fn a_rope_kinks_where_it_is_tied() {
-    let mut lab = Lab::new();
-    let line = RopeBuilder::between(at(-2.0, 0.0), at(2.0, 0.0)).via([at(0.0, -0.01)]).length(5.0);
-    let line = lab.add_rope(cable(line, 0.01, 1e6).segments(3).drag(5.0).drag_coefficient(0.0));
-    let load = lab.ball(at(0.0, -2.0), 30.0);
-    lab.body_mut(load).set_linear_damping(2.0);
-    lab.add_rope(cord(Anchor::on_rope(line, 2.5), load));
-    lab.run(10.0);
-    assert_near(lab.rope(line).bounds().mins.y, -1.5, 0.01);
-    assert_near(lab.rope(line).force(), 30.1 * G / (2.0 * 0.6), 0.01);
+    // Both make right triangles with sides of 3, 4 and 5.
+    for (segments, half_span, [first, second]) in [(3, 2.0, [2.5, 2.5]), (4, 2.5, [3.0, 4.0])] {
+        let mut lab = Lab::new();
+        let line =
+            RopeBuilder::between(at(-half_span, 0.0), at(half_span, 0.0)).length(first + second);
+        let line =
+            lab.add_rope(cable(line, 0.01, 1e6).segments(segments).drag(5.0).drag_coefficient(0.0));
+        let load = lab.ball(at(0.0, -2.0), 30.0);
+        lab.body_mut(load).set_linear_damping(2.0);
+        lab.add_rope(cord(Anchor::on_rope(line, first), load));
+        lab.run(10.0);
+        let (depth, share) = if first == second { (1.5, 0.5 / 0.6) } else { (2.4, 0.8) };
+        assert_near(-lab.rope(line).bounds().mins.y, depth, 0.01);
+        assert_near(lab.rope(line).force(), 30.1 * G * share, 0.01);
+    }
 }
 
 #[test]
@@ -76,6 +82,24 @@ fn a_tie_stays_on_its_bit_of_rope_through_reeling_and_a_cut() {
     lab.run(0.5);
     assert_near(-lab.body(load).linvel().y, 0.5 * G, 0.02);
     assert!(lab.events.is_empty());
+}
+
+#[test]
+fn a_tie_that_is_reeled_in_stops_at_the_winch() {
+    for (end, distance) in [(RopeEnd::From, 0.5), (RopeEnd::To, 1.5)] {
+        let mut lab = Lab::new();
+        let [top, bottom] = [Vector::ZERO, at(0.0, -2.0)];
+        let line = match end {
+            RopeEnd::From => RopeBuilder::new(top, bottom).fix_from(),
+            RopeEnd::To => RopeBuilder::new(bottom, top).fix_to(),
+        };
+        let (line, load) = (lab.add_rope(line), lab.ball(at(0.0, -1.5), 1.0));
+        let link = LinkBuilder::new(Anchor::on_rope(line, distance), load).damping(50.0);
+        let link = lab.add_link(link);
+        lab.stretch().rope_mut(line).unwrap().set_winch(end, Winch::new(-0.5)).unwrap();
+        lab.run(2.0);
+        assert!(lab.events.is_empty() && lab.link(link).ends()[0].length() < 1e-3);
+    }
 }
 
 /// A net of 1 kg and 2 m, with a sling from each corner to the end of a hoist, and a crate in it.

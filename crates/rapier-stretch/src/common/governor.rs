@@ -70,7 +70,7 @@ impl Governor {
             [(CUT * effort).max(LEAST_EFFORT), effort]
                 .map(|effort| StretchCommand::SetEffort { effort })
         } else if count.stepped > 0 {
-            let fewer = (CUT * count.stepped as f32) as usize;
+            let fewer = stretch.particle_budget_under((CUT * count.stepped as f32) as usize);
             [fewer, count.budget].map(|particles| StretchCommand::SetParticleBudget { particles })
         } else {
             return None;

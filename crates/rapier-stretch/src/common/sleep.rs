@@ -158,6 +158,7 @@ impl Slumber {
             let extent = collider.shape().compute_local_aabb();
             [
                 handle.into_raw_parts().0,
+                handle.into_raw_parts().1,
                 collider.friction().to_bits(),
                 collider.contact_skin().to_bits(),
             ]

@@ -367,12 +367,17 @@ impl<'a, const D: usize> Field<&'a mut [f32], D> {
         Self(self.0.each_mut().map(|axis| axis.split_off_mut(..slots).unwrap_or_default()))
     }
 
-    /// The same columns, cut to one length that the compiler knows.
     #[inline(always)]
-    pub fn trimmed(&mut self, slots: usize) -> Field<&mut [f32], D> {
+    pub fn empty() -> Self {
+        Self(std::array::from_fn(|_| Default::default()))
+    }
+
+    /// So many `slots` from `first` on, which the compiler then knows to be the length of each.
+    #[inline(always)]
+    pub fn part(&mut self, first: usize, slots: usize) -> Field<&mut [f32], D> {
         let mut axes: [&mut [f32]; D] = std::array::from_fn(|_| Default::default());
         for (axis, column) in self.0.iter_mut().enumerate() {
-            axes[axis] = &mut column[..slots];
+            axes[axis] = &mut column[first..][..slots];
         }
         Field(axes)
     }

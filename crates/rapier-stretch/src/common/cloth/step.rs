@@ -52,7 +52,7 @@ impl Deformable for Cloth {
     }
 
     fn is_fragile(&self) -> bool {
-        self.settings.tear_strain.or(self.settings.tear_force).is_some()
+        self.settings.can_tear()
     }
 
     fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {

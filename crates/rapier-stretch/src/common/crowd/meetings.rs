@@ -47,7 +47,7 @@ impl Meetings {
     pub fn solve(&mut self, members: &mut [&mut dyn Deformable], tick: &Tick) {
         let stride = self.motion.read_now(members);
         self.strayed += stride;
-        if self.strayed > self.margin {
+        if self.strayed > self.margin || self.strayed.is_nan() {
             if tick.elapsed > 0.0 {
                 members[0].swarm_mut().footholds.keep(&self.pairs);
             }

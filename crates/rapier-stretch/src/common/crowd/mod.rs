@@ -150,10 +150,11 @@ impl Swarm {
 /// Scales a member's `usual` number of substeps. It keeps those that stop it from tunnelling or tearing.
 fn with_effort(usual: usize, member: &dyn Deformable, around: &Surroundings<'_>) -> usize {
     let (swarm, dt) = (member.swarm(), around.dt);
+    let folding = member.self_collision().map_or(f32::INFINITY, |_| swarm.folding_substep());
     let least = if member.is_fragile() {
         usual
     } else {
-        clock::substeps(dt, swarm.longest_substep(), usual)
+        clock::substeps(dt, swarm.longest_substep().min(folding), usual)
     };
     let scaled = usual as f32 * swarm.surface.effort * around.effort;
     (scaled.ceil() as usize).clamp(least, MAX_SUBSTEPS.max(least))

@@ -54,6 +54,8 @@ pub(super) struct Node {
     pub gravity: Point,
     pub air: Air,
     pub role: Role,
+    /// It was put there for a tie, and stays unless the rope runs out beside it.
+    pub knotted: bool,
     pub touch: Option<Touch>,
 }
 
@@ -91,6 +93,7 @@ impl Node {
             gravity: Point::zeros(),
             air: Air::default(),
             role: Role::Loose,
+            knotted: false,
             touch: None,
         }
     }

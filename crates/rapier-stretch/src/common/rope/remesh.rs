@@ -45,7 +45,7 @@ impl Chain {
                 continue;
             }
             let spare = (built < need.max(SHORTEST * spacing))
-                .then(|| self.spare_node(i, radius.filter(|_| built >= need)));
+                .then(|| self.spare_node(i, radius, built < need));
             match spare.flatten() {
                 Some(node) => {
                     self.remove_node(node);
@@ -64,14 +64,16 @@ impl Chain {
         if node.flows() { node.flow.mean_velocity.x.abs().max(driven) } else { 0.0 }
     }
 
-    /// The end of `segment` that is missed the least.
-    fn spare_node(&self, segment: usize, radius: Option<f64>) -> Option<usize> {
+    /// The end of `segment` that is missed the least. If it is `running_out`, neither ties nor solids count.
+    fn spare_node(&self, segment: usize, radius: Option<f64>, running_out: bool) -> Option<usize> {
         let joined = |node| self.beside(node).iter().map(|segment| segment.built).sum::<f64>();
         let spare = |&node: &usize| {
             !self.is_end(node)
                 && matches!(self.nodes[node].role, Role::Loose)
                 && !self.beside(node).iter().any(|segment| segment.broken)
-                && radius.is_none_or(|radius| self.can_skip(node, radius))
+                && (running_out
+                    || !self.nodes[node].knotted
+                        && radius.is_none_or(|radius| self.can_skip(node, radius)))
         };
         [segment, segment + 1]
             .into_iter()

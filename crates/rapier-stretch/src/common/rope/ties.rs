@@ -17,13 +17,19 @@ const AT_END: f64 = 1e-5;
 pub(crate) struct Shift {
     scale: f64,
     offset: f64,
+    /// A winch at the `to` end has run, and may have taken in a tie.
+    clipped: bool,
 }
 
 impl Shift {
-    pub(super) const NONE: Self = Self { scale: 1.0, offset: 0.0 };
+    pub(super) const NONE: Self = Self { scale: 1.0, offset: 0.0, clipped: false };
 
     pub(super) fn pay_out(&mut self, length: f64) {
         self.offset += length;
+    }
+
+    pub(super) fn clip(&mut self) {
+        self.clipped = true;
     }
 
     pub(super) fn lengthen(&mut self, factor: f64) {
@@ -43,7 +49,8 @@ impl Rope {
         self.slumber.wake();
         let (segment, before) = self.chain.locate(distance.into());
         if (NEAR_NODE..1.0 - NEAR_NODE).contains(&before) {
-            self.chain.insert_node(segment, before);
+            let node = self.chain.insert_node(segment, before);
+            self.chain.nodes[node].knotted = true;
             self.chain.weigh();
             self.publish();
         }

@@ -35,6 +35,18 @@ impl Budget {
         self.count
     }
 
+    /// A limit that leaves out only the last of the cloths that are stepped: the largest of at most `most`,
+    /// but the first cloth goes only when it is alone.
+    pub fn limit_under(&self, most: usize, cloths: &Set<ClothHandle, Cloth>) -> usize {
+        let stepped = self.queue.iter().filter(|claim| cloths[claim.cloth].stepped);
+        let sums = stepped.scan(0, |sum, claim| {
+            *sum += claim.particles;
+            Some(*sum)
+        });
+        let fewer = sums.filter(|&sum| sum < self.count.stepped);
+        fewer.reduce(|kept, sum| if sum <= most { sum } else { kept }).unwrap_or(0)
+    }
+
     pub fn set_limit(&mut self, particles: usize, cloths: &mut Set<ClothHandle, Cloth>) {
         self.count.budget = particles;
         self.share_out(cloths);

@@ -219,6 +219,11 @@ impl Stretch {
         self.state.budget.set_limit(particles, &mut self.state.cloths);
     }
 
+    /// A particle budget of about `most`, which stops the cloths of lowest priority.
+    pub(super) fn particle_budget_under(&self, most: usize) -> usize {
+        self.state.budget.limit_under(most, &self.state.cloths)
+    }
+
     /// The factor on the substeps of all ropes, cloths and soft bodies.
     pub fn effort(&self) -> f32 {
         self.state.effort

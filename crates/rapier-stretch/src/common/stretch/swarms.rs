@@ -21,7 +21,7 @@ impl State {
     }
 
     pub(super) fn note_pinned_bodies(&mut self, world: &RapierSets<'_>) {
-        for (_, cloth) in self.cloths.iter_mut().filter(|(_, it)| it.stepped && !it.is_sleeping()) {
+        for (_, cloth) in self.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
             cloth.note_bodies(world);
         }
     }

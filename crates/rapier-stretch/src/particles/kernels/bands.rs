@@ -124,24 +124,27 @@ impl<const D: usize> Worker<D> for Share<'_, D> {
         let [from, to] = [from.unwrap_or(0), to.unwrap_or(run.len)].map(|cell| cell.min(run.len));
         let planes = run.starts.map(|start| self.grid.plane_near(start).0);
         let pieces = self.band.get_disjoint_mut(planes).expect("a constraint spans several planes");
-        let corners = pieces
-            .map(|Piece { slots, fields: [field] }| (slots.start, field.trimmed(slots.len())));
-        (
-            Run { starts: run.starts.map(|start| start + from), len: to.saturating_sub(from) },
-            corners,
-        )
+        let run =
+            Run { starts: run.starts.map(|start| start + from), len: to.saturating_sub(from) };
+        let mut corners: [Field<&mut [f32], D>; K] = std::array::from_fn(|_| Field::empty());
+        for (corner, Piece { slots, fields: [field] }) in pieces.into_iter().enumerate() {
+            // An empty part may start outside the band.
+            let first = run.starts[corner].clamp(slots.start, slots.end) - slots.start;
+            corners[corner] = field.part(first, run.len.next_multiple_of(BLOCK));
+        }
+        (run, corners)
     }
 }
 
-/// Each corner's piece, with its first slot.
-impl<const D: usize, const K: usize> Corners<D> for [(usize, Field<&mut [f32], D>); K] {
+/// Each corner's columns, from the start of the run.
+impl<const D: usize, const K: usize> Corners<D> for [Field<&mut [f32], D>; K] {
     #[inline(always)]
-    fn get<L: Lanes>(&self, l: L, corner: usize, slot: usize) -> Vector<L::F, D> {
-        self[corner].1.load(l, slot - self[corner].0)
+    fn get<L: Lanes>(&self, l: L, corner: usize, i: usize) -> Vector<L::F, D> {
+        self[corner].load(l, i)
     }
 
     #[inline(always)]
-    fn set<L: Lanes>(&mut self, l: L, corner: usize, slot: usize, position: Vector<L::F, D>) {
-        self[corner].1.store(l, slot - self[corner].0, position);
+    fn set<L: Lanes>(&mut self, l: L, corner: usize, i: usize, position: Vector<L::F, D>) {
+        self[corner].store(l, i, position);
     }
 }

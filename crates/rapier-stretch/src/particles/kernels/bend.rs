@@ -33,14 +33,14 @@ pub(super) fn solve<L: Lanes, const D: usize>(
         for i in (0..run.len).step_by(L::N) {
             let (a, b, c) = (run.starts[0] + i, run.starts[1] + i, run.starts[2] + i);
             let (xa, xb, xc) =
-                (position.get(l, 0, a), position.get(l, 1, b), position.get(l, 2, c));
+                (position.get(l, 0, i), position.get(l, 1, i), position.get(l, 2, i));
             let (wa, wb, wc) = (l.load(inv_mass, a), l.load(inv_mass, b), l.load(inv_mass, c));
             let alpha = l.load(compliance, a) * inv_h_squared;
             let s = one / (wa + four * wb + wc + alpha + tiny);
             let curve = (xa - xb) + (xc - xb);
-            position.set(l, 0, a, xa - curve * (wa * s));
-            position.set(l, 1, b, xb + curve * ((wb + wb) * s));
-            position.set(l, 2, c, xc - curve * (wc * s));
+            position.set(l, 0, i, xa - curve * (wa * s));
+            position.set(l, 1, i, xb + curve * ((wb + wb) * s));
+            position.set(l, 2, i, xc - curve * (wc * s));
             tally.add(a, curve * (l.splat(0.0) - s));
             tally.add(b, curve * (s + s));
             tally.add(c, curve * (l.splat(0.0) - s));

@@ -44,7 +44,7 @@ pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
         let (run, mut position) = worker.take(run);
         for i in (0..run.len).step_by(L::N) {
             let (a, b) = (run.starts[0] + i, run.starts[1] + i);
-            let (xa, xb) = (position.get(l, 0, a), position.get(l, 1, b));
+            let (xa, xb) = (position.get(l, 0, i), position.get(l, 1, i));
             let (wa, wb) = (l.load(inv_mass, a), l.load(inv_mass, b));
             let c = l.load(compliance, a);
             let d = xb - xa;
@@ -54,8 +54,8 @@ pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
             } else {
                 share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
             };
-            position.set(l, 0, a, xa + d * (wa * s));
-            position.set(l, 1, b, xb - d * (wb * s));
+            position.set(l, 0, i, xa + d * (wa * s));
+            position.set(l, 1, i, xb - d * (wb * s));
             // A rigid edge between two pins has no force that could be told.
             let s = l.if_less(zero, wa + wb + if LIMIT { zero } else { c }, s, zero);
             tally.add(a, d * s);

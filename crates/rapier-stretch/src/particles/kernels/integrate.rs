@@ -47,9 +47,9 @@ fn predict<L: Lanes, const D: usize>(
     damping: f32,
     h: f32,
 ) {
-    let mut position = position.trimmed(slots.len());
-    let mut predicted = predicted.trimmed(slots.len());
-    let mut velocity = velocity.trimmed(slots.len());
+    let mut position = position.part(0, slots.len());
+    let mut predicted = predicted.part(0, slots.len());
+    let mut velocity = velocity.part(0, slots.len());
     let inv_mass = &inv_mass[slots.start..][..slots.len()];
     let (zero, one) = (l.splat(0.0), l.splat(1.0));
     let kick = l.splat_vector(gravity) * l.splat(h);
@@ -78,7 +78,7 @@ fn settle<L: Lanes, const D: usize>(
 ) {
     let position = Field::read_part(position, &slots);
     let predicted = Field::read_part(predicted, &slots);
-    let mut velocity = velocity.trimmed(slots.len());
+    let mut velocity = velocity.part(0, slots.len());
     let inv_h = l.splat(1.0 / h);
 
     for span in spans {

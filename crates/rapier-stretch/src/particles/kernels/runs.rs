@@ -17,10 +17,10 @@ pub(crate) enum Pass<'a> {
     Limits { edges: &'a Family<2>, limit: f32 },
 }
 
-/// The positions of the particles that a run joins. `corner` is a particle's place in its constraint.
+/// The positions of the particles that a run joins. `corner` is a particle's place in the `i`-th constraint.
 pub(super) trait Corners<const D: usize> {
-    fn get<L: Lanes>(&self, l: L, corner: usize, slot: usize) -> Vector<L::F, D>;
-    fn set<L: Lanes>(&mut self, l: L, corner: usize, slot: usize, position: Vector<L::F, D>);
+    fn get<L: Lanes>(&self, l: L, corner: usize, i: usize) -> Vector<L::F, D>;
+    fn set<L: Lanes>(&mut self, l: L, corner: usize, i: usize, position: Vector<L::F, D>);
 }
 
 /// Who solves which constraints of a run, and on what.
@@ -67,18 +67,19 @@ pub(super) fn make_passes<L: Lanes, const D: usize>(
 impl<const D: usize> Worker<D> for Field<&mut [f32], D> {
     #[inline(always)]
     fn take<const K: usize>(&mut self, run: &Run<K>) -> (Run<K>, impl Corners<D>) {
-        (*run, self)
+        (*run, (self, run.starts))
     }
 }
 
-impl<const D: usize> Corners<D> for &mut Field<&mut [f32], D> {
+/// All the positions, and the slots that the run starts at.
+impl<const D: usize, const K: usize> Corners<D> for (&mut Field<&mut [f32], D>, [usize; K]) {
     #[inline(always)]
-    fn get<L: Lanes>(&self, l: L, _: usize, slot: usize) -> Vector<L::F, D> {
-        self.load(l, slot)
+    fn get<L: Lanes>(&self, l: L, corner: usize, i: usize) -> Vector<L::F, D> {
+        self.0.load(l, self.1[corner] + i)
     }
 
     #[inline(always)]
-    fn set<L: Lanes>(&mut self, l: L, _: usize, slot: usize, position: Vector<L::F, D>) {
-        self.store(l, slot, position);
+    fn set<L: Lanes>(&mut self, l: L, corner: usize, i: usize, position: Vector<L::F, D>) {
+        self.0.store(l, self.1[corner] + i, position);
     }
 }

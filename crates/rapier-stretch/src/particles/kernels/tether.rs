@@ -120,7 +120,7 @@ fn solve<L: Lanes, const D: usize>(
     tethers: &Tethers<D>,
     elapsed: f32,
 ) {
-    let mut position = position.trimmed(slots.len());
+    let mut position = position.part(0, slots.len());
     let anchor = Field::read_part(&tethers.anchor, &slots);
     let anchor_velocity = Field::read_part(&tethers.anchor_velocity, &slots);
     let reach = &tethers.reach[slots.start..][..slots.len()];

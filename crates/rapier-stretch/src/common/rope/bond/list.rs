@@ -50,6 +50,8 @@ pub struct Bond {
     /// Of a knot: from the second end to the first, and the mean force on the second over the step.
     pub gap: Point,
     pub pull: Point,
+    /// An end is on a cloth that is not stepped, and so would not wake it.
+    pub unwatched: bool,
     /// An end is on something that is gone.
     lost: bool,
 }
@@ -99,16 +101,19 @@ impl Bond {
             ends: [own, end_on(anchor, sites)],
             gap: found.filter(|found| (found - gap).norm() > jump).unwrap_or(gap),
             pull: Point::zeros(),
+            unwatched: is_left_out(anchor, sites),
             lost: found.is_none(),
         }
     }
 }
 
+fn is_left_out(anchor: Anchor, sites: Sites<'_>) -> bool {
+    matches!(anchor, Anchor::Cloth { cloth, .. } if sites.cloths.get(cloth).is_ok_and(|it| !it.stepped))
+}
+
 /// A cloth that the budget leaves out stands still, and is as good as the world.
 fn end_on(anchor: Anchor, sites: Sites<'_>) -> End {
-    let still = matches!(anchor, Anchor::Cloth { cloth, .. }
-        if sites.cloths.get(cloth).is_ok_and(|cloth| !cloth.stepped));
-    let site = still.then(|| sites.locate(anchor)).flatten();
+    let site = is_left_out(anchor, sites).then(|| sites.locate(anchor)).flatten();
     End::Anchor(site.map_or(anchor, |site| site.position.into()))
 }
 
@@ -149,6 +154,7 @@ impl Bonds {
                 ends: link.anchors().map(|anchor| end_on(anchor, sites)),
                 gap: Point::zeros(),
                 pull: Point::zeros(),
+                unwatched: link.anchors().into_iter().any(|anchor| is_left_out(anchor, sites)),
                 lost: link.anchors().into_iter().any(|anchor| sites.locate(anchor).is_none()),
             });
         }

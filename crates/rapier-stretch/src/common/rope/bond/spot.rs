@@ -65,8 +65,16 @@ impl Stage<'_> {
             End::Anchor(Anchor::Rope { rope, distance }) => {
                 let chain = &self.ropes[rope].chain;
                 let length = chain.distance(chain.last_node());
-                let (segment, share) = chain.locate(chain.shift.of(distance, length));
-                Some(Spot::Along { rope, segment, share })
+                let distance = chain.shift.of(distance, length);
+                // An end's own node will not go into a winch.
+                let end = [(0.0, 0), (length, chain.last_node())]
+                    .into_iter()
+                    .find(|end| end.0 == distance);
+                let (segment, share) = chain.locate(distance);
+                Some(end.map_or(Spot::Along { rope, segment, share }, |(_, node)| Spot::Node {
+                    rope,
+                    node,
+                }))
             }
             End::Anchor(_) => end.particle(group).map(|it| Spot::Bead(self.beads.find(it))),
         };

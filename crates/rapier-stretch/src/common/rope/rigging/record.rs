@@ -200,6 +200,16 @@ impl Carrier {
         })
     }
 
+    /// If it sleeps and so do all that pull it, their pull stands. It may still be solved as a neighbour.
+    pub(super) fn keep_sleeping_pull(&mut self, world: &RapierSets<'_>) {
+        if let Path::Track(track) = &mut self.path
+            && !self.record.stirred
+            && world.bodies[self.body].is_sleeping()
+        {
+            (track.foreseen, self.record.pull) = (Screw::default(), self.record.applied);
+        }
+    }
+
     /// Whether ropes pulled it in its latest step, or in the latest that it was awake for.
     pub(super) fn is_loaded(&self) -> bool {
         [self.record.pull, self.record.means[0]] != [Screw::default(); 2]

@@ -56,6 +56,7 @@ impl Rigging {
                 break;
             }
         }
+        self.carriers.all.iter_mut().for_each(|carrier| carrier.keep_sleeping_pull(world));
     }
 
     pub(super) fn count_sleepers(&self, objects: &Objects<'_>) -> usize {
@@ -74,7 +75,7 @@ impl Rigging {
         conditions: &Conditions<'_>,
     ) {
         let (group, bedtime) = (&self.group, &mut self.bedtime);
-        let mut drowsy = true;
+        let mut drowsy = !group.bonds.iter().any(|&bond| self.bonds.all[bond].unwatched);
         for &rope in &group.ropes {
             drowsy &= objects.ropes[rope].is_drowsy(restless, conditions);
         }
@@ -94,6 +95,7 @@ impl Rigging {
                     asleep &= objects.ropes[rope].fall_asleep(conditions, &mut bedtime.nearby);
                 }
                 ObjectHandle::Link(link) => {
+                    let company = self.bonds.partners(object).count();
                     let link = &mut objects.links[link];
                     let bed = Bed {
                         bounds: Aabb::from_points(link.ends()),
@@ -101,6 +103,7 @@ impl Rigging {
                     };
                     let bodies = link.anchors().into_iter().filter_map(|anchor| anchor.body());
                     let slumber = link.slumber.get_or_insert_default();
+                    slumber.note_company(Company::Rigging, company);
                     asleep &= slumber.fall_asleep(bed, bodies, conditions, &mut bedtime.nearby);
                 }
                 _ => {}

@@ -8,7 +8,7 @@ pub struct Track {
     /// How far the middle of the path is from the middle of the line.
     bulge: Point,
     /// The acceleration that the foreseen pull gave it. The true pull takes its place.
-    foreseen: Screw,
+    pub foreseen: Screw,
     /// The correction so far, and its rate. It is integrated by implicit Euler, which needs no history,
     /// and so hands on every impulse in full.
     pub offset: Screw,

@@ -228,6 +228,8 @@ impl Flows {
             chain.nodes[term.node].flow.commit(bdf, [flowed].into());
             if term.node == 0 {
                 chain.shift.pay_out(flowed / term.stretch * (1.0 + chain.plastic));
+            } else if term.node == chain.last_node() {
+                chain.shift.clip();
             }
             let sides = [(term.node.wrapping_sub(1), -flowed), (term.node, flowed)];
             for (side, gain) in sides {
