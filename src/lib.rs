@@ -14,4 +14,5 @@
 #[doc = include_str!("../docs/drawing.md")]
 #[doc = include_str!("../docs/ties.md")]
 #[doc = include_str!("../docs/budget.md")]
+#[doc = include_str!("../docs/promises.md")]
 struct Manual;

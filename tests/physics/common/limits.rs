@@ -35,7 +35,9 @@ fn too_large_a_mesh_is_refused() {
 #[test]
 fn too_many_segments_are_refused() {
     let rope = RopeBuilder::new(Vector::ZERO, Vector::X);
-    refused("segments", |it| it.add_rope(rope.segments(16_385)));
+    refused("segments", |it| it.add_rope(rope.clone().segments(16_385)));
+    let winding = rope.via(vec![Vector::Y; 16_385]);
+    refused("the number of points in via", |it| it.add_rope(winding));
     let chain = HingeChainBuilder::new(Vector::ZERO, Vector::X, 1025);
     let mut world = PhysicsWorld::new();
     refused("segments", |_| chain.insert(&mut world));

@@ -72,7 +72,8 @@ fn a_body_that_is_not_finite_is_disabled_and_listed() {
 
 #[test]
 fn damping_acts_once_a_step() {
-    let (mut world, body) = alone(RigidBodyBuilder::dynamic().linvel(Vector::X).linear_damping(30.0));
+    let (mut world, body) =
+        alone(RigidBodyBuilder::dynamic().linvel(Vector::X).linear_damping(30.0));
     world.step();
     assert_near(world.bodies[body].linvel().x, 1.0 / (1.0 + 30.0 * DT), 1e-5);
 }
@@ -161,7 +162,11 @@ fn a_spring_is_slack_only_once_its_motor_is_cleared() {
         -world.bodies[bob].linvel().y
     };
     assert!(speed(SpringJointBuilder::new(1.0, 0.0, 0.0).into()).abs() < 1e-4);
-    assert_near(speed(GenericJoint { motor_axes: JointAxesMask::empty(), ..spring() }), G * DT, 1e-4);
+    assert_near(
+        speed(GenericJoint { motor_axes: JointAxesMask::empty(), ..spring() }),
+        G * DT,
+        1e-4,
+    );
 }
 
 #[test]
@@ -184,7 +189,8 @@ fn a_slow_body_sleeps_after_half_a_second_whatever_force_is_on_it() {
 #[test]
 fn a_joint_with_no_axes_makes_two_bodies_sleep_together() {
     let (mut world, still) = alone(RigidBodyBuilder::dynamic());
-    let moving = ball(&mut world, RigidBodyBuilder::dynamic().translation(Vector::X).linvel(Vector::X));
+    let moving =
+        ball(&mut world, RigidBodyBuilder::dynamic().translation(Vector::X).linvel(Vector::X));
     world.insert_impulse_joint(still, moving, GenericJoint::default());
     run(&mut world, 60);
     assert!(!world.bodies[still].is_sleeping() && world.bodies[still].linvel() == Vector::ZERO);
@@ -206,7 +212,8 @@ fn impulses_pile_up_on_a_sleeping_body() {
 fn queries_see_inserts_and_teleports_after_a_step_and_include_sensors() {
     let mut world = weightless();
     let sensor = world.insert_collider(ColliderBuilder::ball(0.1).sensor(true), None);
-    let seen = |world: &PhysicsWorld, x| world.intersect_point(at(x, 0.0), QueryFilter::default()).count();
+    let seen =
+        |world: &PhysicsWorld, x| world.intersect_point(at(x, 0.0), QueryFilter::default()).count();
     assert_eq!(seen(&world, 0.0), 0);
     world.step();
     assert_eq!(seen(&world, 0.0), 1);

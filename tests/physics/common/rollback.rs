@@ -100,7 +100,8 @@ fn subscribers_and_closures_stay_and_events_come_again() {
 
     let (events, asked) = (lab.stretch().subscribe(), Arc::new(AtomicUsize::new(0)));
     let counter = asked.clone();
-    lab.stretch().set_rope_contact_filter(move |_, _| counter.fetch_add(1, Ordering::Relaxed) < usize::MAX);
+    lab.stretch()
+        .set_rope_contact_filter(move |_, _| counter.fetch_add(1, Ordering::Relaxed) < usize::MAX);
     let [first, second] = [(); 2].map(|()| {
         lab.host.restore(&snapshot).unwrap();
         lab.run(0.4);

@@ -69,7 +69,11 @@ impl Play {
     pub(super) fn grip_mode(&mut self) -> GripMode {
         let (friction, brake) = (self.dice.number(0.01, 1.0), self.dice.number(0.1, 100.0));
         let speed = self.dice.signed(0.1, 5.0);
-        self.dice.of(&[GripMode::Hold, GripMode::Climb { speed }, GripMode::Slide { friction, brake }])
+        self.dice.of(&[
+            GripMode::Hold,
+            GripMode::Climb { speed },
+            GripMode::Slide { friction, brake },
+        ])
     }
 
     pub(super) fn winch(&mut self) -> Winch {

@@ -162,8 +162,14 @@ fn change_setting(Play { lab, dice, .. }: &mut Play) -> Outcome {
         0 => execute(StretchCommand::WindSet { velocity: wind }),
         1 => execute(StretchCommand::SetEffort { effort: dice.number(0.1, 2.0) }),
         2 => execute(StretchCommand::SetParticleBudget { particles: dice.count(0, 60) }),
-        3 => execute(StretchCommand::SetQuality { quality: dice.of(&[Quality::Low, Quality::High]) }),
-        4 => stretch.set_wind(Wind::steady(wind).gusts(dice.number(0.1, 1.0), dice.number(0.1, 2.0), 1)),
+        3 => {
+            execute(StretchCommand::SetQuality { quality: dice.of(&[Quality::Low, Quality::High]) })
+        }
+        4 => stretch.set_wind(Wind::steady(wind).gusts(
+            dice.number(0.1, 1.0),
+            dice.number(0.1, 2.0),
+            1,
+        )),
         5 => stretch.set_wind(Wind::from_fn(move |point, _| wind * point.y)),
         6 => stretch.set_air_density(dice.number(0.1, 1e3)),
         _ => stretch.set_max_rapier_substeps(dice.count(0, 32)),

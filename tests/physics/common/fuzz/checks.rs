@@ -7,7 +7,10 @@ pub fn all_is_sound(lab: &Lab) {
     let stretch = lab.read();
     for (_, rope) in stretch.ropes().filter(|(_, rope)| !rope.is_faulted()) {
         assert!(rope.positions().iter().all(|it| it.is_finite()), "a rope is not finite");
-        assert!(rope.positions().len() >= 2 && rope.distances().is_sorted(), "a rope is out of order");
+        assert!(
+            rope.positions().len() >= 2 && rope.distances().is_sorted(),
+            "a rope is out of order"
+        );
         assert!(rope.grips().all(|grip| stretch.grip(grip).is_ok()), "a grip is lost");
     }
     for (_, cloth) in stretch.cloths() {

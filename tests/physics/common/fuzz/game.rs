@@ -98,6 +98,9 @@ pub fn add_body(Play { lab, dice, bodies, .. }: &mut Play) -> Outcome {
 fn change_body(play: &mut Play) -> Outcome {
     let (body, change) = (play.body(), play.dice.below(8));
     play.note((body, change));
+    if change == 0 {
+        remove_own_joints(&mut play.lab, body);
+    }
     let (body, dice) = (play.lab.host.world_mut().bodies.get_mut(body)?, &mut play.dice);
     match change {
         0 => body.set_enabled(!body.is_enabled()),
@@ -129,10 +132,23 @@ fn join_bodies(play: &mut Play) -> Outcome {
     let (a, b) = (play.body(), play.body());
     let Play { lab, dice, .. } = play;
     let world = lab.world();
-    let apart = world.bodies.get(a)?.position().inverse_transform_point(world.bodies.get(b)?.translation());
+    let [first, second] = [a, b].map(|it| world.bodies.get(it).filter(|it| it.is_enabled()));
+    let apart = first?.position().inverse_transform_point(second?.translation());
+    if a == b || apart.length() >= 3.0 {
+        return None;
+    }
     let joint = GenericJointBuilder::new(JointAxesMask::LIN_AXES).local_anchor1(apart);
-    let joint = (a != b && apart.length() < 3.0).then(|| world.insert_impulse_joint(a, b, joint))?;
+    let joint = world.insert_impulse_joint(a, b, joint);
     let (strength, world) = lab.host.capability_mut::<JointStrength>().unwrap();
     strength.add(Breakable::new(joint).break_force(dice.tame(1.0, 1e4)), world).unwrap();
     None
+}
+
+/// Rapier can panic on a joint with a disabled body. The library sees to its own joints, and the game to the rest.
+fn remove_own_joints(lab: &mut Lab, body: RigidBodyHandle) {
+    let joints = lab.host.world().impulse_joints.attached_joints(body);
+    let own = joints.filter(|(.., joint)| !lab.read().owns_joint(&joint.data));
+    for joint in own.map(|(_, _, joint, _)| joint).collect::<Vec<_>>() {
+        lab.world().remove_impulse_joint(joint);
+    }
 }

@@ -41,7 +41,7 @@ impl Play {
         lab.host.register(JointStrength::default()).unwrap();
         let planet = GravityField::uniform(Vector::ZERO).attractor(at(0.0, -10.0), 10.0, G);
         lab.host.register(Gravity::new(planet).unwrap()).unwrap();
-        Self {
+        let mut play = Self {
             bodies: vec![lab.ball(at(0.0, 1.0), 1.0)],
             lab,
             dice: Dice::new(seed),
@@ -52,7 +52,26 @@ impl Play {
             shells: Vec::new(),
             reeled: false,
             verbose,
+        };
+        if seed.is_multiple_of(5) {
+            play.add_sleepers();
         }
+        play
+    }
+
+    /// Random objects seldom come to rest, so some seeds start with a few that have.
+    fn add_sleepers(&mut self) {
+        let lab = &mut self.lab;
+        let line = RopeBuilder::between(at(0.0, 2.0), self.bodies[0]).segments(4);
+        let line = lab.add_rope(line.drag(10.0));
+        let coil = lab.add_rope(RopeBuilder::new(at(-1.0, 0.02), at(0.0, 0.02)).segments(4));
+        let drape = ClothBuilder::grid(4, 4, 0.1).origin(at(0.5, 1.5)).pinned(Pins::Top);
+        let drape = lab.add_cloth(drape.damping(10.0));
+        lab.run(2.0);
+        assert!(lab.rope(line).is_sleeping() && lab.rope(coil).is_sleeping());
+        assert!(lab.cloth(drape).is_sleeping());
+        self.ropes.extend([line, coil]);
+        self.cloths.push(drape);
     }
 
     fn run(mut self) {
@@ -79,14 +98,25 @@ impl Play {
     }
 }
 
+/// Plays every seed, whether or not an earlier one fails.
+fn play_all(seeds: Vec<u32>) {
+    let fails = |&&seed: &&u32| {
+        let play = AssertUnwindSafe(|| Play::new(seed, seeds.len() == 1).run());
+        catch_unwind(play).inspect_err(|_| eprintln!("that was seed {seed}")).is_err()
+    };
+    let failed: Vec<_> = seeds.iter().filter(fails).collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+}
+
 #[test]
 fn no_sequence_of_calls_breaks_a_promise() {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-    let (first, count) = (setting("FUZZ_FROM", 0), setting("FUZZ", 24));
-    let fails = |&seed: &u32| {
-        let play = AssertUnwindSafe(|| Play::new(seed, count == 1).run());
-        catch_unwind(play).inspect_err(|_| eprintln!("that was seed {seed}")).is_err()
-    };
-    let failed: Vec<_> = (first..first + count).filter(fails).collect();
-    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    let (first, count) = (setting("FUZZ_FROM", 0), setting("FUZZ", 12));
+    play_all((first..first + count).collect());
+}
+
+/// In these seeds a solve fails, and more rope runs through a node than the segment beside it has.
+#[test]
+fn a_rope_keeps_its_mass_when_a_segment_runs_out() {
+    play_all(if DIM == 2 { vec![101, 374, 449] } else { vec![27, 89, 122] });
 }

@@ -283,10 +283,10 @@ impl ClothBuilder {
         length_unit: f32,
         sites: Option<Sites<'_>>,
     ) -> Result<Cloth> {
+        let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
         let pattern = self.pattern(gravity)?;
         let pins = self.pin_indices(&pattern, gravity)?;
         let thickness = check::size("thickness", self.thickness.unwrap_or(0.01 * length_unit))?;
-        let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
         let density = self.preset.textile().density / (length_unit * length_unit);
         let mass = check::positive("mass", self.mass.unwrap_or(density * pattern.area))?;
         let stiffness = self.stiffness(mass / pattern.area, length_unit)?;

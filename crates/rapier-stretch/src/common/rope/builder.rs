@@ -235,6 +235,7 @@ impl RopeBuilder {
         let unit = sites.world.length_unit();
         let (from, first) = self.ends[0].resolve(["from", "a"], sites)?;
         let (to, last) = self.ends[1].resolve(["to", "b"], sites)?;
+        check::within("the number of points in via", self.via.len(), 0..=Self::MAX_SEGMENTS)?;
         let via = self.via.iter().map(|&point| check::vector("via", point));
         let path = [Ok(from)].into_iter().chain(via).chain([Ok(to)]);
         let path = Route::through(path.map(|point| point.map(wide)).collect::<Result<_>>()?);

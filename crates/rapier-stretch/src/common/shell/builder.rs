@@ -1,5 +1,6 @@
 //! Describing a soft body.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::super::contact::{Surface, surface_setters};
@@ -176,12 +177,13 @@ impl SoftShellBuilder {
 
         let source = self.source()?;
         let mut mesh = source.weld("faces")?;
-        let mut turned = vec![false; source.faces.len()];
+        let Source { faces: given, .. } = source.into_owned();
+        let mut turned = vec![false; given.len()];
         for (turn, face) in wind_outwards(&mut mesh)?.into_iter().zip(&mesh.kept) {
             turned[*face] = turn;
         }
         let (points, faces, vertices) = (mesh.points, mesh.faces, mesh.particles.into_iter());
-        let layout = Layout::new((vertices, &points), (source.faces, turned), self.uvs.as_deref())?;
+        let layout = Layout::new((vertices, &points), (given, turned), self.uvs.as_deref())?;
 
         let corners = |face: &[u32; DIM]| face.map(|corner| points[corner as usize]);
         let sizes = faces.iter().map(|face| (*face, skin::area_vector(&corners(face)).length()));
@@ -237,10 +239,10 @@ impl SoftShellBuilder {
         Ok(shell)
     }
 
-    fn source(&self) -> Result<Source<DIM>> {
+    fn source(&self) -> Result<Cow<'_, Source<DIM>>> {
         let subdivisions = check::within("subdivisions", self.subdivisions, 0..=5)?;
         let ((points, faces), scale) = match self.outline {
-            Outline::Mesh(ref mesh) => return Ok(mesh.clone()),
+            Outline::Mesh(ref mesh) => return Ok(Cow::Borrowed(mesh)),
             Outline::Ball(radius) => {
                 (skin::ball(subdivisions), Vector::splat(check::size("radius", radius)?))
             }
@@ -251,7 +253,8 @@ impl SoftShellBuilder {
                 (skin::cube(subdivisions), half)
             }
         };
-        Ok(Source { vertices: points.into_iter().map(|point| point * scale).collect(), faces })
+        let vertices = points.into_iter().map(|point| point * scale).collect();
+        Ok(Cow::Owned(Source { vertices, faces }))
     }
 }
 

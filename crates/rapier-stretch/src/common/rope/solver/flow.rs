@@ -238,13 +238,24 @@ impl Flows {
                 }
             }
         }
-        // Only a solve that failed can have run a segment out.
-        let least = 1e-4 * chain.detail.closest;
-        chain.segments.iter_mut().for_each(|segment| segment.built = segment.built.max(least));
+        let reeled = self.terms.iter().any(|term| chain.is_end(term.node));
+        refill_segments(chain, (!reeled).then_some(before));
         if chain.material.keeps_damping {
             chain.material.lag *= chain.built_length() / before;
         }
     }
+}
+
+/// Gives some rope back to each segment that has run out, which takes a failed solve. With a `total`
+/// length to keep, all segments pay for that.
+fn refill_segments(chain: &mut Chain, total: Option<f64>) {
+    let least = 1e-4 * chain.detail.closest;
+    if chain.segments.iter().all(|segment| segment.built >= least) {
+        return;
+    }
+    chain.segments.iter_mut().for_each(|segment| segment.built = segment.built.max(least));
+    let scale = total.map_or(1.0, |total| total / chain.built_length());
+    chain.segments.iter_mut().for_each(|segment| segment.built *= scale);
 }
 
 /// The stop that keeps a segment from running out. It is also what halts a grip at the rope's end.
