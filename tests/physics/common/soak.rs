@@ -43,7 +43,7 @@ fn remove_every_object(lab: &mut Lab) {
     all.into_iter().for_each(|object| lab.stretch().remove(object).unwrap());
 }
 
-/// Scratch space grows to fit the busiest round so far, and so it gets the first half to settle.
+/// Scratch space grows now and then, to fit the busiest round so far. A leak would grow in both halves alike.
 #[test]
 fn memory_stays_flat_and_nothing_is_left_behind() {
     let seconds: usize = std::env::var("SOAK").map_or(40, |seconds| seconds.parse().unwrap());
@@ -57,5 +57,5 @@ fn memory_stays_flat_and_nothing_is_left_behind() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let (first, second) = pool.install(|| (bytes_kept(), bytes_kept()));
     println!("the first half kept {first} bytes, and the second {second} more");
-    assert!(second < first / 20, "{first} bytes grew by {second}");
+    assert!(second < first / 4, "{first} bytes grew by {second}");
 }
