@@ -1,5 +1,6 @@
 #[path = "../common/mod.rs"]
 mod common;
+mod crossings;
 mod folds;
 mod hinges;
 mod sheets;

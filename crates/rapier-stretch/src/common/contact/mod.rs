@@ -109,3 +109,13 @@ impl Touch {
         (-self.gap).clamp(0.0, sweep.radius + sweep.slack)
     }
 }
+
+/// How far along the edge from zero to `u`, and along another, the two are nearest.
+pub(super) fn nearest_on_edges(u: Vector, [start, end]: [Vector; 2]) -> [f32; 2] {
+    let within = |share: f32| if share > 0.0 { share.min(1.0) } else { 0.0 };
+    let v = end - start;
+    let across = u.reject_from(v);
+    let first = within(start.dot(across) / across.length_squared());
+    let second = within((u * first - start).dot(v) / v.length_squared());
+    [within((start + v * second).dot(u) / u.length_squared()), second]
+}

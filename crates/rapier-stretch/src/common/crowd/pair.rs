@@ -1,5 +1,6 @@
 //! One contact between two surfaces.
 
+use super::super::contact::nearest_on_edges;
 use super::super::rapier::*;
 use super::super::skin;
 use super::Tick;
@@ -161,14 +162,4 @@ fn between(corners: Corners, weights: Weights, points: &[Vector]) -> Vector {
     let term =
         |side: usize, i: usize| (points[corners[side][i] as usize] - zero) * weights[side][i];
     (0..DIM).fold(term(0, 1), |sum, i| sum - term(1, i))
-}
-
-/// How far along the edge from zero to `u`, and along another, the two are nearest.
-fn nearest_on_edges(u: Vector, [start, end]: [Vector; 2]) -> [f32; 2] {
-    let within = |share: f32| if share > 0.0 { share.min(1.0) } else { 0.0 };
-    let v = end - start;
-    let across = u.reject_from(v);
-    let first = within(start.dot(across) / across.length_squared());
-    let second = within((u * first - start).dot(v) / v.length_squared());
-    [within((start + v * second).dot(u) / u.length_squared()), second]
 }

@@ -1,5 +1,6 @@
 //! What is near a rope, and where two thin things come nearest.
 
+use super::super::super::contact::nearest_on_edges;
 use super::super::super::rapier::*;
 use super::super::super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::super::math::{Point, narrow};
@@ -43,10 +44,5 @@ pub fn around(points: impl IntoIterator<Item = Point>, margin: f64) -> Aabb {
 
 /// How far along each of two segments they are nearest.
 pub fn nearest_on_segments([a, b]: [Point; 2], [c, d]: [Point; 2]) -> [f64; 2] {
-    let within = |share: f64| if share > 0.0 { share.min(1.0) } else { 0.0 };
-    let (u, v, start) = (b - a, d - c, c - a);
-    let across = u - v * (u.dot(&v) / v.norm_squared());
-    let first = within(start.dot(&across) / across.norm_squared());
-    let second = within((u * first - start).dot(&v) / v.norm_squared());
-    [within((start + v * second).dot(&u) / u.norm_squared()), second]
+    nearest_on_edges(narrow(b - a), [c - a, d - a].map(narrow)).map(f64::from)
 }

@@ -23,7 +23,7 @@ use detect::Detector;
 pub(super) use detect::Scope;
 use parts::Parts;
 use plane::Plane;
-pub(super) use plane::{STILL, lift};
+pub(super) use plane::STILL;
 pub(super) use press::Press;
 use report::Tally;
 

@@ -18,11 +18,6 @@ const LIFT_SPEED: f64 = 0.5;
 /// A contact that slips slower than this is taken as stuck, in m/s.
 pub const STILL: f64 = 5e-5;
 
-/// How much of an overlap is undone in a substep.
-pub fn lift(overlap: f64, substep: &Substep) -> f64 {
-    (overlap / LIFT_TIME).min(LIFT_SPEED * substep.length_unit) * substep.bdf.h
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Plane {
     pub node: usize,
@@ -87,8 +82,10 @@ impl Plane {
 
         let press = &mut self.press;
         // Without the last term, the spring would give way afresh in every substep.
-        press.room = self.gap.max(0.0) - lift(overlap, substep) - press.load / stiffness;
-        press.stiffness = stiffness;
+        press.room = self.gap.max(0.0)
+            - (overlap / LIFT_TIME).min(LIFT_SPEED * unit) * h
+            - press.load / stiffness;
+        (press.stiffness, press.firmness) = (stiffness, stiffness);
         if self.foremost && matches!(node.role, Role::Seat) {
             press.seated = direction(press.in_plane(chain.tangent(self.node)));
         }

@@ -16,6 +16,8 @@ pub struct Press {
     /// How it has moved against the surface.
     pub moved: Point,
     pub stiffness: f64,
+    /// The `grip` while it sticks.
+    pub firmness: f64,
     pub pressing: bool,
     grip: f64,
     /// The force along the normal: in the previous substep, and then as last solved.
@@ -35,7 +37,7 @@ impl Press {
         let slip = self.across(expected).norm();
         if self.friction > 0.0 {
             let sliding = self.friction * self.load / slip;
-            self.grip = if slip <= still { self.stiffness } else { self.stiffness.min(sliding) };
+            self.grip = if slip <= still { self.firmness } else { self.firmness.min(sliding) };
         }
     }
 
@@ -70,11 +72,11 @@ impl Press {
         let surplus = self.grip * slip - limit;
         // A node that is held harder than friction allows is about to slip further than it has.
         let expected = slip + surplus.max(0.0) / inertia;
-        let stuck = surplus <= 0.0 && (slip <= tolerance || self.grip == self.stiffness);
+        let stuck = surplus <= 0.0 && (slip <= tolerance || self.grip == self.firmness);
         let grip = if stuck && limit > 0.0 {
-            self.stiffness
+            self.firmness
         } else {
-            (limit / expected.max(f64::MIN_POSITIVE)).min(self.stiffness)
+            (limit / expected.max(f64::MIN_POSITIVE)).min(self.firmness)
         };
         self.grip = if may.friction { grip } else { grip.min(self.grip) };
         [false, !stuck && surplus.abs() > 0.02 * limit + inertia * tolerance]
