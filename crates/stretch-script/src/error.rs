@@ -3,6 +3,10 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use rapier_stretch::StretchError;
+
+use crate::suggest::nearest;
+
 /// Why a scene could not be read or run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -33,13 +37,24 @@ pub(crate) struct Fault {
     pub message: String,
     /// Where in the text, in bytes.
     pub offset: Option<usize>,
+    /// Narrows the place down, if `offset` is that of a table.
+    pub clue: Option<Clue>,
+}
+
+/// What tells which line of a table is at fault.
+#[derive(Clone, Debug)]
+pub(crate) enum Clue {
+    /// The one with this key.
+    Key(&'static str),
+    /// The one that uses this name, which nothing has.
+    Name(String),
 }
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), offset: None }
+        Self { message: message.to_string(), offset: None, clue: None }
     }
 
     pub fn invalid(
@@ -47,7 +62,20 @@ impl Fault {
         value: impl fmt::Debug,
         allowed: impl Into<String>,
     ) -> Self {
-        rapier_stretch::StretchError::invalid(field, value, allowed).into()
+        StretchError::invalid(field, value, allowed).into()
+    }
+
+    /// Adds advice to the message.
+    pub fn hint(self, hint: impl Display) -> Self {
+        Self { message: format!("{}; {hint}", self.message), ..self }
+    }
+
+    /// Adds the one of `known` that `typed` is likely a slip for, if there is one.
+    pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(typed, known) {
+            Some(meant) => self.hint(format!("did you mean {meant:?}?")),
+            None => self,
+        }
     }
 
     /// Places the fault at `offset`, unless it has a place already.
@@ -56,15 +84,20 @@ impl Fault {
     }
 }
 
-impl From<rapier_stretch::StretchError> for Fault {
-    fn from(error: rapier_stretch::StretchError) -> Self {
-        Self::new(error)
+impl From<StretchError> for Fault {
+    fn from(error: StretchError) -> Self {
+        let clue = match &error {
+            StretchError::InvalidValue { field, .. } => Some(Clue::Key(field)),
+            StretchError::UnknownName { name, .. } => Some(Clue::Name(name.clone())),
+            _ => None,
+        };
+        Self { clue, ..Self::new(error) }
     }
 }
 
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
-        Self { message: error.message().into(), offset: error.span().map(|span| span.start) }
+        Self { offset: error.span().map(|span| span.start), ..Self::new(error.message()) }
     }
 }
 
@@ -78,4 +111,12 @@ where
     } else {
         Err(Fault::invalid(field, value, format!("from {least:?} to {most:?}")))
     }
+}
+
+/// Refuses the first of `keys` that is set, since it would have no effect `when` something holds.
+pub(crate) fn refuse<const N: usize>(when: &str, keys: [(&'static str, bool); N]) -> Result<()> {
+    keys.iter().find(|(_, set)| *set).map_or(Ok(()), |&(key, _)| {
+        let fault = Fault::new(format!("`{key}` has no meaning {when}"));
+        Err(Fault { clue: Some(Clue::Key(key)), ..fault })
+    })
 }

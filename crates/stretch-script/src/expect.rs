@@ -1,12 +1,12 @@
 //! The `[[expect]]` tables, and how they are judged.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
-use rapier_stretch::EventKind;
-use rapier_stretch::dim3::JointBreak;
 use serde::Deserialize;
 
-use crate::error::{Fault, Result, within};
+use crate::error::{Fault, Result, refuse, within};
+use crate::replay::Plot;
 use crate::report::{TimedEvent, Verdict};
 use crate::scene::Timeline;
 use crate::sim::Simulation;
@@ -48,7 +48,7 @@ pub(crate) struct Expectation {
 
 enum Subject {
     Value { path: String, stat: Option<Stat>, samples: Vec<f32> },
-    Event { kind: &'static str, name: Option<String> },
+    Event { kind: String, name: Option<String> },
 }
 
 impl Expectation {
@@ -59,6 +59,10 @@ impl Expectation {
             _ => return Err(Fault::new("an expectation needs either `value` or `event`")),
         };
         match (table.at, table.during.as_deref()) {
+            (None, None) if table.stat.is_some() || table.event.is_some() => {
+                expectation.what +=
+                    &format!(" from 0 to {} s", timeline.time(timeline.steps) as f32);
+            }
             (None, None) => {}
             (Some(at), None) => {
                 expectation.ticks = timeline.tick("at", at).map(|tick| tick..=tick)?;
@@ -82,8 +86,11 @@ impl Expectation {
         timeline: &Timeline,
         sim: &dyn Simulation,
     ) -> Result<Self> {
-        refuse("a `value`", [("name", table.name.is_some()), ("count", table.count.is_some())])?;
-        refuse("a `stat`", [("at", table.stat.is_some() && table.at.is_some())])?;
+        refuse(
+            "with a `value`",
+            [("name", table.name.is_some()), ("count", table.count.is_some())],
+        )?;
+        refuse("with a `stat`", [("at", table.stat.is_some() && table.at.is_some())])?;
         sim.probe(path)?;
         let finite = |field, value| within(field, value, -1e300, 1e300);
         let (band, expected) = match (table.near, table.tolerance, table.min, table.max) {
@@ -124,13 +131,8 @@ impl Expectation {
         let ExpectTable { at, near, tolerance, min, max, .. } = *table;
         let numbers =
             [("at", at), ("near", near), ("tolerance", tolerance), ("min", min), ("max", max)];
-        refuse("an `event`", numbers.map(|(key, value)| (key, value.is_some())))?;
-        refuse("an `event`", [("stat", table.stat.is_some())])?;
-        let names: Vec<_> =
-            EventKind::ALL.iter().map(|kind| kind.name()).chain([JointBreak::NAME]).collect();
-        let Some(&kind) = names.iter().find(|&&name| name == event) else {
-            return Err(Fault::invalid("event", event, format!("one of {}", names.join(", "))));
-        };
+        refuse("with an `event`", numbers.map(|(key, value)| (key, value.is_some())))?;
+        refuse("with an `event`", [("stat", table.stat.is_some())])?;
         let mut what = format!("count of {event}");
         if let Some(name) = &table.name {
             sim.check_emitter(name)?;
@@ -140,7 +142,7 @@ impl Expectation {
             Some(count) => (count as f64..=count as f64, count.to_string()),
             None => (1.0..=f64::MAX, "at least 1".into()),
         };
-        let subject = Subject::Event { kind, name: table.name.clone() };
+        let subject = Subject::Event { kind: event.into(), name: table.name.clone() };
         Ok(Self { subject, ticks: 0..=timeline.steps, band, what, expected })
     }
 
@@ -152,7 +154,22 @@ impl Expectation {
         }
     }
 
-    pub fn judge(self, line: usize, events: &[TimedEvent], timeline: &Timeline) -> Verdict {
+    /// The course of the value, for a replay to plot.
+    pub fn plot(&self, timeline: &Timeline) -> Option<Plot> {
+        let Subject::Value { stat, samples, .. } = &self.subject else { return None };
+        // A period is not in the value's unit, so its band does not belong on the plot.
+        let band = (!matches!(stat, Some(Stat::Period))).then_some(&self.band);
+        let span = [self.ticks.start(), self.ticks.end()].map(|&tick| timeline.time(tick));
+        Some(Plot::new(samples, span, band))
+    }
+
+    pub fn judge(
+        &self,
+        file: Option<&Path>,
+        line: usize,
+        events: &[TimedEvent],
+        timeline: &Timeline,
+    ) -> Verdict {
         let (measured, tick) = match &self.subject {
             Subject::Value { stat: Some(stat), samples, .. } => {
                 (stat.of(samples, timeline.dt), None)
@@ -171,10 +188,11 @@ impl Expectation {
             }
         };
         Verdict {
+            file: file.map(Path::to_owned),
             line,
             passed: self.holds(measured),
-            what: self.what,
-            expected: self.expected,
+            what: self.what.clone(),
+            expected: self.expected.clone(),
             measured,
             time: tick.map(|tick| timeline.time(tick)),
         }
@@ -194,14 +212,6 @@ impl Expectation {
         outside
             .or_else(|| all.min_by(|a, b| margin(a.1).total_cmp(&margin(b.1))))
             .unwrap_or((0, f32::NAN))
-    }
-}
-
-/// Refuses the keys that are set but have no meaning beside `what`.
-fn refuse<const N: usize>(what: &str, keys: [(&str, bool); N]) -> Result<()> {
-    match keys.iter().find(|(_, set)| *set) {
-        Some((key, _)) => Err(Fault::new(format!("`{key}` has no meaning with {what}"))),
-        None => Ok(()),
     }
 }
 

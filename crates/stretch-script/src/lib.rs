@@ -25,13 +25,17 @@
 
 mod error;
 mod expect;
+mod format;
 mod replay;
 mod report;
 mod run;
 mod scene;
 mod sim;
+mod suggest;
 
 pub use error::SceneError;
+pub use format::json_schema;
 pub use replay::Replay;
 pub use report::{Report, TimedEvent, TimedInfo, Verdict};
+pub use run::Run;
 pub use scene::Scene;

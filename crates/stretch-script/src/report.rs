@@ -1,6 +1,7 @@
 //! What a run found. It prints as text, and serialises as the command's JSON.
 
 use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
 
 use rapier_stretch::Info;
 use serde::Serialize;
@@ -63,6 +64,9 @@ pub struct TimedInfo {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// The scene's file, if it came from one.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
     /// The line of its `[[expect]]`.
     pub line: usize,
     /// Whether it held.
@@ -151,7 +155,11 @@ impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { line, what, expected, measured, .. } = self;
         let mark = if self.passed { "ok  " } else { "FAIL" };
-        write!(f, "{mark} line {line}: {what}: expected {expected}, measured {measured}")?;
+        match &self.file {
+            Some(file) => write!(f, "{mark} {}:{line}", file.display())?,
+            None => write!(f, "{mark} line {line}")?,
+        }
+        write!(f, ": {what}: expected {expected}, measured {measured}")?;
         self.time.map_or(Ok(()), |time| write!(f, " at {time:.3} s"))
     }
 }

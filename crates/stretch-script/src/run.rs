@@ -1,8 +1,10 @@
 //! Playing a scene from start to end.
 
+use std::collections::VecDeque;
+
 use crate::error::{Result, SceneError};
 use crate::expect::Expectation;
-use crate::report::{Report, TimedInfo};
+use crate::report::{Report, TimedEvent, TimedInfo};
 use crate::scene::{Cue, Timeline, placed};
 use crate::sim::{self, Simulation};
 use crate::{Replay, Scene};
@@ -12,52 +14,21 @@ impl Scene {
     ///
     /// An expectation that fails is in the report. The error is for a scene that is wrong in itself.
     pub fn run(&self) -> Result<Report, SceneError> {
-        self.play(|_, _| ()).map_err(|fault| self.locate(fault))
+        self.start()?.finish()
     }
 
     /// [`run`](Self::run), recording what happens so that it can be watched.
     pub fn record(&self) -> Result<(Report, Replay), SceneError> {
-        let mut replay = Replay::new(self);
-        let report = self.play(|time, sim| replay.capture(time, sim));
-        let report = report.map_err(|fault| self.locate(fault))?;
-        replay.finish(&report);
+        let mut run = self.start()?;
+        run.record();
+        let report = run.finish()?;
+        let replay = run.replay.unwrap_or_else(|| Replay::new(self));
         Ok((report, replay))
     }
 
-    fn play(&self, mut observe: impl FnMut(f64, &dyn Simulation)) -> Result<Report> {
-        let file = &self.file;
-        let timeline = Timeline::of(file)?;
-        let mut sim = sim::build(file, timeline.dt as f32)?;
-        let mut cues = self.cues(&timeline)?.into_iter().peekable();
-        let watch = |table| placed(table, |table| Expectation::new(table, &timeline, &*sim));
-        let mut expectations = file.expect.iter().map(watch).collect::<Result<Vec<_>>>()?;
-        let (mut events, mut replies) = (Vec::new(), Vec::new());
-
-        for tick in 0..=timeline.steps {
-            let time = timeline.time(tick);
-            if tick > 0 {
-                sim.step(tick, time, &mut events)?;
-            }
-            expectations.iter_mut().for_each(|expectation| expectation.watch(tick, &*sim));
-            observe(time, &*sim);
-            while let Some(cue) = cues.next_if(|cue| cue.tick == tick) {
-                let reply = sim.apply(&cue.action).map_err(|fault| fault.at(cue.offset))?;
-                replies.extend(reply.map(|info| TimedInfo { time, info }));
-            }
-        }
-
-        let lines = file.expect.iter().map(|table| self.line(table.span().start));
-        let verdicts =
-            expectations.into_iter().zip(lines).map(|(e, line)| e.judge(line, &events, &timeline));
-        Ok(Report {
-            steps: timeline.steps,
-            duration: timeline.time(timeline.steps),
-            expectations: verdicts.collect(),
-            events,
-            replies,
-            info: sim.info()?,
-            hash: format!("{:016x}", sim.hash()?),
-        })
+    /// Builds the world, to be played one step at a time.
+    pub fn start(&self) -> Result<Run<'_>, SceneError> {
+        Run::new(self).map_err(|fault| self.locate(fault))
     }
 
     /// The commands in running order.
@@ -67,5 +38,127 @@ impl Scene {
         let mut cues = grips.chain(cues).collect::<Result<Vec<_>>>()?;
         cues.sort_by_key(|cue| cue.tick);
         Ok(cues)
+    }
+}
+
+/// A scene that is being played.
+///
+/// ```
+/// let scene = stretch_script::Scene::parse("duration = 1\n[[body]]\nname = 'stone'")?;
+/// let mut run = scene.start()?;
+/// while run.step()? && run.value("stone.position.y") > -1.0 {}
+/// assert!((run.time() - 0.45).abs() < 0.02);
+/// # Ok::<(), stretch_script::SceneError>(())
+/// ```
+pub struct Run<'a> {
+    scene: &'a Scene,
+    timeline: Timeline,
+    tick: usize,
+    sim: Box<dyn Simulation>,
+    cues: VecDeque<Cue>,
+    expectations: Vec<Expectation>,
+    events: Vec<TimedEvent>,
+    replies: Vec<TimedInfo>,
+    replay: Option<Replay>,
+}
+
+impl<'a> Run<'a> {
+    fn new(scene: &'a Scene) -> Result<Self> {
+        let timeline = Timeline::of(&scene.file)?;
+        let sim = sim::build(&scene.file, timeline.dt as f32)?;
+        let cues = scene.cues(&timeline)?.into();
+        let watch = |table| placed(table, |table| Expectation::new(table, &timeline, &*sim));
+        let expectations = scene.file.expect.iter().map(watch).collect::<Result<_>>()?;
+        let (events, replies, replay) = Default::default();
+        let mut run =
+            Self { scene, timeline, tick: 0, sim, cues, expectations, events, replies, replay };
+        run.observe();
+        Ok(run)
+    }
+
+    /// The number of steps in the whole scene.
+    pub fn steps(&self) -> usize {
+        self.timeline.steps
+    }
+
+    /// The time played so far, in s.
+    pub fn time(&self) -> f64 {
+        self.timeline.time(self.tick)
+    }
+
+    /// Every `"<name>.<quantity>"` that can be read now, in the order of the names.
+    pub fn quantities(&self) -> Vec<String> {
+        self.sim.quantities()
+    }
+
+    /// Reads a `"<name>.<quantity>"`. It is NaN if there is no such thing now.
+    pub fn value(&self, path: &str) -> f32 {
+        self.sim.probe(path).unwrap_or(f32::NAN)
+    }
+
+    /// Records a [`replay`](Self::replay) from here on.
+    pub fn record(&mut self) {
+        let time = self.time();
+        self.replay.insert(Replay::new(self.scene)).capture(time, &*self.sim);
+    }
+
+    /// What has been recorded. It has its events and plots after [`finish`](Self::finish).
+    pub fn replay(&self) -> Option<&Replay> {
+        self.replay.as_ref()
+    }
+
+    /// Carries out the commands that are due and takes a step, or returns false at the scene's end.
+    pub fn step(&mut self) -> Result<bool, SceneError> {
+        self.advance().map_err(|fault| self.scene.locate(fault))
+    }
+
+    /// Plays what is left, and judges the expectations.
+    pub fn finish(&mut self) -> Result<Report, SceneError> {
+        while self.step()? {}
+        let report = self.report().map_err(|fault| self.scene.locate(fault))?;
+        if let Some(replay) = &mut self.replay {
+            replay.finish(&report, self.expectations.iter().map(|it| it.plot(&self.timeline)));
+        }
+        Ok(report)
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        let (tick, time) = (self.tick, self.time());
+        while let Some(cue) = self.cues.pop_front_if(|cue| cue.tick == tick) {
+            let reply = self.sim.apply(&cue.action).map_err(|fault| fault.at(cue.offset))?;
+            self.replies.extend(reply.map(|info| TimedInfo { time, info }));
+        }
+        if tick == self.steps() {
+            return Ok(false);
+        }
+        self.tick += 1;
+        self.sim.step(self.tick, self.timeline.time(self.tick), &mut self.events)?;
+        self.observe();
+        Ok(true)
+    }
+
+    fn observe(&mut self) {
+        for expectation in &mut self.expectations {
+            expectation.watch(self.tick, &*self.sim);
+        }
+        if let Some(replay) = &mut self.replay {
+            replay.capture(self.timeline.time(self.tick), &*self.sim);
+        }
+    }
+
+    fn report(&self) -> Result<Report> {
+        let Self { scene, timeline, events, .. } = self;
+        let lines = scene.file.expect.iter().map(|table| scene.line(table.span().start));
+        let verdicts = (self.expectations.iter().zip(lines))
+            .map(|(expectation, line)| expectation.judge(scene.path(), line, events, timeline));
+        Ok(Report {
+            steps: timeline.steps,
+            duration: self.time(),
+            expectations: verdicts.collect(),
+            events: events.clone(),
+            replies: self.replies.clone(),
+            info: self.sim.info()?,
+            hash: format!("{:016x}", self.sim.hash()?),
+        })
     }
 }

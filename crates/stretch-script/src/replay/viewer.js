@@ -1,17 +1,21 @@
 // Plays a recorded run on a plain canvas with its own depth buffer, so it needs no GPU.
-// The address may end in `#t=2.5&yaw=0.3&pitch=0.2&zoom=2` to open paused at a moment.
+// The address may end in `#t=2.5&yaw=0.3&pitch=0.2&zoom=2&strain=1` to open paused at a moment.
 "use strict";
 
-const { title, flat, y_down, log, frames, clouds, meshes } =
+const { title, flat, y_down, log, duration, events, checks, frames, clouds, meshes } =
   JSON.parse(document.getElementById("data").textContent);
-const [canvas, button, slider, clock, logView] =
-  ["canvas", "button", "input", "output", "pre"].map((tag) => document.querySelector(tag));
+const find = (selector) => document.querySelector(selector);
+const [canvas, button, slider, strainBox, clock, logView] =
+  ["canvas", "button", "[type=range]", "[type=checkbox]", "output", "pre"].map(find);
 
 // The colour, and the width of lines in pixels.
 const STYLES = {
   fixed: [[222, 216, 202], 1], body: [[98, 152, 220], 1], link: [[240, 130, 50], 2],
   rope: [[190, 140, 70], 3], cloth: [[245, 84, 92], 1], soft_body: [[90, 215, 130], 3],
 };
+// From no strain to the most in the run, as in the page's legend.
+const HEAT = [[70, 140, 200], [240, 200, 70], [235, 50, 40]];
+const STRAINED = ["link", "rope", "cloth"];
 const LIGHT = [-0.45, 0.7, 0.55];
 
 const asked = new URLSearchParams(location.hash.slice(1));
@@ -105,8 +109,18 @@ function stroke(target, [a, b], thickness, colour) {
 
 const shade = (rgb, light) => rgb.reduce((word, x, i) => word | ((x * light) << (8 * i)), 255 << 24);
 
-function paint(target, [style, cloud, mesh], toPixels) {
-  const [rgb, thickness] = STYLES[style];
+// In hundredths of a percent.
+const mostStrain = frames.flatMap(([, figures]) => figures).reduce((most, f) => Math.max(most, f[3]), 1);
+
+function heat(strain) {
+  const level = (2 * Math.max(0, strain)) / mostStrain;
+  const stop = level > 1 ? 1 : 0;
+  return HEAT[stop].map((x, i) => x + (level - stop) * (HEAT[stop + 1][i] - x));
+}
+
+function paint(target, [style, cloud, mesh, strain], toPixels) {
+  const [own, thickness] = STYLES[style];
+  const rgb = strainBox.checked && STRAINED.includes(style) ? heat(strain) : own;
   const { corners, indices } = meshes[mesh];
   const points = project(clouds[cloud]);
   for (let i = 0; i < indices.length; i += corners) {
@@ -137,7 +151,9 @@ function draw() {
 
   [canvas.width, canvas.height] = [width, height];
   canvas.getContext("2d").putImageData(image, 0, 0);
-  slider.value = index;
+  slider.value = time;
+  for (const moveCursor of cursors) moveCursor(time);
+  find("#legend").hidden = !strainBox.checked;
   clock.textContent = `${frames[index][0].toFixed(2)} s`;
   button.textContent = playing ? "Pause" : "Play";
 }
@@ -145,7 +161,7 @@ function draw() {
 let previous = performance.now();
 function animate(now) {
   if (playing) {
-    time = (time + Math.max(0, now - previous) / 1000) % (frames.at(-1)[0] + 0.5);
+    time = (time + Math.max(0, now - previous) / 1000) % (duration + 0.5);
     draw();
   }
   previous = now;
@@ -155,7 +171,8 @@ function animate(now) {
 // Each handler changes the state, and the picture follows.
 const on = (target, type, change) => target.addEventListener(type, (event) => { change(event); draw(); });
 on(button, "click", () => { playing = !playing; });
-on(slider, "input", () => { [playing, time] = [false, frames[slider.value][0]]; });
+on(slider, "input", () => { [playing, time] = [false, Number(slider.value)]; });
+on(strainBox, "change", () => {});
 on(window, "resize", () => {});
 on(canvas, "wheel", (event) => { event.preventDefault(); view.zoom *= Math.exp(-event.deltaY / 800); });
 on(canvas, "pointermove", ({ buttons, shiftKey, movementX, movementY }) => {
@@ -169,6 +186,10 @@ on(canvas, "pointermove", ({ buttons, shiftKey, movementX, movementY }) => {
 
 document.title = title;
 logView.textContent = log;
-slider.max = frames.length - 1;
+slider.max = duration;
+strainBox.checked = Boolean(setting("strain", 0));
+find("#legend span").textContent = `${mostStrain / 100} %`;
+markEvents(find("#events"), events, duration, (at) => { [playing, time] = [false, at]; draw(); });
+const cursors = showChecks(find("aside"), checks);
 draw();
 requestAnimationFrame(animate);

@@ -1,7 +1,9 @@
 //! A scene file, parsed. It has no dimension: vectors are lists until a world is built.
 
 mod action;
+mod locate;
 mod obj;
+mod read;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -10,14 +12,14 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use action::{Action, Cue, WorldCommand};
+use locate::{line_at, locate};
 pub(crate) use obj::load_obj;
+use read::{parse, read_text};
 pub(crate) use tables::*;
 
 use crate::error::{Fault, Result, SceneError, within};
 use crate::expect::ExpectTable;
 
-/// The version of the format that this release reads.
-const FORMAT: u32 = 1;
 const MAX_STEPS: f64 = 1e8;
 
 /// A world, timed commands and expectations, read from TOML.
@@ -82,19 +84,13 @@ impl File {
     }
 }
 
-/// Reads the version alone, so that a newer file is refused for that and not for a key it has.
-#[derive(Deserialize)]
-struct Version {
-    format: Option<Spanned<u32>>,
-}
-
 impl Scene {
     /// Reads a scene file. Its keys and types are checked now, and its values when it is run.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
-        let (text, path) = (std::fs::read_to_string(&path), Some(path.as_ref().to_owned()));
+        let (text, path) = (read_text(path.as_ref()), Some(path.as_ref().to_owned()));
         match text {
             Ok(text) => Self::read(text, path),
-            Err(error) => Err(SceneError { path, line: None, message: error.to_string() }),
+            Err(error) => Err(SceneError { path, line: None, message: error.message }),
         }
     }
 
@@ -109,15 +105,7 @@ impl Scene {
     }
 
     fn read(text: String, path: Option<PathBuf>) -> Result<Self, SceneError> {
-        let parse = || -> Result<File> {
-            if let Some(format) = &toml::from_str::<Version>(&text)?.format {
-                let newer =
-                    |&found| Fault::invalid("format", found, format!("{FORMAT} in this release"));
-                placed(format, |found| if *found == FORMAT { Ok(()) } else { Err(newer(found)) })?;
-            }
-            Ok(toml::from_str(&text)?)
-        };
-        match parse() {
+        match parse(&text) {
             Ok(file) => {
                 let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
                 Ok(Self { file: File { folder, ..file }, path, text })
@@ -137,15 +125,6 @@ impl Scene {
     pub(crate) fn locate(&self, fault: Fault) -> SceneError {
         locate(fault, &self.text, self.path.clone())
     }
-}
-
-fn locate(fault: Fault, text: &str, path: Option<PathBuf>) -> SceneError {
-    let line = fault.offset.map(|offset| line_at(text, offset));
-    SceneError { path, line, message: fault.message }
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// Runs `work` on a table or value, and places any fault at it.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::read::read_bytes;
 use crate::error::{Fault, Result};
 
 /// Vertices, and the indices of each face.
@@ -11,7 +12,7 @@ type Polygons = (Vec<[f32; 3]>, Vec<Vec<u32>>);
 /// first use them.
 pub fn load_obj(path: &Path) -> Result<Polygons> {
     let unreadable = |why: String| Fault::invalid("mesh", path, format!("an OBJ file ({why})"));
-    let bytes = std::fs::read(path).map_err(|error| unreadable(error.to_string()))?;
+    let bytes = read_bytes(path).map_err(|fault| unreadable(fault.message))?;
     let text = String::from_utf8_lossy(&bytes);
     let options = tobj::LoadOptions {
         triangulate: true,

@@ -17,6 +17,9 @@ pub(crate) trait Simulation {
     /// Carries out a command, and returns its answer if it has one.
     fn apply(&mut self, action: &Action) -> Result<Option<Info>>;
 
+    /// Every path that can be probed, but for those of pieces that are yet to come off.
+    fn quantities(&self) -> Vec<String>;
+
     /// Reads `"<name>.<quantity>"`. It is an error for an object that is gone.
     fn probe(&self, path: &str) -> Result<f32>;
 

@@ -30,6 +30,7 @@ impl Sim {
                 self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?;
             }
             WorldCommand::Attach { rope, end, on, anchor } => {
+                self.named(rope)?;
                 let anchor = self.anchor(["on", "anchor"], on, anchor)?;
                 let mut stretch = self.host.stretch()?;
                 stretch.attach_rope(stretch.rope_named(rope)?, *end, anchor)?;

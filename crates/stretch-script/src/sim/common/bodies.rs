@@ -4,7 +4,7 @@ use super::rapier::*;
 use super::shapes::build_shape;
 use super::values::optional;
 use super::{Named, Sim, space};
-use crate::error::{Fault, Result, within};
+use crate::error::{Fault, Result, refuse, within};
 use crate::scene::{Angular, BodyKind, BodyTable};
 
 impl Sim {
@@ -36,6 +36,12 @@ impl Sim {
 
         let world = self.host.world_mut();
         let Some(shape) = &table.shape else {
+            let surface = [
+                ("friction", table.friction.is_some()),
+                ("restitution", table.restitution.is_some()),
+                ("sensor", table.sensor.is_some()),
+            ];
+            refuse("without a `shape`", surface)?;
             return Ok(Named::Body(world.insert_body(body.additional_mass(mass.unwrap_or(1.0)))));
         };
         let collider = ColliderBuilder::new(build_shape(shape)?)

@@ -6,7 +6,7 @@ use super::lib::*;
 use super::rapier::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
-use crate::error::{Fault, Result, within};
+use crate::error::{Fault, Result, refuse, within};
 use crate::scene::{File, GravityTable, LinkTable, if_set, placed};
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
@@ -155,6 +155,7 @@ fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
     let mut stretch = Stretch::default();
     if_set(&file.wind, |wind| Ok(stretch.set_wind(vector("wind", wind)?)?))?;
     if_set(&file.gusts, |gusts| {
+        refuse("without `wind`", [("gusts", file.wind.is_none())])?;
         let wind = Wind::steady(stretch.wind()).gusts(gusts.strength, gusts.period, gusts.seed);
         Ok(stretch.set_wind(wind)?)
     })?;

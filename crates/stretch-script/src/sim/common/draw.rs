@@ -21,14 +21,19 @@ pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
     }
     let Ok(stretch) = host.stretch_ref() else { return figures };
     for (_, link) in stretch.links() {
-        figures.push(figure(Style::Link, &link.ends(), Mesh::of([[0, 1]])));
+        figures.push(Figure {
+            strain: link.strain(),
+            ..figure(Style::Link, &link.ends(), Mesh::of([[0, 1]]))
+        });
     }
     for (_, rope) in stretch.ropes() {
         let segments = (1..rope.positions().len() as u32).map(|i| [i - 1, i]);
-        figures.push(figure(Style::Rope, rope.positions(), Mesh::of(segments)));
+        let line = figure(Style::Rope, rope.positions(), Mesh::of(segments));
+        figures.push(Figure { strain: rope.strain(), ..line });
     }
     for (_, cloth) in stretch.cloths() {
-        figures.push(figure(Style::Cloth, cloth.positions(), space::cloth_mesh(cloth)));
+        let sheet = figure(Style::Cloth, cloth.positions(), space::cloth_mesh(cloth));
+        figures.push(Figure { strain: cloth.strain(), ..sheet });
     }
     for (_, shell) in stretch.soft_shells() {
         figures.push(figure(
@@ -43,5 +48,5 @@ pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
 fn figure(style: Style, points: &[Vector], mesh: Mesh) -> Figure {
     let in_space =
         |point: &Vector| std::array::from_fn(|axis| if axis < DIM { point[axis] } else { 0.0 });
-    Figure { style, points: points.iter().map(in_space).collect(), mesh }
+    Figure { style, points: points.iter().map(in_space).collect(), mesh, strain: 0.0 }
 }

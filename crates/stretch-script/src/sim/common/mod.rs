@@ -20,11 +20,12 @@ use rapier_stretch::Info;
 use super::space;
 use super::stretch::prelude as lib;
 use super::stretch::rapier::prelude as rapier;
-use crate::error::{Fault, Result};
+use crate::error::{Clue, Fault, Result};
 use crate::replay::Figure;
 use crate::report::TimedEvent;
 use crate::scene::Action;
 use crate::sim::Simulation;
+use crate::suggest::nearest;
 use lib::{
     HingeChain, JointBreak, JointStrength, ObjectHandle, PhysicsHost, RopeHandle, StretchHost,
 };
@@ -54,9 +55,24 @@ enum Named {
 impl Sim {
     fn named(&self, name: &str) -> Result<Named> {
         self.names.get(name).copied().or_else(|| self.piece(name)).ok_or_else(|| {
-            let known: Vec<_> = self.names.keys().take(20).collect();
-            Fault::new(format!("nothing is named {name:?}; the scene has {known:?}"))
+            let fault = Fault::new(format!("nothing is named {name:?}"));
+            self.with_names(Fault { clue: Some(Clue::Name(name.into())), ..fault })
         })
+    }
+
+    /// Adds to a fault about an unknown name the one that was likely meant, or else some that exist.
+    fn with_names(&self, fault: Fault) -> Fault {
+        let known = self.names.keys().map(String::as_str);
+        match &fault.clue {
+            Some(Clue::Name(name)) if !self.names.contains_key(name) => {
+                let hint = match nearest(name, known.clone()) {
+                    Some(meant) => format!("did you mean {meant:?}?"),
+                    None => format!("the scene has {:?}", known.take(20).collect::<Vec<_>>()),
+                };
+                fault.hint(hint)
+            }
+            _ => fault,
+        }
     }
 
     /// The body that the key `field` names, which must still be in the world.
@@ -100,10 +116,16 @@ impl Simulation for Sim {
 
     fn apply(&mut self, action: &Action) -> Result<Option<Info>> {
         match action {
-            Action::Stretch(command) => self.apply_to_stretch(command),
+            Action::Stretch(command) => {
+                self.apply_to_stretch(command).map_err(|fault| self.with_names(fault))
+            }
             Action::Grip { table, guide } => self.take_hold(table, *guide).map(|()| None),
             Action::World(command) => self.apply_to_world(command).map(|()| None),
         }
+    }
+
+    fn quantities(&self) -> Vec<String> {
+        self.readable_paths()
     }
 
     fn probe(&self, path: &str) -> Result<f32> {

@@ -4,6 +4,7 @@ use super::lib::*;
 use super::rapier::*;
 use super::{Named, Sim, space};
 use crate::error::{Fault, Result};
+use crate::suggest::nearest;
 
 enum Reading {
     Number(f32),
@@ -121,9 +122,7 @@ impl Sim {
     pub(super) fn read(&self, path: &str) -> Result<f32> {
         // A name may hold dots, so the path is taken apart from its end.
         let (stem, axis) = match path.rsplit_once('.') {
-            Some((stem, last)) if AXES.contains(&last) => {
-                (stem, AXES.iter().position(|&a| a == last))
-            }
+            Some((stem, last)) if axis_named(last).is_some() => (stem, axis_named(last)),
             _ => (path, None),
         };
         let invalid = |allowed: &str| Fault::invalid("value", path, allowed);
@@ -165,6 +164,15 @@ impl Sim {
                 Err(invalid(&format!("one component: .{}", AXES[..DIM].join(" or ."))))
             }
         }
+    }
+
+    pub(super) fn readable_paths(&self) -> Vec<String> {
+        let endings = &["", ".x", ".y", ".z"];
+        let paths = self.names.iter().flat_map(|(name, named)| {
+            let paths = move |quantity| endings.map(|axis| format!("{name}.{quantity}{axis}"));
+            named.quantities().into_iter().flat_map(paths)
+        });
+        paths.filter(|path| self.read(path).is_ok()).collect()
     }
 
     fn joint_state(&self, handle: ImpulseJointHandle) -> Result<JointState> {
@@ -211,14 +219,37 @@ impl Sim {
     }
 }
 
+impl Named {
+    fn quantities(self) -> Vec<&'static str> {
+        fn names<T>(gauges: &[&[Gauge<T>]]) -> Vec<&'static str> {
+            gauges.iter().copied().flatten().map(|gauge| gauge.0).collect()
+        }
+        match self {
+            Self::Body(_) => names(&[BODY]),
+            Self::Joint(_) => names(&[JOINT, HINGE]),
+            Self::Grip => names(&[GRIP]),
+            Self::Object(ObjectHandle::Link(_)) => names(LINK),
+            Self::Object(ObjectHandle::Rope(_)) => names(ROPE),
+            Self::Object(ObjectHandle::Cloth(_)) => names(CLOTH),
+            Self::Object(ObjectHandle::SoftShell(_)) => names(SOFT_BODY),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn axis_named(name: &str) -> Option<usize> {
+    AXES.iter().position(|axis| axis.eq_ignore_ascii_case(name))
+}
+
 /// Reads `quantity`, or says which quantities there are.
 fn gauge<T>(object: &T, gauges: &[&[Gauge<T>]], quantity: &str) -> Result<Reading, String> {
     let all = gauges.iter().copied().flatten();
-    match all.clone().find(|(name, _)| *name == quantity) {
+    match all.clone().find(|(name, _)| name.eq_ignore_ascii_case(quantity)) {
         Some((_, read)) => Ok(read(object)),
-        None => Err(format!(
-            "one of its quantities: {}",
-            all.map(|g| g.0).collect::<Vec<_>>().join(", ")
-        )),
+        None => {
+            let names: Vec<_> = all.map(|gauge| gauge.0).collect();
+            let hint = nearest(quantity, names.clone()).map(|it| format!("; did you mean {it:?}?"));
+            Err(format!("one of its quantities: {}{}", names.join(", "), hint.unwrap_or_default()))
+        }
     }
 }

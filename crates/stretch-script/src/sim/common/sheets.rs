@@ -5,7 +5,7 @@ use super::lib::*;
 use super::rapier::*;
 use super::values::{optional, points, vector};
 use super::{Named, Sim, space};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, refuse};
 use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, load_obj};
 
 /// Vertices, and faces of `N` corners.
@@ -28,6 +28,7 @@ impl Sim {
             Some(PinsTable::Indices(indices)) => indices.clone().into(),
         });
         if let Some(body) = &table.attach {
+            refuse("without `pinned`", [("attach", table.pinned.is_none())])?;
             cloth = cloth.attach(self.body("attach", body)?);
         }
         let cloth = configure!(
@@ -47,6 +48,7 @@ impl Sim {
                 SoftShellBuilder::cuboid(center, vector("half_extents", half)?)
             }
             (None, None, Some(mesh)) => {
+                refuse("with a `mesh`", [("subdivisions", table.subdivisions.is_some())])?;
                 let (vertices, faces) = self.mesh(mesh)?;
                 SoftShellBuilder::mesh(vertices.into_iter().map(|vertex| center + vertex), faces)
             }

@@ -49,6 +49,7 @@ impl Sim {
             let Some(name) = name.as_ref().filter(|name| self.body(field, name).is_err()) else {
                 continue;
             };
+            self.named(name)?;
             let object = self.object(name).ok_or_else(|| Fault::invalid(field, name, TIED_TO))?;
             let positions = self.host.stretch_ref()?.rope(rope)?.positions();
             let at = positions[if end == RopeEnd::From { 0 } else { positions.len() - 1 }];

@@ -7,7 +7,15 @@ use crate::scene::Coords;
 pub fn vector(field: &'static str, coords: &Coords) -> Result<Vector> {
     match <[f32; DIM]>::try_from(&coords[..]) {
         Ok(parts) if parts.iter().all(|x| x.abs() <= 1e15) => Ok(parts.into()),
-        _ => Err(Fault::invalid(field, coords, format!("{DIM} finite numbers in {DIM}D"))),
+        _ => {
+            let fault = Fault::invalid(field, coords, format!("{DIM} finite numbers in {DIM}D"));
+            Err(match coords.len() {
+                other @ (2 | 3) if other != DIM => {
+                    fault.hint(format!("did you mean `dim = {other}`?"))
+                }
+                _ => fault,
+            })
+        }
     }
 }
 

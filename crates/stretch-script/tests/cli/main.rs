@@ -1,5 +1,9 @@
 //! The `stretch` command, run as a user would.
 
+mod mutations;
+mod outputs;
+mod typing;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -66,7 +70,7 @@ fn run_prints_events_and_exits_by_its_expectations() {
     let output = stretch(&folder, "run fails.toml");
     assert_eq!(output.status, 1);
     assert!(output.stdout.contains(
-        "FAIL line 13: bob.position.y from 0 to 1 s: expected at least -2, measured -2.0"
+        "FAIL fails.toml:13: bob.position.y from 0 to 1 s: expected at least -2, measured -2.0"
     ));
 
     assert_eq!(stretch(&folder, "run plain.toml").status, 0);
@@ -149,29 +153,29 @@ fn bad_input_is_named_with_its_line() {
     let added = |table: &str| format!("{WORLD}{}", table.replace("; ", "\n"));
     for (scene, expected) in [
         (edited("duration = 1", "duration = -1"), ":1: `duration` is -1.0"),
-        (edited("duration = 1", ""), "missing field `duration`"),
+        (edited("duration = 1", ""), "the top level needs `duration`"),
         (edited("duration", "format = 2\nnew_key = 1\nduration"), ":1: `format` is 2"),
         (edited("duration", "dim = 4\nduration"), ":1: `dim` is 4"),
         (
             edited("duration", "dim = 2\nduration"),
             "`position` is [0.0, -1.0, 0.0], but must be 2 finite",
         ),
-        (edited("break_force", "brake_force"), ":12: unknown field `brake_force`"),
-        (edited("break_force = 5", "stiffness = nan"), ":8: `stiffness` is NaN"),
-        (edited("shape", "mass = 0\nshape"), ":3: `mass` is 0.0"),
-        (edited("ball = 0.1", "ball = -0.1"), ":3: `ball` is -0.1"),
-        (edited("b = \"bob\"", "b = \"bbo\""), ":8: nothing is named \"bbo\""),
-        (edited("\"wire\"", "\"bob\""), ":8: `name` is \"bob\", but must be unique"),
-        (added("[[cloth]]; nu = 2; nv = 2; spacing = 1; pinned = [4]"), ":13: `pinned` is 4"),
-        (added("[[command]]; at = 0; do = \"cloth.iron\""), ":13: unknown variant `cloth.iron`"),
+        (edited("break_force", "brake_force"), ":12: `link` has no key `brake_force`"),
+        (edited("break_force = 5", "stiffness = nan"), ":12: `stiffness` is NaN"),
+        (edited("shape", "mass = 0\nshape"), ":6: `mass` is 0.0"),
+        (edited("ball = 0.1", "ball = -0.1"), ":6: `ball` is -0.1"),
+        (edited("b = \"bob\"", "b = \"bbo\""), ":11: nothing is named \"bbo\""),
+        (edited("\"wire\"", "\"bob\""), ":9: `name` is \"bob\", but must be unique"),
+        (added("[[cloth]]; nu = 2; nv = 2; spacing = 1; pinned = [4]"), ":17: `pinned` is 4"),
+        (added("[[command]]; at = 0; do = \"cloth.iron\""), ":15: `do` is \"cloth.iron\""),
         (
             added("[[command]]; at = 0; do = \"stretch.info\"; verbose = true"),
-            ":13: unknown field `verbose`",
+            ":16: `stretch.info` has no key `verbose`",
         ),
-        (added("[[command]]; at = 2; do = \"stretch.info\""), ":13: `at` is 2.0"),
+        (added("[[command]]; at = 2; do = \"stretch.info\""), ":14: `at` is 2.0"),
         (
             added("[[command]]; at = 0; do = \"rope.cut\"; rope = \"x\"; distance = 1"),
-            ":13: no rope is named \"x\"",
+            ":16: no rope is named \"x\"",
         ),
         (added("[[expect]]; value = \"bob.colour\"; min = 0"), "position, velocity, speed"),
         (added("[[expect]]; value = \"bob.position\"; min = 0"), "one component"),
@@ -179,10 +183,10 @@ fn bad_input_is_named_with_its_line() {
             added("[[expect]]; value = \"bob.speed\"; near = 0"),
             ":13: a `value` needs `near` with `tolerance`",
         ),
-        (added("[[expect]]; event = \"stretch:snap\""), ":13: `event` is \"stretch:snap\""),
+        (added("[[expect]]; event = \"stretch:snap\""), ":14: `event` is \"stretch:snap\""),
         (
             added("[[expect]]; event = \"stretch:break\"; name = \"wier\""),
-            ":13: nothing is named \"wier\"",
+            ":15: nothing is named \"wier\"",
         ),
     ] {
         let output = stretch(&folder("bad", &[("a.toml", &scene)]), "run a.toml");

@@ -1,0 +1,299 @@
+//! Every table, key and command of a scene file.
+
+use std::sync::LazyLock;
+
+use rapier_stretch::EventKind;
+use rapier_stretch::dim3::JointBreak;
+
+use super::Form::{self, *};
+use super::Keys;
+
+/// The top level.
+pub(super) static SCENE: LazyLock<Keys> = LazyLock::new(world);
+
+/// The events that a scene can expect.
+fn event_names() -> Vec<&'static str> {
+    EventKind::ALL.iter().map(|kind| kind.name()).chain([JointBreak::NAME]).collect()
+}
+
+fn world() -> Keys {
+    let tables = |keys| list(Table(keys));
+    keys()
+        .may("format", Count, "The format's version: 1.")
+        .may("dim", Count, "2 or 3. Default: 3.")
+        .must("duration", Number, "In s.")
+        .may("dt", Number, "The step, in s. Default: 1/60.")
+        .may("gravity", Vector, "In m/s². Default: 9.81 down y.")
+        .may("gravity_field", Table(gravity(keys())), "Enables the `gravity` capability.")
+        .may("wind", Vector, "In m/s.")
+        .may("gusts", Table(gusts(keys())), "Gusts on the `wind`.")
+        .may("air_density", Number, "In kg/m³. Default: 1.2.")
+        .may("length_unit", Number, "Units in a metre. Default: 1.")
+        .may("quality", quality(), "Default: medium.")
+        .may("effort", Number, "A factor on substeps.")
+        .may("particle_budget", Count, "The most cloth particles to step.")
+        .may("solver_iterations", Count, "Rapier's substeps. Default: 4.")
+        .may("body", tables(body()), "Rigid bodies.")
+        .may("chain", tables(chain()), "Chains of hinged bodies.")
+        .may("joint", tables(joint()), "Rapier joints.")
+        .may("link", tables(link()), "Springs that can yield and break.")
+        .may("rope", tables(rope()), "Ropes and rods.")
+        .may("grip", tables(grip()), "Holds on a rope.")
+        .may("guide", tables(grip()), "Grips that always slide.")
+        .may("cloth", tables(cloth()), "Cloths.")
+        .may("soft_body", tables(soft_body()), "Soft bodies.")
+        .may("command", list(Command(commands())), "Timed commands.")
+        .may("expect", tables(expect()), "Expectations.")
+}
+
+fn body() -> Keys {
+    named()
+        .may("kind", words("dynamic fixed kinematic"), "Default: dynamic.")
+        .may("position", Vector, "In m.")
+        .may("rotation", angular(), "In radians; axis × angle in 3D.")
+        .may("velocity", Vector, "In m/s.")
+        .may("angular_velocity", angular(), "In rad/s.")
+        .may("mass", Number, "In kg. Default: 1.")
+        .may("shape", Choice(shapes()), "With none, the body has no collider.")
+        .may("damping gravity_scale friction restitution", Number, "")
+        .may("can_sleep sensor", Flag, "")
+}
+
+fn shapes() -> Keys {
+    let round = keys().must("half_extents", Vector, "In m.").must("radius", Number, "In m.");
+    let trimesh = vertices().must("triangles", list(list(Count)), "Three indices each.");
+    let heights = list(Either(vec![Number, list(Number)]));
+    let field = keys().must("heights", heights, "Along x; rows in 3D.").must("scale", Vector, "");
+    keys()
+        .may("ball", Number, "The radius, in m.")
+        .may("cuboid", Vector, "Half extents, in m.")
+        .may("capsule cylinder cone", list(Number), "[half height, radius], in m.")
+        .may("halfspace", Vector, "The normal.")
+        .may("round_cuboid", Table(round), "A cuboid, grown by `radius`.")
+        .may("convex_hull polyline", list(Vector), "Points.")
+        .may("trimesh", Table(trimesh), "")
+        .may("heightfield", Table(field), "")
+}
+
+fn joint() -> Keys {
+    breakable(named())
+        .must("kind", words("ball hinge fixed"), "")
+        .must("a b", Text, "A body's name.")
+        .may("at", Vector, "A world point. Default: where `b` is.")
+        .may("axis", Vector, "Of a hinge in 3D. Default: z.")
+}
+
+fn chain() -> Keys {
+    breakable(ends(named()))
+        .may("from to", Vector, "A world point.")
+        .may("through", list(Vector), "Points, in place of `from`, `to` and `segments`.")
+        .may("segments substeps", Count, "")
+        .may("mass", Number, "In kg.")
+        .may("radius", Number, "In m.")
+        .may("axis", Vector, "Of the hinges, in 3D.")
+        .may("limits", list(Number), "[least, most], in radians.")
+        .may("motor", Table(motor(keys())), "")
+        .may("collide_neighbours", Flag, "")
+        .may("damping friction gravity_scale", Number, "")
+}
+
+fn link() -> Keys {
+    strength(named())
+        .may("a b", Text, TIED_TO)
+        .may("anchor_a anchor_b", Vector, ANCHOR)
+        .may("preset", words("bungee copper_wire rubber_band"), "")
+        .may("length", Number, "In m. Default: as placed.")
+        .may("stiffness", Number, "In N/m.")
+        .may("damping", Number, "In N·s/m.")
+        .may("tension_only", Flag, "Whether it goes slack rather than push.")
+}
+
+fn rope() -> Keys {
+    strength(ends(particles()))
+        .must("from to", Vector, "A world point.")
+        .may("via", list(Vector), "Points between the ends.")
+        .may("length radius", Number, "In m.")
+        .may("segments", Count, "")
+        .may("youngs_modulus", Number, "In Pa.")
+        .may("area", Number, "In m².")
+        .may("drag drag_coefficient restitution bending_stiffness", Number, "")
+        .may("rod collide_attached self_collision", Flag, "")
+}
+
+fn grip() -> Keys {
+    tie(named())
+        .must("rope", Text, "The rope's name.")
+        .may("at", Number, "When it takes hold, in s. Default: at the start.")
+        .may("mass", Number, "In kg, for a grip with no body.")
+        .may("velocity", Vector, "In m/s, for a grip with no body.")
+        .may("distance reach", Number, "In m.")
+        .may("friction brake", Number, "Makes it slide.")
+}
+
+fn cloth() -> Keys {
+    let pin = tie(keys().must("index", Count, "The particle."));
+    sheet()
+        .may("nu nv", Count, "Particles along a side.")
+        .may("spacing", Number, "In m.")
+        .may("origin u v", Vector, "")
+        .may("preset", words("silk cotton canvas rubber"), "")
+        .may("pinned", Either(vec![words("top corners"), list(Count)]), "The particles held.")
+        .may("attach", Text, "A body that carries the `pinned` particles.")
+        .may("pin_to", list(Table(pin)), "Pins with their own anchors.")
+        .may("self_collision", Flag, "")
+        .may("drag_coefficient lift_coefficient stretch_limit tear_strain", Number, "")
+        .may("stretch_stiffness shear_stiffness bend_stiffness tear_force", Number, "")
+        .may("iterations", Count, "")
+        .may("priority", Integer, "Its claim on the particle budget.")
+}
+
+fn soft_body() -> Keys {
+    sheet()
+        .may("center half_extents", Vector, "In m.")
+        .may("radius", Number, "In m.")
+        .may("subdivisions", Count, "The detail of a ball or a box, from 0 to 5. Default: 2.")
+        .may("velocity", Vector, "In m/s.")
+        .may("angular_velocity", angular(), "In rad/s.")
+        .may("stiffness pressure", Number, "")
+}
+
+fn expect() -> Keys {
+    keys()
+        .may("value", Text, "\"<name>.<quantity>\", such as \"bob.position.y\".")
+        .may("at", Number, "In s. Default: the end.")
+        .may("during", list(Number), "[from, to], in s.")
+        .may("stat", words("mean min max period"), "Reduces the span to one number.")
+        .may("near tolerance min max", Number, "In the quantity's unit.")
+        .may("event", Keyword(event_names()), "")
+        .may("name", Text, "Whose events count. Default: everyone's.")
+        .may("count", Count, "Default: at least 1.")
+}
+
+fn commands() -> Vec<(&'static str, Keys)> {
+    let timed = || keys().must("at", Number, "In s.").must("do", Text, "");
+    let of = |object| timed().must(object, Text, "Its name.");
+    let end = || of("rope").may("end", words("from to"), "Default: from.");
+    let particle = || of("cloth").must("index", Count, "The particle.");
+    let capability = || timed().must("name", words("stretch strength gravity"), "");
+    let setting = words("length stiffness damping yield_strain hardening break_strain break_force");
+    let winch = end()
+        .must("speed", Number, "In m/s. A positive speed pays out.")
+        .may("max_force", Number, "In N.")
+        .may("min_length max_length", Number, "In m.")
+        .may("ratchet", Flag, "");
+    vec![
+        ("stretch.info", timed()),
+        ("stretch.set_quality", timed().must("quality", quality(), "")),
+        ("stretch.set_effort", timed().must("effort", Number, "")),
+        ("stretch.set_particle_budget", timed().must("particles", Count, "")),
+        ("link.set", of("link").must("setting", setting, "").must("value", Number, "")),
+        ("rope.cut", of("rope").must("distance", Number, "In m from the `from` end.")),
+        ("rope.reel", winch),
+        ("rope.move_end", end().must("position", Vector, "In m.")),
+        ("rope.attach", tie(end())),
+        ("rope.detach", end()),
+        ("rope.remove", of("rope")),
+        ("grip.hold", of("grip")),
+        ("grip.release", of("grip")),
+        ("grip.climb", of("grip").must("speed", Number, "In m/s towards the `to` end.")),
+        ("grip.slide", of("grip").may("friction brake", Number, "")),
+        ("grip.set_force", of("grip").must("force", Vector, "In N.")),
+        ("grip.set_velocity", of("grip").must("velocity", Vector, "In m/s.")),
+        ("grip.stop_at", of("grip").must("position", Vector, "In m.")),
+        ("cloth.set_effort", of("cloth").must("effort", Number, "")),
+        ("cloth.pin", particle().must("pinned", Flag, "")),
+        ("cloth.move", particle().must("position", Vector, "In m.")),
+        ("cloth.cut", of("cloth").must("blade", list(Vector), "Three points, or two in 2D.")),
+        ("soft_body.set_pressure", of("soft_body").must("pressure", Number, "")),
+        ("wind.set", timed().must("velocity", Vector, "In m/s.")),
+        ("wind.set_gusts", gusts(timed())),
+        ("capability.enable", capability()),
+        ("capability.disable", capability()),
+        ("gravity.set", gravity(timed())),
+        ("chain.set_motor", motor(of("chain"))),
+        ("body.set_velocity", of("body").must("velocity", Vector, "In m/s.")),
+        ("body.set_force", of("body").must("force", Vector, "In N. It persists.")),
+        ("body.teleport", of("body").must("position", Vector, "In m.")),
+        ("body.remove", of("body")),
+    ]
+}
+
+// What several tables share.
+
+const TIED_TO: &str = "The name of a body, a rope, a cloth or a soft body.";
+const ANCHOR: &str = "A local point on a body, and otherwise a world point.";
+
+fn keys() -> Keys {
+    Keys::default()
+}
+
+fn named() -> Keys {
+    keys().may("name", Text, "Unique in the scene.")
+}
+
+/// Of ropes, cloths and soft bodies.
+fn particles() -> Keys {
+    named()
+        .may("mass", Number, "In kg.")
+        .may("damping friction gravity_scale effort", Number, "")
+        .may("can_sleep collide_objects", Flag, "")
+}
+
+/// Of cloths and soft bodies.
+fn sheet() -> Keys {
+    let inline = vertices().must("faces", list(list(Count)), "Indices.");
+    particles()
+        .may("mesh", Either(vec![Text, Table(inline)]), "An OBJ file, or { vertices, faces }.")
+        .may("thickness", Number, "In m.")
+        .may("substeps", Count, "")
+        .may("one_way", Flag, "")
+}
+
+fn vertices() -> Keys {
+    keys().must("vertices", list(Vector), "Points.")
+}
+
+fn ends(keys: Keys) -> Keys {
+    keys.may("a b", Text, "What holds that end.").may("fix_from fix_to", Flag, "Fixes that end.")
+}
+
+fn tie(keys: Keys) -> Keys {
+    keys.may("on", Text, TIED_TO).may("anchor", Vector, ANCHOR)
+}
+
+fn strength(keys: Keys) -> Keys {
+    keys.may("yield_strain hardening break_strain", Number, "").may("break_force", Number, "In N.")
+}
+
+fn breakable(keys: Keys) -> Keys {
+    keys.may("break_force", Number, "In N.").may("break_torque", Number, "In N·m.")
+}
+
+fn motor(keys: Keys) -> Keys {
+    keys.must("hinge", Count, "").must("speed", Number, "In rad/s.").must("max_torque", Number, "")
+}
+
+fn gusts(keys: Keys) -> Keys {
+    keys.must("strength period", Number, "").may("seed", Count, "")
+}
+
+fn gravity(table: Keys) -> Keys {
+    let attractor = keys().must("center", Vector, "").must("radius surface_gravity", Number, "");
+    table.may("uniform", Vector, "In m/s².").may("attractors", list(Table(attractor)), "")
+}
+
+fn quality() -> Form {
+    words("low medium high ultra")
+}
+
+fn angular() -> Form {
+    Either(vec![Number, Vector])
+}
+
+fn words(words: &'static str) -> Form {
+    Keyword(words.split(' ').collect())
+}
+
+fn list(item: Form) -> Form {
+    List(Box::new(item))
+}
