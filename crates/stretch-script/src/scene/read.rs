@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, Deserializer, ValueDeserializer};
 
 use super::File;
+use super::locate::line_at;
 use crate::error::{Fault, Result};
 use crate::format::conform;
 
@@ -30,10 +31,21 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 pub fn parse(text: &str) -> Result<File> {
     check_size(text.as_bytes())?;
-    let mut document = DeTable::parse(text)?;
+    let mut document = DeTable::parse(text).map_err(|error| bad_syntax(error.into(), text))?;
     check_version(document.get_ref())?;
     conform(document.get_mut())?;
     Ok(File::deserialize(Deserializer::from(document))?)
+}
+
+/// Quotes the line, escaped, since the cause may be a character that cannot be seen.
+fn bad_syntax(fault: Fault, text: &str) -> Fault {
+    let line = fault.offset.and_then(|offset| text.lines().nth(line_at(text, offset) - 1));
+    match line.map(|line| line.trim_start_matches('\u{feff}')) {
+        Some(line) => {
+            fault.hint(format!("the line is {:?}", String::from_iter(line.chars().take(80))))
+        }
+        None => fault,
+    }
 }
 
 fn check_size(bytes: &[u8]) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use stretch_script::{Scene, SceneError};
 
 /// Of each sample.
-const MUTANTS: usize = 60;
+const MUTANTS: usize = 200;
 /// How far each mutant is played.
 const STEPS: usize = 3;
 const VALUES: &[&str] = &[
@@ -42,10 +42,15 @@ impl Dice {
     }
 }
 
+/// Moves a command to the start, so that a few steps reach it.
+fn hasten(line: &str) -> &str {
+    if line.starts_with("at = ") && !line.contains('[') { "at = 0" } else { line }
+}
+
 /// Damages one line that is not a comment.
 fn mutate(scene: &str, dice: &mut Dice) -> String {
     let in_use = |line: &&str| !line.is_empty() && !line.starts_with('#');
-    let mut lines: Vec<_> = scene.lines().filter(in_use).collect();
+    let mut lines: Vec<_> = scene.lines().filter(in_use).map(hasten).collect();
     let (at, other) = (dice.below(lines.len()), lines[dice.below(lines.len())]);
     let (line, value) = (lines[at], VALUES[dice.below(VALUES.len())]);
     let numbers: Vec<_> =

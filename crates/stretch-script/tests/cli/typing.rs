@@ -53,6 +53,8 @@ fn other_spellings_give_the_same_result() {
 fn a_slip_gets_its_line_and_a_suggestion() {
     for (right, wrong, line, advice) in [
         ("duration", "duraton", 1, "did you mean `duration`?"),
+        ("duration ", "duration\u{a0}", 1, "the line is \"duration\\u{a0}= 1.0\""),
+        ("fix_from = true", "hardening = 0.1", 14, "without `yield_strain`"),
         ("high", "hihg", 2, "did you mean \"high\"?"),
         ("[[body]]", "[body]", 4, "did you mean `[[body]]`?"),
         ("kind", "colour", 6, "its keys are name, kind,"),

@@ -4,11 +4,13 @@ use super::build::{configure, tie_ends};
 use super::lib::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, refuse};
 use crate::scene::{GripTable, RopeTable};
 
 impl Sim {
     pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
+        let idle = table.hardening.is_some() && table.yield_strain.is_none();
+        refuse("without `yield_strain`", [("hardening", idle)])?;
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
         let rope =
             RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
