@@ -131,7 +131,7 @@ impl Anchor {
                 inv_inertia: mass.effective_world_inv_inertia,
             });
         }
-        (site.position.is_finite() && site.velocity.is_finite()).then_some(site)
+        (site.position + site.velocity).is_finite().then_some(site)
     }
 }
 

@@ -7,6 +7,7 @@
 use super::contact::{Nearby, Query};
 use super::rapier::*;
 use super::surroundings::Conditions;
+use crate::StateHasher;
 
 /// An object is calm while all of it is slower than this, in m/s, and may sleep after [`CALM`] seconds of that.
 pub(crate) const STILL: f32 = 1e-3;
@@ -124,15 +125,17 @@ impl Slumber {
         nearby: &mut Nearby,
     ) -> Option<u64> {
         let Conditions { step, atmosphere, streaks, .. } = *conditions;
-        let (world, mut print) = (&step.world, Fingerprint(0));
+        let (world, print) = (&step.world, &mut StateHasher::default());
         if atmosphere.density > 0.0 {
-            print.add_vector(
-                atmosphere.is_uniform().then(|| atmosphere.steady_wind() * atmosphere.density)?,
+            add_vectors(
+                print,
+                [atmosphere.is_uniform().then(|| atmosphere.steady_wind() * atmosphere.density)?],
             );
         }
-        [bed.bounds.mins, bed.bounds.maxs]
-            .into_iter()
-            .for_each(|it| print.add_vector(step.gravity_at(it)));
+        add_vectors(
+            print,
+            [bed.bounds.mins, bed.bounds.maxs].map(|corner| step.gravity_at(corner)),
+        );
 
         let resting = |body| {
             world
@@ -142,8 +145,8 @@ impl Slumber {
         };
         for &body in &self.bodies {
             let body = resting(body)?;
-            print.add(u32::from(body.is_enabled()));
-            print.add_pose(body.position());
+            print.integer(body.is_enabled().into());
+            add_pose(print, body.position());
         }
         nearby.find(
             world,
@@ -155,36 +158,21 @@ impl Slumber {
             if let Some(body) = collider.parent() {
                 resting(body)?;
             }
-            let extent = collider.shape().compute_local_aabb();
-            [
-                handle.into_raw_parts().0,
-                handle.into_raw_parts().1,
-                collider.friction().to_bits(),
-                collider.contact_skin().to_bits(),
-            ]
-            .into_iter()
-            .for_each(|word| print.add(word));
-            [extent.mins, extent.maxs].into_iter().for_each(|corner| print.add_vector(corner));
-            print.add_pose(collider.position());
+            let ((index, generation), extent) =
+                (handle.into_raw_parts(), collider.shape().compute_local_aabb());
+            print.integer(u64::from(generation) << 32 | u64::from(index));
+            print.floats([collider.friction(), collider.contact_skin()]);
+            add_vectors(print, [extent.mins, extent.maxs]);
+            add_pose(print, collider.position());
         }
-        Some(print.0)
+        Some(print.finish())
     }
 }
 
-/// A hash that is the same on every platform.
-struct Fingerprint(u64);
+fn add_pose(print: &mut StateHasher, pose: &Pose) {
+    add_vectors(print, [pose.translation, pose.rotation * Vector::X, pose.rotation * Vector::Y]);
+}
 
-impl Fingerprint {
-    fn add(&mut self, word: u32) {
-        self.0 = (self.0.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn add_vector(&mut self, vector: Vector) {
-        vector.to_array().into_iter().for_each(|part| self.add(part.to_bits()));
-    }
-
-    fn add_pose(&mut self, pose: &Pose) {
-        self.add_vector(pose.translation);
-        [Vector::X, Vector::Y].into_iter().for_each(|axis| self.add_vector(pose.rotation * axis));
-    }
+fn add_vectors<const N: usize>(print: &mut StateHasher, vectors: [Vector; N]) {
+    print.floats(vectors.iter().flat_map(Vector::to_array));
 }

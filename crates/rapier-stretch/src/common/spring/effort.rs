@@ -64,6 +64,7 @@ impl Planner {
         self.loads.fill(Load::default());
     }
 
+    #[inline]
     pub fn count(&mut self, spring: &Spring) {
         let Some(law) = spring.law else { return };
         for mover in spring.span.ends.iter().filter_map(|site| site.mover.as_ref()) {
@@ -106,6 +107,7 @@ impl Planner {
         self.multibodies = world.multibody_joints.iter().next().is_some();
     }
 
+    #[inline]
     pub fn tune(&self, spring: &mut Spring, step: &mut StepContext<'_>) {
         let Load { omega_squared, springs, .. } = self.load_of(spring);
         let substeps = self.substeps.of(spring.anchors.iter().filter_map(|anchor| anchor.body()));

@@ -48,6 +48,7 @@ impl Spring {
     }
 
     /// Before Rapier's step: takes back what [`catch_up`](Self::catch_up) gave.
+    #[inline]
     pub fn fall_back(&mut self, world: &mut RapierSets<'_>) {
         let lead = std::mem::take(&mut self.lead);
         if lead != Vector::ZERO

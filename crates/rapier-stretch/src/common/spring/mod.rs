@@ -58,8 +58,9 @@ impl Span {
 
     #[inline]
     fn measure(&mut self) {
-        self.length = self.chord().length();
-        self.rate = self.velocity().dot(self.chord().normalize_or_zero());
+        let chord = self.chord();
+        self.length = chord.length();
+        self.rate = if self.length > 0.0 { self.velocity().dot(chord) / self.length } else { 0.0 };
     }
 
     /// From the first end to the second.
@@ -153,16 +154,15 @@ impl Spring {
     }
 
     /// Before Rapier's step: makes the joint or takes it out as need be, and measures.
+    #[inline]
     pub fn install(
         &mut self,
         user_data: u128,
         ground: &mut Ground,
         world: &mut RapierSets<'_>,
     ) -> Result<(), Detached> {
-        match self.joint {
-            Some(joint) if !joint::exists(joint, world) => return Err(Detached),
-            Some(_) => {}
-            None => self.attach(user_data, ground, world),
+        if self.joint.is_none() {
+            self.attach(user_data, ground, world);
         }
         self.measure(world)?;
         // Rapier panics on an enabled joint with a disabled body, and does not always disable it.

@@ -4,7 +4,7 @@ use super::super::anchor::{Anchor, Site};
 use super::super::host::{RapierSets, StepContext};
 use super::super::rapier::*;
 use super::super::space;
-use super::{Law, Spring};
+use super::{Law, Spring, is_ours};
 
 /// A spring is *resolved* by substeps of length `h` if `(ω·h)²` is at most this.
 pub(super) const RESOLVED: f32 = 1.0;
@@ -97,6 +97,7 @@ impl Row {
 
 impl Spring {
     /// Sets the joint up for a step.
+    #[inline]
     pub(super) fn tune(&mut self, step: &mut StepContext<'_>, setting: Setting) {
         let Some(handle) = self.joint else { return };
         if !setting.shared {
@@ -112,6 +113,7 @@ impl Spring {
         // Writing to any joint makes Rapier reassemble them all.
         if (row != self.row || frame.is_some())
             && let Some(joint) = step.world.impulse_joints.get_mut(handle, false)
+            && is_ours(joint.data.user_data)
         {
             self.row = row;
             row.write(&mut joint.data);
