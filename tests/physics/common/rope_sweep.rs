@@ -70,7 +70,16 @@ fn no_rope_gains_energy() {
         let kept = gain < 0.01 && lab.events.is_empty();
         (!kept).then(|| format!("{case:?} from {place} gains {gain}\n"))
     };
-    let starts = cases().flat_map(|case| [(case, at(0.3, -1.0)), (case, at(2.0, 0.0))]);
+    // The air keeps this one barely taut until the load snatches it.
+    let thread = Case {
+        load: 39.32501,
+        rope: 1.5230294e-3,
+        rigidity: 5.9819846e8,
+        segments: 19,
+        dt: 0.01812065,
+    };
+    let starts =
+        cases().chain([thread]).flat_map(|case| [(case, at(0.3, -1.0)), (case, at(2.0, 0.0))]);
     let misses: String = starts.filter_map(miss).collect();
     assert!(misses.is_empty(), "{misses}");
 }

@@ -259,13 +259,18 @@ fn arm_of(node: &Node, carriers: &[Carrier]) -> f64 {
     }
 }
 
+/// Whether a segment has gone from as good as slack to taut. The air alone keeps some tension in a rope.
+fn is_snatch(before: f64, now: f64) -> bool {
+    before.abs() < 0.01 * now
+}
+
 /// Ending the substep.
 impl Strand {
-    /// The greatest tension, and the greatest in a segment that was slack before.
+    /// The greatest tension, and the greatest in a segment that has been snatched.
     pub fn peaks(&self, chain: &Chain) -> [f64; 2] {
         let pairs = chain.segments.iter().zip(&self.segments);
         pairs.fold([0.0; 2], |[any, snatched], (before, now)| {
-            let fresh = if before.tension == 0.0 { now.tension } else { 0.0 };
+            let fresh = if is_snatch(before.tension, now.tension) { now.tension } else { 0.0 };
             [any.max(now.tension), snatched.max(fresh)]
         })
     }
@@ -301,7 +306,7 @@ impl Strand {
             let tension = chain.elastic(term.tension);
             let segment = &mut chain.segments[i];
             let (strain, snatched) =
-                (extension / segment.built, segment.tension == 0.0 && tension > 0.0);
+                (extension / segment.built, is_snatch(segment.tension, tension));
             segment.strain_rate = (strain - segment.strain) / bdf.h;
             (segment.strain, segment.tension) = (strain, tension);
             segment.mean_tension += (tension - segment.mean_tension) * substep.weight();
