@@ -6,7 +6,7 @@
 
 use super::contact::{Nearby, Query};
 use super::rapier::*;
-use super::surroundings::Conditions;
+use super::surroundings::{Conditions, Weather};
 use crate::StateHasher;
 
 /// An object is calm while all of it is slower than this, in m/s, and may sleep after [`CALM`] seconds of that.
@@ -124,7 +124,7 @@ impl Slumber {
         conditions: &Conditions<'_>,
         nearby: &mut Nearby,
     ) -> Option<u64> {
-        let Conditions { step, atmosphere, streaks, .. } = *conditions;
+        let Conditions { step, weather: Weather { atmosphere, streaks, .. } } = *conditions;
         let (world, print) = (&step.world, &mut StateHasher::default());
         if atmosphere.density > 0.0 {
             add_vectors(

@@ -16,16 +16,7 @@ pub(crate) struct Surroundings<'a> {
     pub scenery: Scenery<'a>,
 }
 
-/// What all objects in a Rapier world have in common during one step.
-#[derive(Clone, Copy)]
-pub(crate) struct Conditions<'a> {
-    pub step: &'a StepContext<'a>,
-    pub streaks: &'a Streaks,
-    pub atmosphere: &'a Atmosphere,
-    pub effort: f32,
-}
-
-/// The same but for the world, which is changed between the objects' steps.
+/// What all objects have in common during one step, but for the world, which is changed between them.
 #[derive(Clone, Copy)]
 pub(crate) struct Weather<'a> {
     pub streaks: &'a Streaks,
@@ -33,9 +24,16 @@ pub(crate) struct Weather<'a> {
     pub effort: f32,
 }
 
+/// The weather, with the world as it is now.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditions<'a> {
+    pub step: &'a StepContext<'a>,
+    pub weather: Weather<'a>,
+}
+
 impl<'a> Weather<'a> {
     pub fn during(self, step: &'a StepContext<'_>) -> Conditions<'a> {
-        Conditions { step, streaks: self.streaks, atmosphere: self.atmosphere, effort: self.effort }
+        Conditions { step, weather: self }
     }
 }
 
@@ -46,9 +44,9 @@ impl<'a> Conditions<'a> {
             dt: self.step.dt(),
             length_unit: self.step.world.length_unit(),
             gravity: self.step.gravity_at(point),
-            effort: self.effort,
-            atmosphere: self.atmosphere,
-            scenery: Scenery::World(&self.step.world, self.streaks),
+            effort: self.weather.effort,
+            atmosphere: self.weather.atmosphere,
+            scenery: Scenery::World(&self.step.world, self.weather.streaks),
         }
     }
 }

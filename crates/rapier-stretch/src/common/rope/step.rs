@@ -3,7 +3,7 @@
 use super::super::StretchEvent;
 use super::super::host::RapierSets;
 use super::super::rapier::{RigidBodyHandle, Vector};
-use super::super::surroundings::Conditions;
+use super::super::surroundings::{Conditions, Weather};
 use super::contact::Scope;
 use super::hold::Support;
 use super::math::{Point, narrow, wide};
@@ -64,7 +64,7 @@ impl Rope {
 impl Rope {
     pub(super) fn begin_step(
         &mut self,
-        &Conditions { step, streaks, atmosphere, .. }: &Conditions<'_>,
+        &Conditions { step, weather: Weather { streaks, atmosphere, .. } }: &Conditions<'_>,
         carriers: &mut Carriers,
     ) {
         let (world, dt) = (&step.world, f64::from(step.dt()));

@@ -5,7 +5,7 @@ use tracing::info_span;
 use super::super::host::{Capability, Forces, RapierSets, StepContext};
 use super::super::rope::{Objects, deformables};
 use super::super::spring::{Planner, Spring};
-use super::super::surroundings::{Conditions, Weather};
+use super::super::surroundings::Weather;
 use super::super::{Link, StretchEvent};
 use super::{State, Stretch};
 use crate::error::Result;
@@ -204,7 +204,8 @@ impl Stretch {
         if ropes.iter().len() + cloths.iter().len() + shells.iter().len() > 0 {
             self.streaks.find(&step.world);
         }
-        let conditions = Conditions { step, streaks: &self.streaks, atmosphere, effort: *effort };
+        let conditions =
+            Weather { streaks: &self.streaks, atmosphere, effort: *effort }.during(step);
         let mut objects = Objects { links, ropes, cloths, shells };
         for (_, slumber) in objects.slumbers_mut(rigging.has_bonds()) {
             slumber.keep_watch(&conditions, &mut self.workshop.bedtime.nearby);

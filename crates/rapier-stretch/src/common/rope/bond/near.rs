@@ -3,11 +3,9 @@
 use super::super::super::contact::nearest_on_edges;
 use super::super::super::rapier::*;
 use super::super::super::space::rapier::parry::bounding_volume::BoundingVolume;
+use super::super::contact::RUN;
 use super::super::math::{Point, narrow};
 use crate::RopeHandle;
-
-/// The segments of a run lie close together, so its box spares most of their tests.
-const RUN: usize = 8;
 
 /// The boxes around the segments of some ropes.
 #[derive(Clone, Debug, Default)]

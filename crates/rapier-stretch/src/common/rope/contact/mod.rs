@@ -22,6 +22,7 @@ use super::solver::{Freedom, LEAST_STRAIN, Strand, Substep, System};
 use detect::Detector;
 pub(super) use detect::Scope;
 use parts::Parts;
+pub(super) use parts::RUN;
 use plane::Plane;
 pub(super) use plane::STILL;
 pub(super) use press::Press;

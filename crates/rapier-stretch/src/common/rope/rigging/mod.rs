@@ -185,7 +185,7 @@ impl Rigging {
         let mut web = Web { terms: &mut self.terms, bonds: &mut self.bonds.all, links };
         web.begin_step(group, ropes, &swarms, dt);
         let efforts = group.ropes.iter().map(|&rope| ropes[rope].sheath.surface.effort);
-        let effort = conditions.effort * efforts.reduce(f32::max).unwrap_or(1.0);
+        let effort = conditions.weather.effort * efforts.reduce(f32::max).unwrap_or(1.0);
         let longest = Beads::longest_substep(&mut swarms, dt).min(LONGEST_SUBSTEP) / effort;
         let speeds =
             group.ropes.iter().take_while(|_| !swarms.is_empty()).map(|&it| ropes[it].speed());

@@ -1,6 +1,7 @@
 //! How the objects of a group fall asleep, and wake each other.
 
 use super::super::super::contact::Nearby;
+use super::super::super::host::RapierSets;
 use super::super::super::rapier::*;
 use super::super::super::sleep::{Bed, Company, STILL};
 use super::super::super::surroundings::Conditions;
@@ -9,54 +10,58 @@ use super::{Objects, Rigging};
 use crate::ObjectHandle;
 
 impl Rigging {
-    /// Begins the step of each rope and bonded link that is awake. Those wake what they are paired with or
-    /// share a movable body with, and so on.
+    /// Begins the step of each rope and bonded link that is awake, of those that they wake, and so on.
     pub(super) fn begin_awake(&mut self, objects: &mut Objects<'_>, conditions: &Conditions<'_>) {
-        let (bonds, world) = (&self.bonds, &conditions.step.world);
-        for (handle, slumber) in objects.slumbers_mut(bonds.expected) {
-            slumber.note_company(Company::Rigging, bonds.partners(handle).count());
+        let world = &conditions.step.world;
+        for (handle, slumber) in objects.slumbers_mut(self.bonds.expected) {
+            slumber.note_company(Company::Rigging, self.bonds.partners(handle).count());
         }
         objects.ropes.iter_mut().for_each(|(_, rope)| rope.begun = false);
-        loop {
-            for (_, rope) in objects.ropes.iter_mut().filter(|(_, it)| it.is_stepped() && !it.begun)
-            {
-                rope.follow_teleports(&self.carriers);
-                rope.begin_step(conditions, &mut self.carriers);
-                rope.carriers()
-                    .for_each(|(carrier, _)| self.carriers.all[carrier].record.stirred = true);
-            }
-            for bond in bonds.all.iter().filter(|bond| !objects.is_asleep(bond.owner.object())) {
-                for body in bond.bodies() {
-                    if let Some(carrier) = self.carriers.meet(body, world) {
-                        self.carriers.all[carrier].record.stirred = true;
-                    }
-                }
-            }
-
-            let stirred = |body| {
-                let carrier = self.carriers.find(body).map(|carrier| &self.carriers.all[carrier]);
-                carrier.is_some_and(|carrier| carrier.record.stirred && carrier.mobility.is_some())
-            };
-            let mut woke = false;
-            for (_, rope) in
-                objects.ropes.iter_mut().filter(|(_, it)| it.is_sleeping() && it.minds_bodies())
-            {
-                if rope.bodies(world).any(|(body, _)| stirred(body)) {
-                    rope.slumber.wake();
-                    woke = true;
-                }
-            }
-            for bond in bonds.all.iter().filter(|bond| bond.bodies().any(stirred)) {
-                woke |= objects.rouse(bond.owner.object());
-            }
-            for &[object, partner] in &bonds.pairs {
-                woke |= !objects.is_asleep(object) && objects.rouse(partner);
-            }
-            if !woke {
-                break;
-            }
+        self.stir_carriers(objects, conditions);
+        while self.wake_neighbours(objects, world) {
+            self.stir_carriers(objects, conditions);
         }
         self.carriers.all.iter_mut().for_each(|carrier| carrier.keep_sleeping_pull(world));
+    }
+
+    /// Begins the ropes that are awake and have not begun, and marks their carriers and those of waking links.
+    fn stir_carriers(&mut self, objects: &mut Objects<'_>, conditions: &Conditions<'_>) {
+        let carriers = &mut self.carriers;
+        for (_, rope) in objects.ropes.iter_mut().filter(|(_, it)| it.is_stepped() && !it.begun) {
+            rope.follow_teleports(carriers);
+            rope.begin_step(conditions, carriers);
+            rope.carriers().for_each(|(carrier, _)| carriers.all[carrier].record.stirred = true);
+        }
+        let awake = self.bonds.all.iter().filter(|bond| !objects.is_asleep(bond.owner.object()));
+        for body in awake.flat_map(|bond| bond.bodies()) {
+            if let Some(carrier) = carriers.meet(body, &conditions.step.world) {
+                carriers.all[carrier].record.stirred = true;
+            }
+        }
+    }
+
+    /// Wakes what is paired with a waking object, or shares a movable body with one. Returns whether any slept.
+    fn wake_neighbours(&self, objects: &mut Objects<'_>, world: &RapierSets<'_>) -> bool {
+        let stirred = |body| {
+            let carrier = self.carriers.find(body).map(|carrier| &self.carriers.all[carrier]);
+            carrier.is_some_and(|carrier| carrier.record.stirred && carrier.mobility.is_some())
+        };
+        let mut woke = false;
+        for (_, rope) in
+            objects.ropes.iter_mut().filter(|(_, it)| it.is_sleeping() && it.minds_bodies())
+        {
+            if rope.bodies(world).any(|(body, _)| stirred(body)) {
+                rope.slumber.wake();
+                woke = true;
+            }
+        }
+        for bond in self.bonds.all.iter().filter(|bond| bond.bodies().any(stirred)) {
+            woke |= objects.rouse(bond.owner.object());
+        }
+        for &[object, partner] in &self.bonds.pairs {
+            woke |= !objects.is_asleep(object) && objects.rouse(partner);
+        }
+        woke
     }
 
     pub(super) fn count_sleepers(&self, objects: &Objects<'_>) -> usize {
