@@ -88,3 +88,7 @@ pub(crate) const MAX_SUBSTEPS: usize = 1024;
 pub(crate) fn substeps(value: Option<usize>) -> Result<Option<usize>> {
     value.map(|n| within("substeps", n, 1..=MAX_SUBSTEPS)).transpose()
 }
+
+pub(crate) fn rapier_substeps(value: usize) -> Result<usize> {
+    within("max_rapier_substeps", value, 0..=MAX_SUBSTEPS)
+}

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Clock {
     /// In steps, so less than 1 between calls.
-    owed: f64,
+    pub owed: f64,
 }
 
 /// What one call of `advance` did.

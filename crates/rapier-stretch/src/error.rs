@@ -80,6 +80,31 @@ pub enum StretchError {
         /// The type in the snapshot.
         found: &'static str,
     },
+    /// The bytes are not a whole and sound save.
+    #[error("the save is damaged: {reason}")]
+    #[non_exhaustive]
+    DamagedSave {
+        /// What is wrong, and where.
+        reason: String,
+    },
+    /// A save was written by a later release.
+    #[error("the save has format {version}, but this release reads formats up to {newest}")]
+    #[non_exhaustive]
+    NewerSave {
+        /// The save's format.
+        version: u32,
+        /// The newest format that can be read.
+        newest: u32,
+    },
+    /// A save is sound, but belongs with another world or another set-up.
+    #[error("the save was made with {saved}, but is being loaded with {found}")]
+    #[non_exhaustive]
+    MismatchedSave {
+        /// What there was when it was saved.
+        saved: String,
+        /// What there is now.
+        found: String,
+    },
 }
 
 pub(crate) type Result<T, E = StretchError> = std::result::Result<T, E>;

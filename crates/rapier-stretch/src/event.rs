@@ -101,7 +101,7 @@ impl<V> Event<V> {
 /// The step count, and the events of the latest step.
 #[derive(Clone, Debug)]
 pub(crate) struct Events<V> {
-    step: u64,
+    pub step: u64,
     latest: Vec<Event<V>>,
 }
 

@@ -4,8 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use slotmap::{DefaultKey, Key, SlotMap};
-
+use crate::arena::{Arena, Key};
 use crate::error::{Result, StretchError};
 
 /// The kinds of object that the `stretch` capability simulates.
@@ -38,14 +37,15 @@ impl fmt::Display for ObjectKind {
 
 pub(crate) trait Handle: Copy + Into<ObjectHandle> {
     const KIND: ObjectKind;
-    fn from_key(key: DefaultKey) -> Self;
-    fn key(self) -> DefaultKey;
+    fn from_key(key: Key) -> Self;
+    fn key(self) -> Key;
 }
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $kind:ident: $handle:ident,)*) => {
         /// The handle of an object of any kind.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum ObjectHandle {
             $($(#[$doc])* $kind($handle),)*
@@ -64,18 +64,20 @@ macro_rules! handles {
             $(#[$doc])*
             ///
             /// Once the object is gone the handle is stale for good: using it is an error, and it
-            /// never comes to stand for another object.
+            /// never comes to stand for another object. Only going back to a snapshot or a save hands it
+            /// out again.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            pub struct $handle(DefaultKey);
+            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+            pub struct $handle(Key);
 
             impl Handle for $handle {
                 const KIND: ObjectKind = ObjectKind::$kind;
 
-                fn from_key(key: DefaultKey) -> Self {
+                fn from_key(key: Key) -> Self {
                     Self(key)
                 }
 
-                fn key(self) -> DefaultKey {
+                fn key(self) -> Key {
                     self.0
                 }
             }
@@ -119,11 +121,11 @@ handles! {
 
 /// Objects of one kind. It iterates by slot, so the order depends only on the calls made.
 #[derive(Clone, Debug)]
-pub(crate) struct Set<H, T>(SlotMap<DefaultKey, T>, PhantomData<H>);
+pub(crate) struct Set<H, T>(pub Arena<T>, pub PhantomData<H>);
 
 impl<H, T> Default for Set<H, T> {
     fn default() -> Self {
-        Self(SlotMap::new(), PhantomData)
+        Self(Arena::default(), PhantomData)
     }
 }
 
@@ -162,16 +164,16 @@ impl<H: Handle, T> Index<H> for Set<H, T> {
     type Output = T;
 
     fn index(&self, handle: H) -> &T {
-        &self.0[handle.key()]
+        self.0.get(handle.key()).expect("the handle is live")
     }
 }
 
 impl<H: Handle, T> IndexMut<H> for Set<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
-        &mut self.0[handle.key()]
+        self.0.get_mut(handle.key()).expect("the handle is live")
     }
 }
 
 pub(crate) fn stale<H: Handle>(handle: H) -> StretchError {
-    StretchError::StaleHandle { kind: H::KIND, handle: format!("{:?}", handle.key().data()) }
+    StretchError::StaleHandle { kind: H::KIND, handle: format!("{:?}", handle.key()) }
 }

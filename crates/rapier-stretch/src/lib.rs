@@ -17,7 +17,7 @@
 //! | `dim3` (default) | the `dim3` module, on `rapier3d` |
 //! | `dim2` | the `dim2` module, on `rapier2d` |
 //! | `parallel` | cloth and soft bodies on the threads of the current `rayon` pool |
-//! | `serde` | `Serialize` and `Deserialize` for [`Command`], and `Serialize` for [`Info`] |
+//! | `serde` | saves; `Serialize` and `Deserialize` for handles and [`Command`], and `Serialize` for [`Info`] |
 
 #[cfg(not(any(feature = "dim2", feature = "dim3")))]
 compile_error!("rapier-stretch needs the feature `dim2`, `dim3` or both");
@@ -27,6 +27,7 @@ pub mod dim2;
 #[cfg(feature = "dim3")]
 pub mod dim3;
 
+mod arena;
 mod bdf;
 mod check;
 mod clock;
@@ -41,6 +42,8 @@ mod particles;
 mod preset;
 mod profile;
 mod quality;
+#[cfg(feature = "serde")]
+mod save;
 mod shelf;
 mod skyline;
 mod snapshot;

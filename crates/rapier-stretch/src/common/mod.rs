@@ -14,6 +14,8 @@ mod joint_strength;
 mod link;
 mod mesh;
 mod rope;
+#[cfg(feature = "serde")]
+mod save;
 mod shell;
 mod sites;
 mod sleep;

@@ -73,3 +73,17 @@ pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
         _ => None,
     }
 }
+
+/// The angle's cosine and sine.
+#[cfg(feature = "serde")]
+pub type RotationParts = [f32; 2];
+
+#[cfg(feature = "serde")]
+pub fn rotation_parts(rotation: Rotation) -> RotationParts {
+    [rotation.re, rotation.im]
+}
+
+#[cfg(feature = "serde")]
+pub fn rotation_from([re, im]: RotationParts) -> Rotation {
+    Rotation { re, im }
+}

@@ -80,3 +80,17 @@ pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
         _ => None,
     }
 }
+
+/// The quaternion's x, y, z and w.
+#[cfg(feature = "serde")]
+pub type RotationParts = [f32; 4];
+
+#[cfg(feature = "serde")]
+pub fn rotation_parts(rotation: Rotation) -> RotationParts {
+    rotation.to_array()
+}
+
+#[cfg(feature = "serde")]
+pub fn rotation_from(parts: RotationParts) -> Rotation {
+    Rotation::from_array(parts)
+}

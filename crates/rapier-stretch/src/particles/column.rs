@@ -27,6 +27,10 @@ impl Column {
         self.0.resize(blocks, Block([value; BLOCK]));
     }
 
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub fn zeros_per_axis<const D: usize>(slots: usize) -> [Self; D] {
         std::array::from_fn(|_| Self::filled(slots, 0.0))
     }

@@ -3,6 +3,7 @@
 use super::super::rapier::*;
 use super::super::skin;
 use super::super::surroundings::Surroundings;
+use super::super::wind::Atmosphere;
 use super::Cloth;
 use super::fabric::Fabric;
 use crate::particles::{Air, Particles};
@@ -29,9 +30,8 @@ impl Cloth {
     }
 
     /// Samples the wind at each particle, for this step.
-    pub(super) fn feel_air(&mut self, around: &Surroundings<'_>) {
-        let unit = around.length_unit;
-        let per_drag = 0.5 * around.atmosphere.density / (unit * unit * unit) / self.fabric.density;
+    pub(crate) fn feel_air(&mut self, atmosphere: &Atmosphere, unit: f32) {
+        let per_drag = 0.5 * atmosphere.density / (unit * unit * unit) / self.fabric.density;
         if per_drag == 0.0 {
             self.air = None;
             return;
@@ -44,11 +44,11 @@ impl Cloth {
         air.fresh_for = 0.0;
         // In a wind exactly in its plane, a flat cloth would have no side to flutter to.
         let skewed = |wind: Vector| (wind + Vector::splat(1e-4 * wind.length())).into();
-        if around.atmosphere.is_uniform() {
-            return air.set_wind_everywhere(skewed(around.atmosphere.steady_wind()));
+        if atmosphere.is_uniform() {
+            return air.set_wind_everywhere(skewed(atmosphere.steady_wind()));
         }
         for (index, &position) in self.swarm.positions().iter().enumerate() {
-            air.set_wind(self.swarm.slot(index), skewed(around.atmosphere.wind_at(position)));
+            air.set_wind(self.swarm.slot(index), skewed(atmosphere.wind_at(position)));
         }
     }
 }

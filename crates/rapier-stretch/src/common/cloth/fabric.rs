@@ -6,6 +6,7 @@
 use super::super::rapier::*;
 use super::loose::Loose;
 use super::weave::Weave;
+use crate::particles::{BLOCK, Grid, Particles, make_room, ranks};
 
 /// A material, in the units of the builder's methods.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,52 @@ pub(super) fn area([a, b, c]: [Vector; 3]) -> f32 {
 }
 
 impl Fabric {
+    /// A whole fabric, empty particles for it, and the slot of each.
+    pub fn new(
+        (rest, triangles, grid): (Vec<Vector>, Vec<[u32; 3]>, Option<Grid>),
+        spacing: f32,
+        density: f32,
+        stiffness: Stiffness,
+    ) -> (Self, Particles<DIM>, Vec<usize>) {
+        let count = rest.len();
+        let mut fabric = Self {
+            span: Aabb::from_points_ref(&rest).extents().length() / spacing,
+            rest,
+            sources: (0..count as u32).collect(),
+            triangles,
+            weave: grid.map(|grid| Weave::new(grid, spacing, stiffness)),
+            loose: Loose::default(),
+            spacing,
+            density,
+            stiffness,
+            torn: 0,
+        };
+        if let Some(Weave { grid, .. }) = &fabric.weave {
+            let slots = (0..count).map(|index| grid.slot(index / grid.nu, index % grid.nu)).collect();
+            let particles = Particles::new(grid.slots(), grid.spans().collect());
+            fabric.span = grid.nu.max(grid.nv) as f32;
+            return (fabric, particles, slots);
+        }
+        // The first block stays empty, as it does in a grid.
+        let ranks = ranks(fabric.rest.iter().map(|point| point.to_array()));
+        fabric.loose.triangles.extend(0..fabric.triangles.len());
+        fabric.tie_loose(|index| ranks[index as usize] + BLOCK as u32);
+        let span = std::iter::once(BLOCK..BLOCK + count);
+        let slots = ranks.iter().map(|&rank| rank as usize + BLOCK).collect();
+        (fabric, Particles::new(BLOCK + count, span.collect()), slots)
+    }
+
+    /// Adds a particle that has split from `old`. Its triangles and the loose constraints are yet to follow.
+    pub fn add_split(&mut self, old: usize) {
+        let count = self.rest.len();
+        make_room(&mut self.rest, count + 1);
+        self.rest.push(self.rest[old]);
+        self.sources.push(self.sources[old]);
+        if let Some(weave) = &mut self.weave {
+            weave.unpick(old, &mut self.loose.triangles);
+        }
+    }
+
     pub fn rest_area(&self, triangle: usize) -> f32 {
         area(self.triangles[triangle].map(|corner| self.rest[corner as usize]))
     }

@@ -10,10 +10,10 @@ use crate::particles::Tethers;
 #[derive(Clone, Debug)]
 pub(super) struct Leash {
     /// The pose at the end of the latest step.
-    from: Vec<Vector>,
+    pub from: Vec<Vector>,
     /// The pose for the end of the next step. It is empty until one is given.
-    to: Vec<Vector>,
-    distances: Vec<f32>,
+    pub to: Vec<Vector>,
+    pub distances: Vec<f32>,
     pub tethers: Tethers<DIM>,
 }
 

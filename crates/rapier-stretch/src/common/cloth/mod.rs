@@ -10,6 +10,8 @@ mod loose;
 mod pattern;
 mod pins;
 mod reach;
+#[cfg(feature = "serde")]
+mod save;
 mod solve;
 mod split;
 mod step;

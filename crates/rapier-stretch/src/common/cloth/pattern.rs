@@ -3,11 +3,10 @@
 use super::super::mesh::{Layout, Source, lump_masses};
 use super::super::rapier::*;
 use super::fabric::{Fabric, Stiffness, area};
-use super::loose::Loose;
 use super::weave::Weave;
 use crate::check;
 use crate::error::Result;
-use crate::particles::{BLOCK, Grid, Particles, ranks};
+use crate::particles::{Grid, Particles};
 
 /// A cloth's shape, before it has a material.
 pub(super) struct Pattern {
@@ -58,36 +57,19 @@ impl Pattern {
         mass: f32,
         stiffness: Stiffness,
     ) -> (Fabric, Particles<DIM>, Vec<(usize, f32)>) {
-        let (count, spacing) = (self.points.len(), self.spacing);
-        let mut fabric = Fabric {
-            rest: self.points.clone(),
-            sources: (0..count as u32).collect(),
-            triangles: self.triangles.clone(),
-            weave: self.grid.clone().map(|grid| Weave::new(grid, spacing, stiffness)),
-            loose: Loose::default(),
-            spacing,
-            span: Aabb::from_points(self.points.iter().copied()).extents().length() / spacing,
-            density: mass / self.area,
-            stiffness,
-            torn: 0,
+        let shape = (self.points.clone(), self.triangles.clone(), self.grid.clone());
+        let (fabric, particles, slots) =
+            Fabric::new(shape, self.spacing, mass / self.area, stiffness);
+        let masses = match &fabric.weave {
+            Some(weave) => {
+                let cell = fabric.density * self.spacing * self.spacing;
+                (0..slots.len()).map(|index| cell * weave.patch(index)).collect()
+            }
+            None => {
+                let areas = self.triangles.iter().enumerate();
+                lump_masses(mass, slots.len(), areas.map(|(i, &t)| (t, fabric.rest_area(i))))
+            }
         };
-        if let Some(weave) = &fabric.weave {
-            let (grid, cell) = (&weave.grid, fabric.density * spacing * spacing);
-            let member = |i| (grid.slot(i / grid.nu, i % grid.nu), cell * weave.patch(i));
-            let members = (0..count).map(member).collect();
-            let particles = Particles::new(grid.slots(), grid.spans().collect());
-            fabric.span = grid.nu.max(grid.nv) as f32;
-            return (fabric, particles, members);
-        }
-        // The first block stays empty, as it does in a grid.
-        fabric.loose.triangles.extend(0..self.triangles.len());
-        let ranks = ranks(self.points.iter().map(|point| point.to_array()));
-        fabric.tie_loose(|index| ranks[index as usize] + BLOCK as u32);
-        let areas = self.triangles.iter().enumerate().map(|(i, &t)| (t, fabric.rest_area(i)));
-        let slots = ranks.iter().map(|&rank| rank as usize + BLOCK);
-        let members = slots.zip(lump_masses(mass, count, areas)).collect();
-        let particles =
-            Particles::new(BLOCK + count, std::iter::once(BLOCK..BLOCK + count).collect());
-        (fabric, particles, members)
+        (fabric, particles, slots.into_iter().zip(masses).collect())
     }
 }

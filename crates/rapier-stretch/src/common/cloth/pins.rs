@@ -15,16 +15,16 @@ use crate::{EventKind, check};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pin {
-    anchor: Anchor,
+    pub anchor: Anchor,
     /// Where it is to be at the end of the step, in world space.
-    target: Vector,
+    pub target: Vector,
     /// The pose that its body was in after the previous step.
-    left_at: Pose,
+    pub left_at: Pose,
     /// Its mean force in the latest step, if it is tied to an object, or to a body that it moves. Such a
     /// particle keeps its mass. Any other pin has none, and is only told where to go.
     pub pull: Option<Vector>,
     /// From an anchor on an object to the particle, while the two are drawn together.
-    gap: Vector,
+    pub gap: Vector,
 }
 
 impl Pin {
@@ -118,7 +118,7 @@ impl Cloth {
         }
     }
 
-    fn set_free(&mut self, index: usize, free: bool) {
+    pub(super) fn set_free(&mut self, index: usize, free: bool) {
         let inv_mass = if free { 1.0 / self.masses()[index] } else { 0.0 };
         self.swarm.particles.set_inv_mass(self.swarm.slot(index), inv_mass);
         self.tethers = None;

@@ -5,7 +5,6 @@ use super::super::swarm::weights_within;
 use super::super::{StretchEvent, skin};
 use super::Cloth;
 use crate::error::Result;
-use crate::particles::make_room;
 use crate::{EventKind, check};
 
 /// Each half of a split particle gets at least this share of its mass.
@@ -71,6 +70,7 @@ impl Cloth {
     /// After the last split of a step or a cut.
     pub(super) fn take_stock(&mut self) {
         (self.pieces, self.tethers) = (self.fabric.pieces(), None);
+        self.swarm.particles.forget_bending();
     }
 
     /// Splits one end of a thread, across the thread. Returns whether either could be.
@@ -129,15 +129,10 @@ impl Cloth {
         if let Some(air) = &mut self.air {
             air.copy(self.swarm.slot(old as usize), self.swarm.slot(new as usize));
         }
-        make_room(&mut fabric.rest, new as usize + 1);
-        fabric.rest.push(fabric.rest[old as usize]);
-        fabric.sources.push(fabric.sources[old as usize]);
+        fabric.add_split(old as usize);
         for &triangle in &moved {
             fabric.triangles[triangle] =
                 fabric.triangles[triangle].map(|c| if c == old { new } else { c });
-        }
-        if let Some(weave) = &mut fabric.weave {
-            weave.unpick(old as usize, &mut fabric.loose.triangles);
         }
         self.layout.split(&moved, old, new);
         true

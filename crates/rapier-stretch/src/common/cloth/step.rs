@@ -71,7 +71,7 @@ impl Deformable for Cloth {
         tethers.follow_pins(&self.swarm.particles, self.swarm.origin.into(), pin_speed > 0.0);
         let led_speed = pin_speed.max(self.aim_leash(around.dt));
         self.swarm.find_contacts(around, self.fabric.spacing + led_speed * around.dt);
-        self.feel_air(around);
+        self.feel_air(around.atmosphere, around.length_unit);
 
         let gravity = around.gravity * self.swarm.surface.gravity_scale;
         let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));

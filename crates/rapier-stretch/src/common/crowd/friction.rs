@@ -17,7 +17,7 @@ pub struct Foothold {
 /// The footholds of a crowd from one list of pairs to the next, in the order of their pairs. The first
 /// member keeps them, as they are part of its state.
 #[derive(Clone, Debug, Default)]
-pub struct Footholds(Vec<(Key, Foothold)>);
+pub struct Footholds(pub(super) Vec<(Key, Foothold)>);
 
 impl Footholds {
     pub(super) fn keep(&mut self, pairs: &[Pair]) {

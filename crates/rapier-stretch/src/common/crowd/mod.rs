@@ -7,6 +7,8 @@ mod meetings;
 mod motion;
 mod pair;
 mod rest;
+#[cfg(feature = "serde")]
+mod save;
 mod survey;
 
 use super::StretchEvent;

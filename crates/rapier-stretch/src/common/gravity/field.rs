@@ -14,16 +14,16 @@ use crate::error::Result;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct GravityField {
-    uniform: Vector,
-    function: Option<Arc<dyn Fn(Vector) -> Vector + Send + Sync>>,
-    attractors: Vec<Attractor>,
+    pub(super) uniform: Vector,
+    pub(super) function: Option<Arc<dyn Fn(Vector) -> Vector + Send + Sync>>,
+    pub(super) attractors: Vec<Attractor>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Attractor {
-    center: Vector,
-    radius: f32,
-    surface_gravity: f32,
+pub(super) struct Attractor {
+    pub center: Vector,
+    pub radius: f32,
+    pub surface_gravity: f32,
 }
 
 impl GravityField {

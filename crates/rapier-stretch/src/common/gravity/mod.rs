@@ -1,6 +1,8 @@
 //! The `gravity` capability: a field in place of the world's one vector.
 
 mod field;
+#[cfg(feature = "serde")]
+mod save;
 
 use std::fmt;
 use std::sync::{Arc, Once};
@@ -99,6 +101,16 @@ impl Capability for Gravity {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.clone_from(snapshot.get()?);
         Ok(())
+    }
+
+    #[cfg(feature = "serde")]
+    fn save_state(&self) -> Result<Vec<u8>> {
+        crate::save::seal(&self.to_saved())
+    }
+
+    #[cfg(feature = "serde")]
+    fn load_state(&self, state: &[u8], _: &RapierSets<'_>) -> Result<Snapshot> {
+        Ok(Snapshot::new(self.with_saved(crate::save::open(state)?)?))
     }
 }
 

@@ -16,18 +16,18 @@ use crate::{Snapshot, StateHasher};
 #[derive(Default)]
 pub struct Capabilities {
     /// In running order.
-    slots: Vec<Slot>,
+    pub(super) slots: Vec<Slot>,
     forces: Forces,
     substeps: Substeps,
     /// The field of the step in progress.
     field: Option<Field>,
 }
 
-struct Slot {
-    capability: Box<dyn Capability>,
-    enabled: bool,
+pub(super) struct Slot {
+    pub capability: Box<dyn Capability>,
+    pub enabled: bool,
     /// It has prepared for a step that it has yet to finish.
-    prepared: bool,
+    pub prepared: bool,
 }
 
 /// A set of [`Capabilities`] between two steps: the state of each, and which are enabled.

@@ -42,6 +42,20 @@ pub trait Capability: Any + Send + Sync {
 
     /// Adds its state to the [state hash](super::Capabilities::state_hash). Default: adds nothing.
     fn hash_state(&self, _hasher: &mut StateHasher) {}
+
+    /// Its state for a [save](super::PhysicsHost::save), in any format that its later versions will read.
+    /// Default: nothing.
+    #[cfg(feature = "serde")]
+    fn save_state(&self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Reads what [`save_state`](Self::save_state) gave, for the world that is being loaded. The snapshot is
+    /// [restored](Self::restore) once every capability has read its own. Default: the state that it has now.
+    #[cfg(feature = "serde")]
+    fn load_state(&self, _state: &[u8], _world: &RapierSets<'_>) -> Result<Snapshot> {
+        Ok(self.snapshot())
+    }
 }
 
 /// What a capability sees of one step.

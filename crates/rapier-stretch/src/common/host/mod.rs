@@ -5,6 +5,8 @@ mod capability;
 mod field;
 mod forces;
 mod rollback;
+#[cfg(feature = "serde")]
+mod save;
 mod sets;
 mod substeps;
 

@@ -18,8 +18,8 @@ const STEADY: f32 = 0.005;
 pub struct Breakable {
     pub(super) joint: ImpulseJointHandle,
     pub(super) name: Option<Arc<str>>,
-    break_force: Option<f32>,
-    break_torque: Option<f32>,
+    pub(super) break_force: Option<f32>,
+    pub(super) break_torque: Option<f32>,
 }
 
 impl Breakable {
@@ -46,9 +46,13 @@ impl Breakable {
         self
     }
 
-    pub(super) fn checked(self, world: &RapierSets<'_>) -> Result<Self> {
+    pub(super) fn checked(self) -> Result<Self> {
         check::positive_if_set("break_force", self.break_force)?;
         check::positive_if_set("break_torque", self.break_torque)?;
+        Ok(self)
+    }
+
+    pub(super) fn found_in(self, world: &RapierSets<'_>) -> Result<Self> {
         let exists = world.impulse_joints.contains(self.joint);
         check::require(exists, "joint", self.joint.into_raw_parts(), "a joint in the world")?;
         Ok(self)

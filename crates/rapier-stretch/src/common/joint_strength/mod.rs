@@ -3,6 +3,8 @@
 mod breakable;
 mod load;
 mod order;
+#[cfg(feature = "serde")]
+mod save;
 mod watched;
 
 use std::collections::BTreeMap;
@@ -77,7 +79,7 @@ impl JointStrength {
         world: impl Into<RapierSets<'a>>,
     ) -> Result<()> {
         let mut world = world.into();
-        let breakable = breakable.checked(&world)?;
+        let breakable = breakable.checked()?.found_in(&world)?;
         for body in bodies_of(breakable.joint, &world).into_iter().flatten() {
             // Until its first step, a body's inverse mass leaves out its `additional_mass`.
             world.bodies[body].recompute_mass_properties_from_colliders(world.colliders);
@@ -169,6 +171,16 @@ impl Capability for JointStrength {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.state.clone_from(snapshot.get()?);
         Ok(())
+    }
+
+    #[cfg(feature = "serde")]
+    fn save_state(&self) -> Result<Vec<u8>> {
+        crate::save::seal(&self.to_saved())
+    }
+
+    #[cfg(feature = "serde")]
+    fn load_state(&self, state: &[u8], _: &RapierSets<'_>) -> Result<Snapshot> {
+        Ok(Snapshot::new(State::from_saved(crate::save::open(state)?)?))
     }
 }
 

@@ -11,11 +11,11 @@ pub(super) struct Watched {
     pub breakable: Breakable,
     pub load: JointLoad,
     /// Of its two bodies, at the start of the step.
-    inv_inertias: [AngularInertia; 2],
+    pub(super) inv_inertias: [AngularInertia; 2],
     /// The load from impulses that came before the step.
-    kick: JointLoad,
+    pub(super) kick: JointLoad,
     /// The load at which its bodies were last kept from sleeping.
-    steady: JointLoad,
+    pub(super) steady: JointLoad,
 }
 
 impl Watched {

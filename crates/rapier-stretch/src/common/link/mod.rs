@@ -4,6 +4,8 @@ mod bonded;
 mod builder;
 mod draw;
 mod jolt;
+#[cfg(feature = "serde")]
+mod save;
 
 pub use builder::LinkBuilder;
 

@@ -14,8 +14,7 @@ pub struct Layout<const N: usize> {
     pub(super) vertices: Vec<Vertex>,
     pub(super) faces: Vec<[u32; N]>,
     /// The faces that are wound clockwise. It is empty if none is.
-    turned: Vec<bool>,
-    pub version: u64,
+    pub(super) turned: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +23,7 @@ pub(super) struct Vertex {
     /// The vertex as built that it is, or is a copy of.
     pub source: u32,
     pub uv: [f32; 2],
-    creased: bool,
+    pub creased: bool,
 }
 
 impl<const N: usize> Layout<N> {
@@ -39,7 +38,7 @@ impl<const N: usize> Layout<N> {
             let uv = uvs.map_or([0.0; 2], |uvs| uvs[source as usize]);
             Vertex { particle, source, uv, creased: false }
         });
-        let mut layout = Self { vertices: vertices.collect(), faces, turned, version: 0 };
+        let mut layout = Self { vertices: vertices.collect(), faces, turned };
         let (mut own, mut shared) = (Vec::new(), Vec::new());
         let places: Vec<_> = layout.vertices.iter().map(|v| points[v.particle as usize]).collect();
         layout.sum_normals(&places, &mut own, &mut shared);
@@ -70,7 +69,6 @@ impl<const N: usize> Layout<N> {
                 }
             }
         }
-        self.version += 1;
     }
 
     /// Fills `normals` with a unit vector for each vertex at `places`. `shared` is scratch space.

@@ -2,6 +2,8 @@
 
 mod closed;
 mod layout;
+#[cfg(feature = "serde")]
+mod save;
 mod surface;
 mod weld;
 

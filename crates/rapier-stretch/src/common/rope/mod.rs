@@ -14,6 +14,8 @@ mod readings;
 mod remesh;
 mod rigging;
 mod route;
+#[cfg(feature = "serde")]
+mod save;
 mod solver;
 mod step;
 mod ties;

@@ -1,7 +1,6 @@
 //! Describing a soft body.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::super::contact::{Surface, surface_setters};
 use super::super::mesh::{Layout, Source, lump_masses, wind_outwards};
@@ -11,10 +10,10 @@ use super::super::{skin, space};
 use super::SoftShell;
 use super::bulk::Bulk;
 use super::form::Form;
+use super::lattice::Lattice;
 use super::volume::Volume;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
-use crate::particles::{Edges, Particles};
 use crate::{STANDARD_GRAVITY, check};
 
 /// The springs to a body's form are this many times as quick as its wobble.
@@ -200,15 +199,11 @@ impl SoftShellBuilder {
         let firmness = (1.0 + 3.0 * stiffness) * (1.0 + 3.0 * stiffness);
         let wobble_squared = firmness * firmness * STANDARD_GRAVITY * length_unit / radius;
         let edge_stiffness = skin::edge_stiffness(0.25 * mass * wobble_squared, points.len());
-        let edges = edges_of(&faces);
-        let length = |&[a, b]: &[u32; 2]| points[a as usize].distance(points[b as usize]);
-        let spacing = edges.iter().map(length).sum::<f32>() / edges.len() as f32;
-        let edges = edges.iter().map(|ends| (*ends, length(ends), 1.0 / edge_stiffness));
-        let (count, wobble) = (points.len(), wobble_squared.sqrt());
-        let edges = Edges::new(edges, count as u32);
+        let lattice = Lattice::new(points, &faces, edge_stiffness);
+        let (particles, spacing, wobble) =
+            (lattice.particles(), lattice.spacing, wobble_squared.sqrt());
 
-        let members = points.iter().zip(masses).enumerate().map(|(i, (&x, mass))| (i, x, mass));
-        let particles = Particles::new(count + 1, std::iter::once(0..count).collect());
+        let members = lattice.rest.iter().zip(masses).enumerate().map(|(i, (&x, m))| (i, x, m));
         let Self { one_way, collide_objects, .. } = self;
         let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
         let mut swarm = Swarm::new(particles, center + mesh.origin, members, hull);
@@ -221,9 +216,8 @@ impl SoftShellBuilder {
             form: (!is_ball).then(|| Form::new(&swarm.particles, FORM_FREQUENCY * wobble)),
             swarm,
             layout,
-            edges,
+            lattice,
             mass,
-            edge_frequency: (edge_stiffness * count as f32 / mass).sqrt(),
             calming: 2.0 * damping * wobble,
             substeps,
             pressure,
@@ -256,9 +250,4 @@ impl SoftShellBuilder {
         let vertices = points.into_iter().map(|point| point * scale).collect();
         Ok(Cow::Owned(Source { vertices, faces }))
     }
-}
-
-fn edges_of(faces: &[[u32; DIM]]) -> BTreeSet<[u32; 2]> {
-    let sides = faces.iter().flat_map(|face| (0..DIM).map(|i| (face[i], face[(i + 1) % DIM])));
-    sides.map(|(a, b)| [a.min(b), a.max(b)]).collect()
 }

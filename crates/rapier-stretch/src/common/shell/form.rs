@@ -14,7 +14,7 @@ pub(super) struct Form {
     /// The particles as built, and the mean of `r·rᵀ` over their arms `r`.
     places: [Column; DIM],
     spread: Matrix,
-    rotation: Rotation,
+    pub rotation: Rotation,
     /// Of one particle on its spring, in rad/s.
     pub frequency: f32,
 }

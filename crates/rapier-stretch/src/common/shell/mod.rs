@@ -3,6 +3,9 @@
 mod builder;
 mod bulk;
 mod form;
+mod lattice;
+#[cfg(feature = "serde")]
+mod save;
 mod volume;
 
 pub use builder::SoftShellBuilder;
@@ -15,10 +18,10 @@ use super::surroundings::Surroundings;
 use super::swarm::{ParticleHit, Swarm, swarm_getters};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
-use crate::particles::Edges;
 use crate::{EventKind, check, clock};
 use bulk::Bulk;
 use form::Form;
+use lattice::Lattice;
 use volume::Volume;
 
 /// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
@@ -44,12 +47,10 @@ pub struct SoftShell {
     /// A particle's slot is its index.
     pub(super) swarm: Swarm,
     pub(super) layout: Layout<DIM>,
-    edges: Edges,
+    lattice: Lattice,
     /// A ball needs none.
     form: Option<Form>,
     mass: f32,
-    /// Of one particle on one edge, in rad/s.
-    edge_frequency: f32,
     /// The rate at which motion that is not rigid dies away, in 1/s.
     calming: f32,
     substeps: Option<usize>,
@@ -134,7 +135,7 @@ impl Deformable for SoftShell {
         if let Some(form) = &mut self.form {
             form.solve(&mut self.swarm.particles, libm::powf(self.inflation, 1.0 / DIM as f32), h);
         }
-        self.swarm.particles.solve_gathered_edges(&self.edges, 1.0, h);
+        self.swarm.particles.solve_gathered_edges(&self.lattice.edges, 1.0, h);
         self.interior.solve(&mut self.swarm, self.inflation * self.rest_volume);
     }
 
@@ -160,7 +161,7 @@ impl SoftShell {
     fn default_substeps(&self, dt: f32) -> usize {
         let loaded = (DENT * self.swarm.spacing * self.mass / self.swarm.contacts.burden).sqrt();
         let form_frequency = self.form.as_ref().map_or(0.0, |form| form.frequency);
-        let longest = (EDGE_RESOLUTION / self.edge_frequency.max(form_frequency))
+        let longest = (EDGE_RESOLUTION / self.lattice.frequency(self.mass).max(form_frequency))
             .min(LONGEST_SUBSTEP)
             .min(loaded.max(SHORTEST_SUBSTEP))
             .min(self.swarm.longest_substep());

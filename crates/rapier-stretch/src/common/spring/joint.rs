@@ -20,7 +20,7 @@ pub(super) fn exists(joint: ImpulseJointHandle, world: &RapierSets<'_>) -> bool 
 /// The fixed body that joints to world points are made on. It is created when first needed.
 #[derive(Clone, Debug, Default)]
 pub struct Ground {
-    body: Option<RigidBodyHandle>,
+    pub(super) body: Option<RigidBodyHandle>,
     pub user_data: u64,
 }
 

@@ -8,6 +8,8 @@
 mod effort;
 mod joint;
 mod lag;
+#[cfg(feature = "serde")]
+mod save;
 mod tuning;
 
 pub(super) use effort::Planner;

@@ -56,11 +56,11 @@ pub(super) enum Row {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Motor {
-    rest: f32,
-    stiffness: f32,
-    damping: f32,
-    max_force: f32,
-    resolved: bool,
+    pub rest: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+    pub max_force: f32,
+    pub resolved: bool,
     /// For a lone spring, how far its velocity is behind its position, in s. Otherwise zero.
     pub lag: f32,
 }

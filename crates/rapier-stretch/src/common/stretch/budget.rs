@@ -52,12 +52,18 @@ impl Budget {
         self.share_out(cloths);
     }
 
+    /// The cloths, in the order in which the budget is spent.
+    #[cfg(feature = "serde")]
+    pub fn queue(&self) -> impl Iterator<Item = ClothHandle> {
+        self.queue.iter().map(|claim| claim.cloth)
+    }
+
     pub fn add(&mut self, handle: ClothHandle, cloths: &mut Set<ClothHandle, Cloth>) {
         let Ok(cloth) = cloths.get(handle) else { return };
         let claim = Claim {
             cloth: handle,
             priority: Reverse(cloth.priority()),
-            particles: cloth.positions().len(),
+            particles: cloth.nu() * cloth.nv(),
             warned: false,
         };
         let place = self.queue.partition_point(|c| c.priority <= claim.priority);

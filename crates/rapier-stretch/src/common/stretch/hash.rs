@@ -10,7 +10,8 @@ impl State {
         for (_, link) in self.links.iter() {
             hasher.floats([link.rest_length(), link.plastic_set(), link.force()]);
         }
-        for (_, rope) in self.ropes.iter() {
+        // The state of a faulted rope means nothing.
+        for (_, rope) in self.ropes.iter().filter(|(_, rope)| !rope.is_faulted()) {
             hash_particles(rope.positions(), rope.velocities(), hasher);
             hasher.floats(rope.distances().chain([rope.plastic_set()]));
         }

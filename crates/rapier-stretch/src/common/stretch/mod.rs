@@ -4,6 +4,8 @@ mod budget;
 mod commands;
 mod hash;
 mod ropes;
+#[cfg(feature = "serde")]
+mod save;
 mod step;
 mod swarms;
 mod ties;
@@ -267,8 +269,7 @@ impl Stretch {
     /// on light, jointed bodies come out right. With the world's own number or less, no
     /// island is given extra work. Default: 32.
     pub fn set_max_rapier_substeps(&mut self, substeps: usize) -> Result<()> {
-        let range = 0..=check::MAX_SUBSTEPS;
-        self.state.max_rapier_substeps = check::within("max_rapier_substeps", substeps, range)?;
+        self.state.max_rapier_substeps = check::rapier_substeps(substeps)?;
         Ok(())
     }
 

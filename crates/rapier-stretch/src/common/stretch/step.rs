@@ -78,6 +78,16 @@ impl Capability for Stretch {
     fn hash_state(&self, hasher: &mut StateHasher) {
         self.state.hash(hasher);
     }
+
+    #[cfg(feature = "serde")]
+    fn save_state(&self) -> Result<Vec<u8>> {
+        crate::save::seal(&self.state.to_saved())
+    }
+
+    #[cfg(feature = "serde")]
+    fn load_state(&self, state: &[u8], world: &RapierSets<'_>) -> Result<Snapshot> {
+        Ok(Snapshot::new(self.state.with_saved(crate::save::open(state)?, world)?))
+    }
 }
 
 /// Stepping with no host.

@@ -5,6 +5,8 @@ mod faces;
 mod handling;
 mod partner;
 mod press;
+#[cfg(feature = "serde")]
+mod save;
 mod support;
 
 pub use handling::ParticleHit;
@@ -74,6 +76,18 @@ pub(super) struct Swarm {
 impl Swarm {
     /// Puts `(slot, position relative to origin, mass)` particles, in index order, into `particles`.
     pub fn new(
+        particles: Particles<DIM>,
+        origin: Vector,
+        members: impl Iterator<Item = (usize, Vector, f32)>,
+        hull: Hull,
+    ) -> Self {
+        let mut swarm = Self::unpublished(particles, origin, members, hull);
+        swarm.publish();
+        swarm.hold_pose();
+        swarm
+    }
+
+    fn unpublished(
         mut particles: Particles<DIM>,
         origin: Vector,
         members: impl Iterator<Item = (usize, Vector, f32)>,
@@ -87,7 +101,7 @@ impl Swarm {
             slots.push(slot as u32);
             masses.push(mass);
         }
-        let mut swarm = Self {
+        Self {
             particles,
             origin,
             positions: vec![origin; slots.len()],
@@ -109,10 +123,7 @@ impl Swarm {
             faulted: false,
             tugs: [0.0; 2],
             slumber: Slumber::default(),
-        };
-        swarm.publish();
-        swarm.previous.clone_from(&swarm.positions);
-        swarm
+        }
     }
 
     pub fn slot(&self, index: usize) -> usize {

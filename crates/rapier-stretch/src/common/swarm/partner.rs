@@ -59,7 +59,7 @@ pub struct Partner {
     /// Before Rapier's step, unless the body was not known then.
     start: Option<Pose>,
     /// The object's mean force on it in its latest two waking steps, the latest first.
-    means: [Twist; 2],
+    pub(super) means: [Twist; 2],
     /// The force that Rapier was given.
     applied: Twist,
     /// Whether a pin or a contact has needed it in this step.

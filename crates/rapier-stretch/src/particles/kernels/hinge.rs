@@ -50,6 +50,7 @@ impl<const D: usize> Particles<D> {
         }
         let hold = ((PHASE / (hinges.frequency * h)) as usize).min(LONGEST_HOLD);
         if hold <= 1 || self.tally.is_some() {
+            self.forget_bending();
             return with_tally!(self, l, tally => {
                 let Self { position, inv_mass, records, .. } = self;
                 solve(l, (position, inv_mass, records), tally, hinges, h)
@@ -61,6 +62,11 @@ impl<const D: usize> Particles<D> {
             with_lanes!(self.lanes, l => look_ahead(l, self, hinges, hold as f32, h));
         }
         with_lanes!(self.lanes, l => apply(l, self, &hinges.all.blocks));
+    }
+
+    /// Drops the force that is held. A later tear would else find it on the hinges that it makes.
+    pub fn forget_bending(&mut self) {
+        self.bending.iter_mut().for_each(Column::clear);
     }
 }
 

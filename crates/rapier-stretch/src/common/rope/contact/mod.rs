@@ -10,6 +10,8 @@ mod plane;
 mod press;
 mod report;
 mod sag;
+#[cfg(feature = "serde")]
+mod save;
 mod seat;
 
 pub use report::{ContactFilter, RopeContact};

@@ -54,16 +54,16 @@ impl fmt::Debug for ContactFilter {
 
 /// The sums of a step's contacts, by collider.
 #[derive(Clone, Debug, Default)]
-pub struct Tally(Vec<Sum>);
+pub struct Tally(pub(super) Vec<Sum>);
 
 #[derive(Clone, Copy, Debug)]
-struct Sum {
-    collider: ColliderHandle,
-    force: Point,
+pub(super) struct Sum {
+    pub collider: ColliderHandle,
+    pub force: Point,
     /// Of the forces' magnitudes, and of the positions and normals times those.
-    weight: f64,
-    position: Point,
-    normal: Point,
+    pub weight: f64,
+    pub position: Point,
+    pub normal: Point,
 }
 
 impl Tally {

@@ -33,7 +33,12 @@ pub struct GripMut<'a> {
 impl Rope {
     /// The grips on it, from `from` to `to`.
     pub fn grips(&self) -> impl Iterator<Item = GripHandle> {
-        self.chain.holds().filter_map(|(_, hold)| Some(hold.grip.as_ref()?.handle))
+        self.grip_labels().map(|(grip, _)| grip)
+    }
+
+    pub(crate) fn grip_labels(&self) -> impl Iterator<Item = (GripHandle, &Label)> {
+        let tags = self.chain.holds().filter_map(|(_, hold)| hold.grip.as_ref());
+        tags.map(|tag| (tag.handle, &tag.label))
     }
 
     /// `handle` is this rope's own.

@@ -77,7 +77,7 @@ impl Carriers {
         loaded.for_each(|carrier| world.wake(carrier.body));
     }
 
-    fn add(&mut self, body: RigidBodyHandle, world: &RapierSets<'_>) -> Option<usize> {
+    pub(super) fn add(&mut self, body: RigidBodyHandle, world: &RapierSets<'_>) -> Option<usize> {
         self.all.push(Carrier::new(body, usable(body, world)?));
         self.index(self.all.len() - 1);
         Some(self.all.len() - 1)

@@ -9,6 +9,8 @@ mod objects;
 mod record;
 mod rest;
 mod rig;
+#[cfg(feature = "serde")]
+mod save;
 mod track;
 
 pub(super) use carrier::Carrier;

@@ -34,13 +34,13 @@ pub struct BodyState {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Record {
     /// The pose that it was left in after the previous step.
-    left_at: Option<Pose>,
+    pub(super) left_at: Option<Pose>,
     /// Before Rapier's step, unless it was not known then.
-    start: Option<BodyState>,
+    pub(super) start: Option<BodyState>,
     /// The game has moved it since the previous step or, after Rapier's step, made it leap in that.
     pub teleported: bool,
     /// The ropes' mean force over its latest two waking steps, the latest first.
-    means: [Screw; 2],
+    pub(super) means: [Screw; 2],
     /// The force that Rapier was given for the ropes.
     pub applied: Screw,
     /// The ropes' mean force in this step, and whether any held or touched it.
@@ -54,7 +54,7 @@ pub struct Record {
     pub restless: bool,
     /// Of all the bodies that it was solved with, in kg.
     pub group_mass: f64,
-    calm_for: f32,
+    pub(super) calm_for: f32,
 }
 
 impl BodyState {

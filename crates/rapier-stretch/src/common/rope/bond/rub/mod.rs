@@ -5,6 +5,8 @@
 //! fill the system: it gives way by its compliance, and its particles are moved afterwards. A particle
 //! in `n` contacts lends each of them `1/n` of its mass, so that together they do not overshoot.
 
+#[cfg(feature = "serde")]
+mod save;
 mod search;
 
 use super::super::super::rapier::*;

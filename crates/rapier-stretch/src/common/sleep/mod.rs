@@ -4,6 +4,9 @@
 //! air, the colliders near it and the bodies that it is tied to. It sleeps for as long as that stays the
 //! same, and no dynamic body among those is awake. Objects that are stepped together sleep and wake together.
 
+#[cfg(feature = "serde")]
+mod save;
+
 use super::contact::{Nearby, Query};
 use super::rapier::*;
 use super::surroundings::{Conditions, Weather};

@@ -1,5 +1,8 @@
 //! The air that cloth and ropes move in.
 
+#[cfg(feature = "serde")]
+mod save;
+
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,0 +1,61 @@
+//! Saving a host, or a set of capabilities, for another run of the game.
+
+use super::super::rapier::PhysicsWorld;
+use super::super::save::schema::Census;
+use super::super::save::{self, OpenSave};
+use super::{Capabilities, PhysicsHost, RapierSets};
+use crate::clock::Clock;
+use crate::error::Result;
+
+/// Saves.
+impl PhysicsHost {
+    /// The state of every capability, which are enabled, and the clock of `advance`, as bytes that every later
+    /// release can [`load`](Self::load). Save the [`world`](Self::world) at the same moment, with Rapier's serde.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let PhysicsWorld { bodies, colliders, impulse_joints, .. } = &self.world;
+        self.capabilities.write(Census::of(bodies, colliders, impulse_joints), self.clock)
+    }
+
+    /// Replaces the world, and the capabilities' state with the save that was made with that world.
+    ///
+    /// Every capability in the save must be registered, and any other is left as it is. Subscribers and the
+    /// game's functions stay. A save that is damaged, is from a later release, or does not match the world is an
+    /// error, and changes nothing.
+    pub fn load(&mut self, mut world: PhysicsWorld, save: &[u8]) -> Result<()> {
+        self.clock = self.capabilities.read(save, (&mut world).into())?;
+        self.world = world;
+        Ok(())
+    }
+}
+
+/// Saves.
+impl Capabilities {
+    /// As [`PhysicsHost::save`], between two steps of `world`.
+    pub fn save<'a>(&self, world: impl Into<RapierSets<'a>>) -> Result<Vec<u8>> {
+        let RapierSets { bodies, colliders, impulse_joints, .. } = world.into();
+        self.write(Census::of(bodies, colliders, impulse_joints), Clock::default())
+    }
+
+    /// As [`PhysicsHost::load`], once you have loaded `world` yourself.
+    pub fn load<'a>(&mut self, world: impl Into<RapierSets<'a>>, save: &[u8]) -> Result<()> {
+        self.read(save, world.into()).map(drop)
+    }
+
+    fn write(&self, world: Census, clock: Clock) -> Result<Vec<u8>> {
+        save::between_steps(self.slots.iter().any(|slot| slot.prepared))?;
+        save::write(self.slots.iter().map(|slot| (&*slot.capability, slot.enabled)), world, clock)
+    }
+
+    fn read(&mut self, save: &[u8], mut world: RapierSets<'_>) -> Result<Clock> {
+        save::between_steps(self.slots.iter().any(|slot| slot.prepared))?;
+        let capabilities: Vec<_> = self.slots.iter().map(|slot| &*slot.capability).collect();
+        let OpenSave { clock, states } = OpenSave::read(save, &capabilities, &mut world)?;
+        for (slot, saved) in self.slots.iter_mut().zip(states) {
+            if let Some((state, enabled)) = saved {
+                slot.capability.restore(&state)?;
+                slot.enabled = enabled;
+            }
+        }
+        Ok(clock)
+    }
+}

@@ -1,0 +1,213 @@
+//! Format 1 of saves. **It is released, so no name, type or meaning here may change.**
+//!
+//! It holds what each object is made of and how it moves, by the indices that users see. Constraints, slots
+//! and caches are made anew on loading. Every number is finite. The little that the solvers remember from
+//! step to step is here too, since a loaded game must go on bit for bit.
+//!
+//! A field that older saves lack needs `#[serde(default)]`, and any change needs a new format number, so
+//! that older releases refuse it. For a change that defaults cannot cover, keep these types to read format
+//! 1 with, and convert them. Either way, add a fixture in `tests/saves`.
+
+mod link;
+mod rope;
+mod sheet;
+
+use serde::{Deserialize, Serialize};
+
+pub use link::*;
+pub use rope::*;
+pub use sheet::*;
+
+use super::super::rapier::{ANG_DIM, DIM};
+use super::super::space::RotationParts;
+
+pub type Vector = [f32; DIM];
+pub type Point = [f64; DIM];
+pub type Spin = [f32; ANG_DIM];
+/// An index and a generation, of ours or of Rapier's.
+pub type Handle = [u32; 2];
+
+/// The whole of a save. `dim` is read first, since the rest depends on it.
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    pub dim: usize,
+    pub world: Census,
+    /// The share of a step that `advance` owes.
+    pub owed: f64,
+    pub capabilities: Vec<Section>,
+}
+
+/// What the Rapier world had in it.
+#[derive(Serialize, Deserialize)]
+pub struct Census {
+    /// With the bits of their positions.
+    pub bodies: Vec<(Handle, [u32; DIM])>,
+    pub colliders: Vec<Handle>,
+    pub joints: Vec<Handle>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Section {
+    pub name: String,
+    pub enabled: bool,
+    #[serde(with = "serde_bytes")]
+    pub state: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Stretch {
+    pub step: u64,
+    pub links: Vec<Slot<Link>>,
+    pub ropes: Vec<Slot<Rope>>,
+    /// The rope that each is on.
+    pub grips: Vec<Slot<Handle>>,
+    pub cloths: Vec<Slot<Cloth>>,
+    pub soft_bodies: Vec<Slot<SoftBody>>,
+    pub carriers: Vec<Carrier>,
+    pub ground: Ground,
+    pub atmosphere: Atmosphere,
+    pub particle_budget: u64,
+    /// The cloths, in the order in which the budget is spent on them.
+    pub queue: Vec<Handle>,
+    pub effort: f32,
+    pub max_rapier_substeps: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Slot<T> {
+    pub generation: u32,
+    pub item: Option<T>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Atmosphere {
+    pub wind: Vector,
+    pub gusts: Option<Gusts>,
+    /// The wind came from a function of the game's.
+    pub function: bool,
+    pub density: f32,
+    pub time: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gusts {
+    pub strength: f32,
+    pub period: f32,
+    pub seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gravity {
+    pub uniform: Vector,
+    pub function: bool,
+    pub attractors: Vec<Attractor>,
+    pub changed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Attractor {
+    pub center: Vector,
+    pub radius: f32,
+    pub surface_gravity: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JointStrength {
+    pub step: u64,
+    pub joints: Vec<Watched>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Watched {
+    pub breakable: Breakable,
+    pub load: JointLoad,
+    pub steady: JointLoad,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Breakable {
+    pub joint: Handle,
+    pub name: Option<String>,
+    pub break_force: Option<f32>,
+    pub break_torque: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JointLoad {
+    pub force: f32,
+    pub torque: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Label {
+    pub name: Option<String>,
+    pub user_data: u128,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Anchor {
+    World(Vector),
+    Body { body: Handle, local: Vector },
+    Rope { rope: Handle, distance: f32 },
+    Cloth { cloth: Handle, index: u32 },
+    SoftShell { shell: Handle, index: u32 },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Strength {
+    pub yield_strain: Option<f32>,
+    pub hardening: f32,
+    pub break_strain: Option<f32>,
+    pub break_force: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Surface {
+    pub friction: f32,
+    pub groups: Groups,
+    pub gravity_scale: f32,
+    pub effort: f32,
+    pub can_sleep: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Groups {
+    pub memberships: u32,
+    pub filter: u32,
+    /// One side's consent is enough.
+    pub either: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Pose {
+    pub translation: Vector,
+    pub rotation: RotationParts,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bounds {
+    pub mins: Vector,
+    pub maxs: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Slumber {
+    pub calm_for: f32,
+    pub resting_at: Vec<Vector>,
+    pub watch: Option<Watch>,
+    pub bodies: Vec<Handle>,
+    pub company: [u32; 2],
+}
+
+/// If a later release takes fingerprints in another way, the object just wakes.
+#[derive(Serialize, Deserialize)]
+pub struct Watch {
+    pub bed: Bed,
+    pub fingerprint: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bed {
+    pub bounds: Bounds,
+    pub groups: Groups,
+}

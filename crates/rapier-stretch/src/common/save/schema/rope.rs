@@ -1,0 +1,208 @@
+//! Ropes, and the bodies that they move.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Anchor, DIM, Handle, Label, Point, Pose, Slumber, Strength, Surface, Vector};
+
+#[derive(Serialize, Deserialize)]
+pub struct Rope {
+    pub label: Label,
+    pub chain: Chain,
+    pub sheath: Sheath,
+    pub strength: Strength,
+    /// The positions that the game reads.
+    pub points: Vec<Vector>,
+    pub yielded: bool,
+    pub recoiling: [bool; 2],
+    pub faulted: bool,
+    pub slumber: Slumber,
+    pub contacts: Contacts,
+    pub footholds: Vec<RopeFoothold>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Chain {
+    pub material: Material,
+    pub detail: Detail,
+    pub nodes: Vec<Node>,
+    pub segments: Vec<Segment>,
+    pub plastic: f64,
+    pub previous_substep: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Material {
+    pub rigidity: f64,
+    pub bending: f64,
+    pub lag: f64,
+    pub keeps_damping: bool,
+    pub density: f64,
+    pub drag: f64,
+    pub windage: f64,
+    pub rod: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Detail {
+    pub spacing: f64,
+    pub segments: u32,
+    pub closest: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Sheath {
+    pub surface: Surface,
+    pub radius: f32,
+    pub restitution: f32,
+    pub collide_attached: bool,
+    pub collide_objects: bool,
+    pub self_collision: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Node {
+    pub position: Point,
+    pub previous: Point,
+    /// The velocity, and the mean velocity and acceleration over the latest substep.
+    pub motion: [Point; 3],
+    /// The same for the rope that runs through it.
+    pub flow: [[f64; 1]; 3],
+    pub role: Role,
+    pub knotted: bool,
+    pub touch: Option<Touch>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Segment {
+    pub built: f64,
+    pub tension: f64,
+    pub mean_tension: f64,
+    pub strain: f64,
+    pub strain_rate: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Role {
+    Loose,
+    Seat,
+    Held(Hold),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Hold {
+    pub support: Support,
+    pub passage: Passage,
+    pub grip: Option<Grip>,
+    pub gap: Point,
+    pub pull: Point,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Support {
+    Point { from: Point, to: Point },
+    Mass { mass: f64, force: Point },
+    Anchor(Anchor),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Passage {
+    Knot,
+    Winch(Winch),
+    Grip(GripMode),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Winch {
+    pub speed: f32,
+    pub max_force: Option<f32>,
+    pub min_length: Option<f32>,
+    pub max_length: Option<f32>,
+    pub ratchet: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum GripMode {
+    Hold,
+    Climb { speed: f32 },
+    Slide { friction: f32, brake: f32 },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Grip {
+    pub handle: Handle,
+    pub label: Label,
+    pub ignored: Option<Handle>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Touch {
+    pub collider: Handle,
+    pub normal: Point,
+    pub gap: f64,
+    pub load: f64,
+    pub friction: f64,
+    pub velocity: Point,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Contacts {
+    pub released: Vec<Handle>,
+    pub surveyed: bool,
+    pub tally: Vec<ContactSum>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ContactSum {
+    pub collider: Handle,
+    pub force: Point,
+    pub weight: f64,
+    pub position: Point,
+    pub normal: Point,
+}
+
+/// Where a segment holds on to a facet of a cloth or a soft body.
+#[derive(Serialize, Deserialize)]
+pub struct RopeFoothold {
+    pub place: (Facet, u32),
+    pub slip: Point,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Facet {
+    pub count: u32,
+    pub corners: [Particle; DIM],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Particle {
+    pub member: u32,
+    pub index: u32,
+}
+
+/// A body that ropes hold or touch.
+#[derive(Serialize, Deserialize)]
+pub struct Carrier {
+    pub body: Handle,
+    pub local_center: Vector,
+    pub center: Point,
+    /// Its linear and angular motion, as for a node, if only ropes held it.
+    pub flight: Option<[[Point; 3]; 2]>,
+    pub record: Record,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub left_at: Option<Pose>,
+    pub means: [Screw; 2],
+    pub pull: Screw,
+    pub engaged: bool,
+    pub restless: bool,
+    pub group_mass: f64,
+    pub calm_for: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Screw {
+    pub linear: Point,
+    pub angular: Point,
+}

@@ -1,0 +1,156 @@
+//! Cloth and soft bodies.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, Slumber, Spin, Surface, Vector,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Cloth {
+    pub label: Label,
+    pub settings: ClothSettings,
+    pub stiffness: Stiffness,
+    pub density: f32,
+    /// `nu` and `nv`, unless it is a mesh.
+    pub grid: Option<[u32; 2]>,
+    /// Where the particles were as built.
+    pub rest: Vec<Vector>,
+    /// For each later particle, the one as built that it has split from.
+    pub splits: Vec<u32>,
+    pub torn: u32,
+    pub mesh: Mesh,
+    pub swarm: Swarm,
+    pub pins: Vec<(u32, Pin)>,
+    pub leash: Option<Leash>,
+    /// Of the latest step, for the forces on the pins.
+    pub substep: f32,
+    pub gravity: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ClothSettings {
+    pub damping: f32,
+    pub drag_coefficient: f32,
+    pub lift_coefficient: f32,
+    pub stretch_limit: Option<f32>,
+    pub tear_strain: Option<f32>,
+    pub tear_force: Option<f32>,
+    pub self_collision: bool,
+    pub substeps: Option<u32>,
+    pub iterations: u32,
+    pub priority: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Stiffness {
+    pub stretch: Option<f32>,
+    pub shear: f32,
+    pub bend: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Pin {
+    pub anchor: Anchor,
+    pub target: Vector,
+    pub left_at: Pose,
+    pub pull: Option<Vector>,
+    pub gap: Vector,
+}
+
+/// Pose limits.
+#[derive(Serialize, Deserialize)]
+pub struct Leash {
+    pub from: Vec<Vector>,
+    pub to: Vec<Vector>,
+    /// None for a particle that is free.
+    pub distances: Vec<Option<f32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SoftBody {
+    pub label: Label,
+    /// Where the particles were as built.
+    pub rest: Vec<Vector>,
+    pub mesh: Mesh,
+    pub swarm: Swarm,
+    pub mass: f32,
+    pub edge_stiffness: f32,
+    pub form: Option<Form>,
+    pub calming: f32,
+    pub substeps: Option<u32>,
+    pub pressure: f32,
+    pub inflation: f32,
+    pub rest_volume: f32,
+    pub volume: f32,
+}
+
+/// The pull back to the form that it was built in.
+#[derive(Serialize, Deserialize)]
+pub struct Form {
+    pub frequency: f32,
+    pub rotation: RotationParts,
+}
+
+/// What the game draws. The solver's faces follow from it.
+#[derive(Serialize, Deserialize)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    /// The corners of one face after another.
+    pub faces: Vec<u32>,
+    /// For each face, whether it is wound clockwise. It may be empty.
+    pub turned: Vec<bool>,
+}
+
+/// Its particle, the vertex as built that it is a copy of, its texture coordinates, and whether it is on a
+/// crease.
+pub type Vertex = (u32, u32, [f32; 2], bool);
+
+/// The particles of a cloth or a soft body. Its five lists are by index.
+#[derive(Serialize, Deserialize)]
+pub struct Swarm {
+    pub origin: Vector,
+    /// Relative to `origin`, as `bounds` is.
+    pub offsets: Vec<Vector>,
+    pub velocities: Vec<Vector>,
+    pub masses: Vec<f32>,
+    /// What the game reads, now and a step earlier.
+    pub positions: Vec<Vector>,
+    pub previous: Vec<Vector>,
+    pub bounds: Bounds,
+    pub speed: f32,
+    pub surface: Surface,
+    pub thickness: f32,
+    pub spacing: f32,
+    pub one_way: bool,
+    pub collide_objects: bool,
+    pub faulted: bool,
+    pub slumber: Slumber,
+    pub resting: u32,
+    pub burden: f32,
+    pub tugs: [f32; 2],
+    pub partners: Vec<Partner>,
+    pub footholds: Vec<(Pair, Foothold)>,
+}
+
+/// A body that a swarm moves, and the mean force on it in the latest two steps.
+#[derive(Serialize, Deserialize)]
+pub struct Partner {
+    pub body: Handle,
+    pub means: [(Vector, Spin); 2],
+}
+
+/// Two parts that touch, each by its particles.
+pub type Pair = (PairKind, [[u32; DIM]; 2]);
+
+#[derive(Serialize, Deserialize)]
+pub enum PairKind {
+    ParticleOnFace,
+    EdgeOnEdge,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Foothold {
+    pub weights: [[f32; DIM]; 2],
+    pub apart: Vector,
+}

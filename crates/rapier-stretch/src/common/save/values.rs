@@ -1,0 +1,226 @@
+//! The forms of numbers, containers, and the values that several kinds of object have.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use nalgebra::SVector;
+
+use super::super::contact::Surface;
+use super::super::rapier::*;
+use super::super::{Anchor, save, space};
+use super::{Loaded, Saved, require, saved_as, schema};
+use crate::arena::{Arena, Key, Slot};
+use crate::bdf::Motion;
+use crate::handle::{Handle, Set};
+use crate::label::Label;
+use crate::strength::Strength;
+use crate::{ClothHandle, GripHandle, GripMode, RopeHandle, SoftShellHandle, Winch};
+
+saved_as!(struct Label => Label { name, user_data });
+saved_as!(struct Pose => Pose { translation, rotation });
+saved_as!(struct Aabb => Bounds { mins, maxs });
+
+saved_as! {
+    struct Strength => Strength { yield_strain, hardening, break_strain, break_force }
+    then Strength::checked
+}
+
+saved_as! {
+    struct Surface => Surface { friction, groups, gravity_scale, effort, can_sleep }
+    then Surface::checked
+}
+
+saved_as! {
+    struct Winch => Winch { speed, max_force, min_length, max_length, ratchet }
+    then Winch::checked
+}
+
+saved_as! {
+    enum GripMode => GripMode { Hold, Climb { speed }, Slide { friction, brake } }
+    then GripMode::checked
+}
+
+// Every step looks anchors up again, and detaches those that lead nowhere.
+saved_as! {
+    enum Anchor => Anchor {
+        World(point),
+        Body { body, local },
+        Rope { rope, distance },
+        Cloth { cloth, index },
+        SoftShell { shell, index },
+    }
+}
+
+/// Implements [`Saved`] for values of which every form is sound.
+macro_rules! saved_plainly {
+    ($($($type:ty),+ => $form:ty: $save:expr, $load:expr;)*) => {$($(
+        impl Saved for $type {
+            type Form = $form;
+
+            fn save(&self) -> $form {
+                let save: fn(&Self) -> $form = $save;
+                save(self)
+            }
+
+            fn load(form: $form) -> Loaded<Self> {
+                let load: fn($form) -> Self = $load;
+                Ok(load(form))
+            }
+        }
+    )+)*};
+}
+
+saved_plainly! {
+    bool => bool: |&it| it, |it| it;
+    i32 => i32: |&it| it, |it| it;
+    u32 => u32: |&it| it, |it| it;
+    u64 => u64: |&it| it, |it| it;
+    u128 => u128: |&it| it, |it| it;
+    usize => u32: |&it| it.try_into().unwrap_or(u32::MAX), |it| it as usize;
+    Arc<str> => String: |it| it.to_string(), Arc::from;
+    RigidBodyHandle, ColliderHandle, ImpulseJointHandle => schema::Handle:
+        |it| it.into_raw_parts().into(),
+        |[index, generation]| Self::from_raw_parts(index, generation);
+    RopeHandle, GripHandle, ClothHandle, SoftShellHandle => schema::Handle:
+        |it| [it.key().0, it.key().1],
+        |[index, generation]| Self::from_key(Key(index, generation));
+    InteractionGroups => schema::Groups:
+        |it| schema::Groups {
+            memberships: it.memberships.bits(),
+            filter: it.filter.bits(),
+            either: it.test_mode == InteractionTestMode::Or,
+        },
+        |it| Self::new(
+            Group::from_bits_retain(it.memberships),
+            Group::from_bits_retain(it.filter),
+            if it.either { InteractionTestMode::Or } else { InteractionTestMode::And },
+        );
+}
+
+/// Only an object that has faulted has numbers that are not finite. They mean nothing, and are saved as zero.
+macro_rules! saved_if_finite {
+    ($($float:ty),*) => {$(
+        impl Saved for $float {
+            type Form = Self;
+
+            fn save(&self) -> Self {
+                if self.is_finite() { *self } else { 0.0 }
+            }
+
+            fn load(form: Self) -> Loaded<Self> {
+                require(form.is_finite(), "a number", form, "finite").map(|()| form)
+            }
+        }
+    )*};
+}
+
+saved_if_finite!(f32, f64);
+
+/// Implements [`Saved`] for values that are saved as another type is.
+macro_rules! saved_through {
+    ($($({$($generics:tt)*})? $type:ty => $through:ty: $to:expr, $from:expr;)*) => {$(
+        impl$(<$($generics)*>)? Saved for $type {
+            type Form = <$through as Saved>::Form;
+
+            fn save(&self) -> Self::Form {
+                let to: fn(&Self) -> $through = $to;
+                to(self).save()
+            }
+
+            fn load(form: Self::Form) -> Loaded<Self> {
+                <$through>::load(form).map($from)
+            }
+        }
+    )*};
+}
+
+saved_through! {
+    Vector => [f32; DIM]: Vector::to_array, Vector::from_array;
+    Rotation => space::RotationParts: |&it| space::rotation_parts(it), space::rotation_from;
+    {const N: usize} SVector<f64, N> => [f64; N]: |&it| it.into(), SVector::from;
+    {const N: usize} Motion<N> => [SVector<f64, N>; 3]:
+        |it| [it.velocity, it.mean_velocity, it.mean_acceleration],
+        |[velocity, mean_velocity, mean_acceleration]| {
+            Self { velocity, mean_velocity, mean_acceleration }
+        };
+}
+
+impl<T: Saved> Saved for Box<T> {
+    type Form = T::Form;
+
+    fn save(&self) -> Self::Form {
+        T::save(self)
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        T::load(form).map(Box::new)
+    }
+}
+
+impl<T: Saved> Saved for Option<T> {
+    type Form = Option<T::Form>;
+
+    fn save(&self) -> Self::Form {
+        self.as_ref().map(T::save)
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        form.map(T::load).transpose()
+    }
+}
+
+impl<T: Saved> Saved for Vec<T> {
+    type Form = Vec<T::Form>;
+
+    fn save(&self) -> Self::Form {
+        self.iter().map(T::save).collect()
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        form.into_iter().map(T::load).collect()
+    }
+}
+
+impl<T: Saved, const N: usize> Saved for [T; N] {
+    type Form = [T::Form; N];
+
+    fn save(&self) -> Self::Form {
+        self.each_ref().map(T::save)
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let mut items = [const { None }; N];
+        for (item, form) in items.iter_mut().zip(form) {
+            *item = Some(T::load(form)?);
+        }
+        Ok(items.map(|item| item.expect("each was loaded just above")))
+    }
+}
+
+impl<A: Saved, B: Saved> Saved for (A, B) {
+    type Form = (A::Form, B::Form);
+
+    fn save(&self) -> Self::Form {
+        (self.0.save(), self.1.save())
+    }
+
+    fn load((a, b): Self::Form) -> Loaded<Self> {
+        Ok((A::load(a)?, B::load(b)?))
+    }
+}
+
+impl<H, T: Saved> Saved for Set<H, T> {
+    type Form = Vec<schema::Slot<T::Form>>;
+
+    fn save(&self) -> Self::Form {
+        let form = |it: &Slot<T>| schema::Slot { generation: it.generation, item: it.item.save() };
+        self.0.slots().iter().map(form).collect()
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let slots = form.into_iter().map(|schema::Slot { generation, item }| {
+            Ok(Slot { generation, item: Saved::load(item)? })
+        });
+        Ok(Self(Arena::from_slots(slots.collect::<Loaded<_>>()?), PhantomData))
+    }
+}
