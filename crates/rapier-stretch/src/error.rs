@@ -37,6 +37,22 @@ pub enum StretchError {
         /// The body's handle, as text.
         handle: String,
     },
+    /// A grip was added with a `reach`, and the rope is further off.
+    #[error("`reach` is {reach}, but the rope is {distance} away")]
+    #[non_exhaustive]
+    OutOfReach {
+        /// From the grip to the rope, in m.
+        distance: f32,
+        /// The reach that was given, in m.
+        reach: f32,
+    },
+    /// An object has been set aside after a fault, and can only be read or removed.
+    #[error("the {kind} has faulted, and is no longer simulated")]
+    #[non_exhaustive]
+    Faulted {
+        /// What it is.
+        kind: ObjectKind,
+    },
     /// No object of the kind has the name.
     #[error("no {kind} is named {name:?}")]
     #[non_exhaustive]

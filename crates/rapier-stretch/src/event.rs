@@ -18,8 +18,9 @@ pub enum EventKind {
     Break,
     /// Edges of a cloth tore. There is at most one for each cloth in a step.
     Tear,
-    /// The body of a link, a grip, a pin or a rope's end is gone, or the game removed a link's joint.
-    /// A link or a grip is removed; a rope lives on with a free end, and a cloth without the pin.
+    /// The body or the object that a link, a grip, a pin or a rope's end was on is gone or has faulted, or the
+    /// game removed a link's joint. A link or a grip is removed; a rope lives on with a free end, and a cloth
+    /// without the pin.
     Detach,
     /// An object's state stopped being finite. It is no longer simulated.
     Fault,

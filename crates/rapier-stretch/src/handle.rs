@@ -119,6 +119,10 @@ handles! {
     SoftShell: SoftShellHandle,
 }
 
+/// The handle of a shape that a cloth or a soft body which steps alone collides with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObstacleHandle(pub(crate) Key);
+
 /// Objects of one kind. It iterates by slot, so the order depends only on the calls made.
 #[derive(Clone, Debug)]
 pub(crate) struct Set<H, T>(pub Arena<T>, pub PhantomData<H>);

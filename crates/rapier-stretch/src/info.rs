@@ -12,7 +12,8 @@ pub struct Info {
     /// The cloths.
     pub cloths: Vec<ClothInfo>,
     /// The soft bodies.
-    pub soft_bodies: Vec<SoftShellInfo>,
+    #[cfg_attr(feature = "serde", serde(rename = "soft_bodies"))]
+    pub soft_shells: Vec<SoftShellInfo>,
     /// How the particle budget is spent.
     pub particles: ParticleCount,
     /// The number of SIMD lanes that cloth and soft bodies run on.

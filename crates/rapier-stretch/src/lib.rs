@@ -3,7 +3,7 @@
 //!
 //! Start at the module for your dimension, `dim3` (the default feature) or `dim2`. The two have the
 //! same items, and each has a `prelude` that can be imported beside Rapier's. The items here at the
-//! root have no dimension, and are in both preludes.
+//! root have no dimension, and the usual ones are in both preludes.
 //!
 //! # Units
 //!
@@ -56,7 +56,8 @@ pub use command::{Command, LinkSetting, Reply};
 pub use error::StretchError;
 pub use event::{Event, EventKind};
 pub use handle::{
-    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, RopeHandle, SoftShellHandle,
+    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, ObstacleHandle, RopeHandle,
+    SoftShellHandle,
 };
 pub use hasher::StateHasher;
 pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};

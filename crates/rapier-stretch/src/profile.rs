@@ -12,9 +12,9 @@ pub struct Profile {
     /// Cloths that meet no other object.
     pub cloths: Phase,
     /// Soft bodies that meet no other object.
-    pub soft_bodies: Phase,
+    pub soft_shells: Phase,
     /// Cloths and soft bodies that have `collide_objects`.
-    pub crowds: Phase,
+    pub colliding: Phase,
     /// Ropes, with the cloths and soft bodies that are tied to something or that ropes may touch.
     pub ropes: Phase,
 }
@@ -39,7 +39,7 @@ pub struct Phase {
 impl Profile {
     /// The time of all phases.
     pub fn time(&self) -> Duration {
-        [self.links, self.cloths, self.soft_bodies, self.crowds, self.ropes]
+        [self.links, self.cloths, self.soft_shells, self.colliding, self.ropes]
             .iter()
             .map(|it| it.time)
             .sum()

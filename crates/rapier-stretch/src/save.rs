@@ -22,7 +22,8 @@ const MAX_BYTES: usize = 1 << 30;
 pub(crate) fn seal(content: &impl Serialize) -> Result<Vec<u8>> {
     let body = rmp_serde::to_vec_named(content).map_err(damaged)?;
     let (length, checksum) = (body.len() as u64, crc32fast::hash(&body));
-    let header = [&MAGIC[..], &FORMAT.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()];
+    let header =
+        [&MAGIC[..], &FORMAT.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()];
     let mut bytes = header.concat();
     check_size(bytes.len() + body.len())?;
     bytes.extend(body);

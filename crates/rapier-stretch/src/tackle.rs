@@ -4,7 +4,7 @@ use crate::check;
 use crate::error::Result;
 
 /// One of a rope's two ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -34,6 +34,12 @@ impl Winch {
     /// A winch that pays out `speed` m/s of unstretched rope. A negative speed reels in, and zero holds.
     pub fn new(speed: f32) -> Self {
         Self { speed, max_force: None, min_length: None, max_length: None, ratchet: false }
+    }
+
+    /// The same winch at another speed, in m/s.
+    pub fn speed(mut self, speed: f32) -> Self {
+        self.speed = speed;
+        self
     }
 
     /// The tension at which it stalls, in N. A greater pull drags rope off the drum, as off a fishing

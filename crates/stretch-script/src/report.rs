@@ -178,7 +178,7 @@ fn write_info(f: &mut Formatter<'_>, info: &Info) -> fmt::Result {
         let (name, strain, torn, pieces) = (shown(&it.name), 100.0 * it.strain, it.torn, it.pieces);
         writeln!(f, "            cloth {name}: strain {strain:.2} %, {torn} torn, in {pieces}")?;
     }
-    for it in &info.soft_bodies {
+    for it in &info.soft_shells {
         writeln!(
             f,
             "            soft body {}: volume {:.1} %",

@@ -115,7 +115,7 @@ fn a_bad_time_step_is_refused() {
     assert!(lab.host.advance(f32::NAN).is_err() && lab.host.advance(-1.0).is_err());
     for dt in [f32::NAN, -1.0, f32::INFINITY] {
         lab.world().integration_parameters.dt = dt;
-        assert!(lab.host.try_step(&(), &()).unwrap_err().to_string().starts_with("`dt`"));
+        assert!(lab.host.try_step().unwrap_err().to_string().starts_with("`dt`"));
         assert_eq!(crate::spy::listen(|| lab.step()).warnings, 1);
         assert!(curtain().standalone(Vector::ZERO).unwrap().step(dt).is_err());
     }

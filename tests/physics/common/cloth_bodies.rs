@@ -89,7 +89,7 @@ fn a_ball_and_a_loose_cloth_share_their_momentum() {
     let (ball, _) = lab.world().insert(body, ColliderBuilder::ball(0.2).mass(1.0));
     lab.run(1.0);
     let cloth = lab.cloth(cloth);
-    let own: Vector = cloth.velocities().zip(cloth.masses()).map(|(v, mass)| v * *mass).sum();
+    let own: Vector = cloth.velocities().zip(cloth.masses()).map(|(v, mass)| v * mass).sum();
     assert!(own.y < -1.0);
     assert_near(own.y + lab.body(ball).linvel().y, -3.0, 0.005);
 }

@@ -46,7 +46,7 @@ fn presets_have_their_mass_and_stretch() {
             sheet.damping(10.0).standalone_scaled(at(0.0, -G * unit), unit).unwrap()
         };
         for (preset, density) in [(Silk, 0.05), (Cotton, 0.2), (Canvas, 0.45), (Rubber, 1.0)] {
-            assert_near(sheet(preset).masses().iter().sum(), 4.0 * density, 1e-4);
+            assert_near(sheet(preset).mass(), 4.0 * density, 1e-4);
         }
         let mut rubber = sheet(Rubber);
         (0..120).for_each(|_| rubber.step(DT).unwrap());

@@ -10,7 +10,7 @@ fn blade(a: Vector, b: Vector) -> [Vector; DIM] {
 
 fn drawn(cloth: &Cloth) -> ClothMesh {
     let mut mesh = ClothMesh::default();
-    mesh.update_from_cloth(cloth, 1.0).unwrap();
+    mesh.update(cloth, 1.0).unwrap();
     mesh
 }
 
@@ -18,14 +18,14 @@ fn drawn(cloth: &Cloth) -> ClothMesh {
 #[track_caller]
 fn assert_intact(cloth: &Cloth, built: &ClothMesh, mass: f32) {
     let mesh = drawn(cloth);
-    assert!(mesh.version() > built.version() && mesh.indices().len() == built.indices().len());
-    for (now, before) in mesh.indices().iter().zip(built.indices()) {
+    assert!(mesh.version() > built.version() && mesh.triangles().len() == built.triangles().len());
+    for (now, before) in mesh.triangles().iter().zip(built.triangles()) {
         assert_eq!(now.map(|v| mesh.sources()[v as usize]), *before);
         assert_eq!(now.map(|v| mesh.uvs()[v as usize]), before.map(|v| built.uvs()[v as usize]));
         let [a, b, c] = now.map(|vertex| mesh.positions()[vertex as usize]);
         assert!(a.distance(b).max(b.distance(c)).max(c.distance(a)) < 0.11);
     }
-    assert_near(cloth.masses().iter().sum(), mass, 1e-4);
+    assert_near(cloth.mass(), mass, 1e-4);
 }
 
 /// A sheet whose top and bottom are drawn apart tears once it is stretched by its `tear_strain`.
@@ -104,7 +104,7 @@ fn a_curtain_too_weak_for_its_weight_falls() {
             }
             assert!(pieces.contains(&cloth.pieces()), "{strength}: {}", cloth.pieces());
             assert_eq!(cloth.torn() == 0, strength > 1.0);
-            assert_near(cloth.masses().iter().sum(), 0.4, 1e-4);
+            assert_near(cloth.mass(), 0.4, 1e-4);
         }
     }
 }
@@ -125,7 +125,7 @@ fn a_cut_frees_a_piece() {
         (0..60).for_each(|_| cloth.step(DT).unwrap());
         let all = cloth.positions().iter().zip(cloth.masses()).zip(cloth.velocities());
         let loose =
-            all.filter(|((x, _), _)| x.y < -2.0).map(|((_, &mass), v)| at(mass, mass * v.y));
+            all.filter(|((x, _), _)| x.y < -2.0).map(|((_, mass), v)| at(mass, mass * v.y));
         let loose: Vector = loose.sum();
         // The line leaves 0.455 m of the 0.95 m below its middle.
         assert_near(loose.x, 0.4 * 0.455 / 0.95, 0.05);
@@ -144,7 +144,7 @@ fn a_ball_that_overloads_a_sheet_goes_through_it() {
     let speed = lab.body(ball).linvel().length();
     assert!(lab.y(ball) < -1.0 && speed < 9.9, "{} {speed}", lab.y(ball));
     assert!(lab.cloth(cloth).torn() > 0 && lab.count(EventKind::Tear) > 0);
-    assert_near(lab.cloth(cloth).masses().iter().sum(), 1.0, 1e-4);
+    assert_near(lab.cloth(cloth).mass(), 1.0, 1e-4);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn the_profile_counts_always_and_times_when_asked() {
     let profile = *lab.read().profile();
     let particles = lab.read().cloths().map(|(_, cloth)| cloth.positions().len()).sum();
     assert_eq!((profile.cloths.awake, profile.cloths.particles), (2, particles));
-    assert_eq!((profile.links.awake, profile.ropes.awake, profile.soft_bodies.awake), (2, 1, 1));
+    assert_eq!((profile.links.awake, profile.ropes.awake, profile.soft_shells.awake), (2, 1, 1));
     assert_eq!(profile.time(), Duration::ZERO);
     lab.stretch().set_timed(true);
     lab.step();

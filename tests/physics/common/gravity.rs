@@ -24,7 +24,7 @@ fn everything_follows_an_attractor_and_then_the_world() {
     let rope = lab.add_rope(RopeBuilder::new(at(-200.0, -0.5), at(-200.0, 0.5)).drag(0.0));
     let cloth = ClothBuilder::grid(5, 5, 0.1).origin(at(-0.2, -199.8)).damping(0.0);
     let cloth = lab.add_cloth(cloth);
-    let shell = lab.add_shell(SoftShellBuilder::ball(at(0.0, 200.0), 0.3).damping(0.0));
+    let shell = lab.add_shell(SoftShellBuilder::ball(at(0.0, 200.0), 0.3).damping_ratio(0.0));
     let velocities = |lab: &Lab| {
         let mean = |all: Vec<Vector>| all.iter().sum::<Vector>() / all.len() as f32;
         [

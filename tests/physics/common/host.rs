@@ -173,7 +173,7 @@ fn outside_capabilities_run_in_order_and_toggle() {
     for (name, order) in [("b", 0), ("c", 0), ("a", -1)] {
         lab.host.register(pusher(name, order)).unwrap();
     }
-    assert_eq!(lab.host.capabilities().collect::<Vec<_>>(), ["a", "b", "c", "stretch"]);
+    assert_eq!(lab.host.capability_names().collect::<Vec<_>>(), ["a", "b", "c", "stretch"]);
     lab.step();
     for name in ["b", "a", "a"] {
         lab.host.enable(name).unwrap();
@@ -245,7 +245,7 @@ fn the_games_event_handler_is_passed_through() {
         std::sync::mpsc::channel().0,
         std::sync::mpsc::channel().0,
     );
-    lab.host.advance_with_events(0.12, &(), &handler).unwrap();
+    lab.host.advance_with(0.12, |host| host.try_step_with_events(&(), &handler)).unwrap();
     assert!(collisions.try_recv().unwrap().started());
 }
 
@@ -280,7 +280,7 @@ fn info_reports_every_object() {
     lab.run(0.2);
     let Ok(Reply::Info(info)) = lab.stretch().execute(&StretchCommand::Info {}) else { panic!() };
     assert_eq!(
-        [info.links.len(), info.ropes.len(), info.cloths.len(), info.soft_bodies.len()],
+        [info.links.len(), info.ropes.len(), info.cloths.len(), info.soft_shells.len()],
         [2, 1, 2, 1]
     );
     let wire = &info.links[1];

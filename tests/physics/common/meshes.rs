@@ -25,7 +25,7 @@ fn a_soup_of_triangles_is_welded_into_one_cloth() {
     let mut cloth = soup.pinned([0]).origin(at(1.0, 0.0)).standalone(at(0.0, -G)).unwrap();
     (0..60).for_each(|_| cloth.step(DT).unwrap());
     let mut mesh = ClothMesh::default();
-    mesh.update_from_cloth(&cloth, 1.0).unwrap();
+    mesh.update(&cloth, 1.0).unwrap();
     assert_eq!((cloth.positions().len(), cloth.pieces(), mesh.positions().len()), (25, 1, 96));
     assert!(
         (0..96).all(|v| mesh.positions()[v] == cloth.positions()[cloth.particle_of(v).unwrap()])
@@ -40,11 +40,11 @@ fn drawing_blends_the_two_latest_steps() {
     let before = cloth.positions()[7];
     cloth.step(DT).unwrap();
     let mut mesh = ClothMesh::default();
-    mesh.update_from_cloth(&cloth, 0.25).unwrap();
+    mesh.update(&cloth, 0.25).unwrap();
     assert!(mesh.positions()[7].distance(before.lerp(cloth.positions()[7], 0.25)) < 1e-6);
-    assert_eq!((mesh.uvs()[19], mesh.uvs()[399], mesh.version()), ([1.0, 0.0], [1.0, 1.0], 0));
+    assert_eq!((mesh.uvs()[19], mesh.uvs()[399], mesh.version()), ([1.0, 0.0], [1.0, 1.0], 1));
     assert!(mesh.normals().iter().all(|n| n.distance(out_of_plane()) < 0.05));
-    assert!(mesh.update_from_cloth(&cloth, f32::NAN).is_err());
+    assert!(mesh.update(&cloth, f32::NAN).is_err());
 }
 
 /// The sides of the box share no vertices, as they would not in a model with hard edges.
@@ -62,8 +62,8 @@ fn a_box_is_welded_whichever_way_it_is_wound() {
         lab.run(2.0);
 
         let (shell, mut mesh) = (lab.shell(shell), SoftShellMesh::default());
-        mesh.update_from_shell(shell, 1.0).unwrap();
-        assert_eq!((shell.positions().len(), mesh.indices()), (1 << DIM, &faces[..]));
+        mesh.update(shell, 1.0).unwrap();
+        assert_eq!((shell.positions().len(), mesh.faces()), (1 << DIM, &faces[..]));
         for (vertex, built) in vertices.iter().enumerate() {
             let (place, normal) = (mesh.positions()[vertex], mesh.normals()[vertex]);
             assert!(place.distance(built + at(0.0, 0.3)) < 0.05, "{place} {built}");

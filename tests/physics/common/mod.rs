@@ -27,6 +27,7 @@ mod rope_input;
 mod rope_objects;
 mod rope_sweep;
 mod ropes;
+mod saves;
 mod sleep;
 mod soak;
 mod soft_bodies;

@@ -130,7 +130,7 @@ fn clearance(lab: &Lab, rope: RopeHandle, collider: ColliderHandle) -> f32 {
 fn throw(lab: &mut Lab, [from, to]: [Vector; 2], velocity: Vector, segments: usize) -> RopeHandle {
     let hand = lab.mover(from, velocity);
     let rope = lab.add_rope(RopeBuilder::new(from, to).a(hand).segments(segments));
-    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::From);
+    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::From).unwrap();
     rope
 }
 
@@ -237,7 +237,7 @@ fn a_dragged_rope_comes_to_rest() {
         lab.step();
         assert!(lab.rope(rope).positions()[0].distance(hand) < 1e-6);
     }
-    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::From);
+    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::From).unwrap();
     lab.run(3.0);
     assert!(lab.rope(rope).speed() < 1e-3, "{}", lab.rope(rope).speed());
     let before = lab.rope(rope).center();

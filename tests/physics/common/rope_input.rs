@@ -20,7 +20,7 @@ fn bad_values_are_named_and_change_nothing() {
     let mut results = vec![
         ("`distance` is 2.5, but must be on the rope, from 0 to", grip(hand().distance(2.5))),
         ("`distance` is -0.1", grip(hand().distance(-0.1))),
-        ("`reach` is 0.5, but must be at least 0.9", grip(hand().reach(0.5))),
+        ("`reach` is 0.5, but the rope is 0.9", grip(hand().reach(0.5))),
         ("`anchor` is [NaN", grip(GripBuilder::new(Vector::NAN))),
         ("`mass` is 0.0", grip(GripBuilder::mass(0.0, Vector::ZERO))),
         ("`speed` is NaN", grip(hand().mode(GripMode::Climb { speed: nan }))),
@@ -131,7 +131,7 @@ fn random_verb(lab: &mut Lab, random: &mut impl FnMut() -> f32) {
         }
         (8, Some(rope), _) => view.cut_rope(rope, size).map(drop),
         (9, Some(rope), _) => view.attach_rope(rope, end, anchor),
-        (10, Some(rope), _) => view.rope_mut(rope).map(|rope| rope.detach(end)),
+        (10, Some(rope), _) => view.rope_mut(rope).and_then(|rope| rope.detach(end)),
         (11, Some(rope), _) => view.rope_mut(rope).and_then(|rope| rope.move_end(end, point)),
         (12, Some(rope), _) => {
             let winch = Winch::new(signed).max_force(Some(size * 1e3).filter(|_| random() < 0.5));

@@ -44,7 +44,7 @@ fn sleepers_stand_still_and_keep_their_readings() {
     assert!(room.lab.bits().ends_with(&before[3 * DIM..]));
     assert_near(room.lab.rope(room.rope).force(), room.lab.rope(room.rope).mass() * G, 1e-3);
     let profile = room.lab.read().profile();
-    let phases = [profile.cloths, profile.ropes, profile.soft_bodies];
+    let phases = [profile.cloths, profile.ropes, profile.soft_shells];
     assert_eq!(phases.map(|phase| (phase.awake, phase.asleep)), [(0, 1); 3]);
 }
 
@@ -113,7 +113,7 @@ fn ropes_on_one_load_wake_together() {
     let undoings: [fn(&mut StretchMut<'_>, RopeHandle); 3] = [
         |stretch, rope| stretch.remove(rope).unwrap(),
         |stretch, rope| _ = stretch.cut_rope(rope, 0.5).unwrap(),
-        |stretch, rope| stretch.rope_mut(rope).unwrap().detach(RopeEnd::To),
+        |stretch, rope| stretch.rope_mut(rope).unwrap().detach(RopeEnd::To).unwrap(),
     ];
     for undo in undoings {
         let mut lab = Lab::new();
@@ -140,7 +140,7 @@ fn a_load_on_a_sleeping_rope_falls_when_it_is_let_go_or_switched_off() {
         if switched_off {
             lab.host.disable("stretch").unwrap();
         } else {
-            lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::To);
+            lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::To).unwrap();
         }
         lab.run(0.5);
         assert_near(-lab.body(load).linvel().y, 0.5 * G, 0.04);
@@ -159,7 +159,7 @@ fn what_is_tied_together_sleeps_and_wakes_together() {
     let sleepers = |lab: &Lab| [lab.cloth(cloth).is_sleeping(), lab.rope(rope).is_sleeping()];
     lab.run(10.0);
     assert_eq!(sleepers(&lab), [true; 2]);
-    lab.stretch().link_mut(link).unwrap().set_length(1.2).unwrap();
+    lab.stretch().link_mut(link).unwrap().set_built_length(1.2).unwrap();
     lab.step();
     assert_eq!(sleepers(&lab), [false; 2]);
     lab.run(15.0);

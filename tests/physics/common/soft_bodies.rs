@@ -147,7 +147,7 @@ fn a_tumbling_jelly_keeps_its_momentum_and_gains_no_spin() {
     // The momentum, and the angular momentum about the axis out of the shared plane.
     let momenta = |shell: &SoftShell| {
         let all = shell.positions().iter().zip(shell.velocities()).zip(shell.masses());
-        all.fold((Vector::ZERO, 0.0), |(linear, angular), ((&x, v), &mass)| {
+        all.fold((Vector::ZERO, 0.0), |(linear, angular), ((&x, v), mass)| {
             let arm = x - shell.center();
             (linear + v * mass, angular + (arm.x * v.y - arm.y * v.x) * mass)
         })
@@ -155,7 +155,7 @@ fn a_tumbling_jelly_keeps_its_momentum_and_gains_no_spin() {
     for rate in [0.0, 3.0] {
         let brick = SoftShellBuilder::cuboid(Vector::ZERO, Vector::splat(0.2) + at(0.2, 0.1));
         let brick = brick.velocity(at(1.0, 0.0)).angular_velocity(spin(rate)).pressure(1.2);
-        let mut shell = brick.damping(0.0).standalone(Vector::ZERO).unwrap();
+        let mut shell = brick.damping_ratio(0.0).standalone(Vector::ZERO).unwrap();
         let before = momenta(&shell);
         (0..600).for_each(|_| shell.step(DT).unwrap());
         let after = momenta(&shell);

@@ -211,7 +211,7 @@ fn ties_keep_momentum() {
     lab.run(3.0);
     let (rope, cloth) = (lab.rope(rope), lab.cloth(cloth));
     let nodes = rope.velocities().zip(rope.masses());
-    let particles = nodes.chain(cloth.velocities().zip(cloth.masses().iter().copied()));
+    let particles = nodes.chain(cloth.velocities().zip(cloth.masses()));
     let bodies = [tug, float].map(|body| (lab.body(body).linvel(), lab.body(body).mass()));
     let momentum: Vector = particles.chain(bodies).map(|(velocity, mass)| velocity * mass).sum();
     assert!(momentum.distance(at(-6.0, 0.0)) < 0.06, "{momentum}");

@@ -170,7 +170,7 @@ fn ends_attach_and_detach() {
     lab.run(5.0);
     assert_near(lab.y(load), -1.0, 0.01);
     assert_near(lab.rope(rope).force(), 40.375 * G + 2.0 * 40.0 * 0.1, 0.01);
-    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::To);
+    lab.stretch().rope_mut(rope).unwrap().detach(RopeEnd::To).unwrap();
     lab.run(0.5);
     assert!(lab.y(load) < -1.5 && lab.events.is_empty());
     assert_eq!(lab.rope(rope).anchors(), [Some(at(0.0, 0.5).into()), None]);

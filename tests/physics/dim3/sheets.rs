@@ -142,12 +142,12 @@ fn a_uv_sphere_is_welded_and_drawn_smooth() {
     lab.floor();
     let shell = lab.add_shell(SoftShellBuilder::mesh(vertices, faces).uvs(places.clone()));
     let mut mesh = SoftShellMesh::default();
-    mesh.update_from_shell(lab.shell(shell), 1.0).unwrap();
+    mesh.update(lab.shell(shell), 1.0).unwrap();
     assert!(places.clone().zip(mesh.normals()).all(|(uv, normal)| normal.dot(point(uv)) > 0.98));
 
     lab.run(3.0);
-    mesh.update_from_shell(lab.shell(shell), 1.0).unwrap();
-    assert_eq!((lab.shell(shell).positions().len(), mesh.indices().len()), (7 * 16 + 2, 256));
+    mesh.update(lab.shell(shell), 1.0).unwrap();
+    assert_eq!((lab.shell(shell).positions().len(), mesh.faces().len()), (7 * 16 + 2, 256));
     assert!(mesh.positions().chunks(17).all(|ring| ring[0] == ring[16]));
     assert!(mesh.uvs().iter().copied().eq(places));
     assert_near(lab.shell(shell).volume_ratio(), 1.0, 0.02);

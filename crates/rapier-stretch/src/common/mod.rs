@@ -17,6 +17,7 @@ mod rope;
 #[cfg(feature = "serde")]
 mod save;
 mod shell;
+mod site;
 mod sites;
 mod sleep;
 mod spring;
@@ -41,7 +42,7 @@ pub use host::{
 };
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use link::{Link, LinkBuilder};
-pub use mesh::{ClothMesh, SoftShellMesh, SurfaceMesh};
+pub use mesh::{ClothMesh, SoftShellMesh};
 pub use rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
 pub use shell::{SoftShell, SoftShellBuilder};
 pub use standalone::Standalone;
@@ -58,20 +59,16 @@ pub type StretchCommand = crate::Command<rapier::Vector>;
 /// What most programs need. No name here clashes with Rapier's prelude.
 pub mod prelude {
     pub use super::{
-        Anchor, Capability, Cloth, ClothBuilder, Forces, Grip, GripBuilder, GripMut, Link,
-        LinkBuilder, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeContact, RopePoint,
-        SoftShell, SoftShellBuilder, Standalone, StepContext, Stretch, StretchCommand,
-        StretchEvent, StretchHost, StretchMut,
+        Anchor, Breakable, Capabilities, CapabilitiesSnapshot, Capability, Cloth, ClothBuilder,
+        ClothMesh, Forces, Governor, Gravity, GravityField, Grip, GripBuilder, GripMut, HingeChain,
+        HingeChainBuilder, HostSnapshot, JointBreak, JointLoad, JointStrength, Link, LinkBuilder,
+        ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact,
+        RopeCurve, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh, Standalone,
+        StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut, Wind,
     };
-    pub use super::{
-        Breakable, Capabilities, Gravity, GravityField, HingeChain, HingeChainBuilder, JointBreak,
-        JointLoad, JointStrength, RopeCaps, RopeCurve, RopeMesh,
-    };
-    pub use super::{CapabilitiesSnapshot, HostSnapshot};
-    pub use super::{ClothMesh, Governor, ParticleHit, SoftShellMesh, SurfaceMesh, Wind};
     pub use crate::{
-        ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
-        LinkPreset, LinkSetting, ObjectHandle, Quality, Reply, RopeEnd, RopeHandle, Snapshot,
-        SoftShellHandle, StateHasher, StretchError, Winch,
+        Advance, ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
+        LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle, ParticleCount, Quality,
+        Reply, RopeEnd, RopeHandle, Snapshot, SoftShellHandle, StateHasher, StretchError, Winch,
     };
 }

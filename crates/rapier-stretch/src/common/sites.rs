@@ -1,13 +1,14 @@
 //! Finding anchors of every kind.
 
-use super::anchor::{Anchor, Site};
+use super::Anchor;
 use super::host::RapierSets;
 use super::rapier::Vector;
+use super::site::Site;
 use super::swarm::Swarm;
 use super::{Cloth, Rope, SoftShell};
 use crate::error::{Result, StretchError};
 use crate::handle::Set;
-use crate::{ClothHandle, RopeHandle, SoftShellHandle, check};
+use crate::{ClothHandle, ObjectKind, RopeHandle, SoftShellHandle, check};
 
 /// All that an anchor can be on.
 #[derive(Clone, Copy)]
@@ -22,23 +23,26 @@ impl Sites<'_> {
     /// Where an anchor is that the game has just given as `field`.
     pub fn check(&self, field: &'static str, anchor: Anchor) -> Result<Site> {
         let lost = |allowed| StretchError::invalid(field, anchor, allowed);
-        let sound = |faulted: bool| {
-            if faulted { Err(lost("on an object that is still simulated")) } else { Ok(()) }
-        };
-        let particle = |swarm: &Swarm, index| {
-            sound(swarm.faulted)?;
+        let particle = |swarm: &Swarm, index, kind| {
+            if swarm.faulted {
+                return Err(StretchError::Faulted { kind });
+            }
             let velocity = swarm.particles.velocity(swarm.slot(swarm.checked(index)?));
             Ok(Site { velocity: Vector::from(velocity), ..Site::fixed(swarm.positions()[index]) })
         };
         match anchor {
             Anchor::Rope { rope, distance } => {
                 let rope = self.ropes.get(rope)?;
-                sound(rope.is_faulted())?;
+                rope.check_alive()?;
                 let point = rope.point_at(distance)?;
                 Ok(Site { velocity: point.velocity, ..Site::fixed(point.position) })
             }
-            Anchor::Cloth { cloth, index } => particle(&self.cloths.get(cloth)?.swarm, index),
-            Anchor::SoftShell { shell, index } => particle(&self.shells.get(shell)?.swarm, index),
+            Anchor::Cloth { cloth, index } => {
+                particle(&self.cloths.get(cloth)?.swarm, index, ObjectKind::Cloth)
+            }
+            Anchor::SoftShell { shell, index } => {
+                particle(&self.shells.get(shell)?.swarm, index, ObjectKind::SoftShell)
+            }
             Anchor::World(_) | Anchor::Body { .. } => {
                 check::vector(field, anchor.local())?;
                 if let Some(body) = anchor.body().filter(|&body| !self.world.bodies.contains(body))

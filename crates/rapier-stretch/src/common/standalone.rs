@@ -2,26 +2,27 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::contact::{Obstacle, Scenery};
+use super::contact::{Obstacle, Scenery, check_pose};
 use super::crowd::{Crowd, Deformable};
 use super::rapier::*;
 use super::surroundings::Surroundings;
 use super::wind::{Atmosphere, Wind};
 use super::{Cloth, ClothBuilder, SoftShell, SoftShellBuilder, StretchEvent};
+use crate::arena::Arena;
 use crate::error::{Result, StretchError};
 use crate::event::Events;
-use crate::{LaneWidth, check};
+use crate::{LaneWidth, ObstacleHandle, check};
 
 /// A [`Cloth`] or [`SoftShell`] that steps alone, against its own list of posed Parry shapes.
 ///
 /// It dereferences to the object.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Standalone<T> {
     object: T,
     gravity: Vector,
     length_unit: f32,
     atmosphere: Atmosphere,
-    obstacles: Vec<Obstacle>,
+    obstacles: Arena<Obstacle>,
     crowd: Crowd,
     events: Events<Vector>,
 }
@@ -48,7 +49,7 @@ macro_rules! standalone {
                     gravity,
                     length_unit,
                     atmosphere: Atmosphere::default(),
-                    obstacles: Vec::new(),
+                    obstacles: Arena::default(),
                     crowd: Crowd::default(),
                     events: Events::default(),
                 })
@@ -92,26 +93,38 @@ impl<T> Standalone<T> {
         Ok(())
     }
 
-    /// Adds a shape to collide with, and returns its index. Its `friction` is averaged with the
-    /// object's.
-    pub fn add_obstacle(&mut self, shape: SharedShape, pose: Pose, friction: f32) -> Result<usize> {
+    /// Adds a shape to collide with. Its `friction` is averaged with the object's.
+    pub fn add_obstacle(
+        &mut self,
+        shape: SharedShape,
+        pose: Pose,
+        friction: f32,
+    ) -> Result<ObstacleHandle> {
         let (pose, friction) =
             (check_pose("pose", pose)?, check::non_negative("friction", friction)?);
-        self.obstacles.push(Obstacle { shape, friction, pose, previous: pose });
-        Ok(self.obstacles.len() - 1)
+        Ok(ObstacleHandle(self.obstacles.insert(Obstacle {
+            shape,
+            friction,
+            pose,
+            previous: pose,
+        })))
     }
 
     /// Moves a shape to `pose` during the next step, pushing and dragging what it touches.
-    pub fn move_obstacle(&mut self, index: usize, pose: Pose) -> Result<()> {
-        let (pose, count) = (check_pose("pose", pose)?, self.obstacles.len());
-        let missing = || StretchError::invalid("index", index, format!("less than {count}"));
-        self.obstacles.get_mut(index).ok_or_else(missing)?.pose = pose;
+    pub fn move_obstacle(&mut self, obstacle: ObstacleHandle, pose: Pose) -> Result<()> {
+        let pose = check_pose("pose", pose)?;
+        self.obstacles.get_mut(obstacle.0).ok_or_else(|| removed(obstacle))?.pose = pose;
         Ok(())
+    }
+
+    /// Removes a shape.
+    pub fn remove_obstacle(&mut self, obstacle: ObstacleHandle) -> Result<()> {
+        self.obstacles.remove(obstacle.0).map(drop).ok_or_else(|| removed(obstacle))
     }
 
     /// Removes all the shapes.
     pub fn clear_obstacles(&mut self) {
-        self.obstacles.clear();
+        self.obstacles.retain(|_, _| false);
     }
 
     /// The events of the latest step.
@@ -138,17 +151,15 @@ impl<T> Standalone<T> {
             self.crowd.step(&mut [object], dt, around, |_, event| self.events.push(None, event));
         }
         self.atmosphere.time += f64::from(dt);
-        for obstacle in &mut self.obstacles {
+        for (_, obstacle) in self.obstacles.iter_mut() {
             obstacle.previous = obstacle.pose;
         }
         Ok(())
     }
 }
 
-pub(super) fn check_pose(field: &'static str, pose: Pose) -> Result<Pose> {
-    check::vector(field, pose.translation)?;
-    let unit = (pose.rotation.length_squared() - 1.0).abs() < 1e-3;
-    check::require(unit, field, pose, "finite, with a rotation of unit length")
+fn removed(obstacle: ObstacleHandle) -> StretchError {
+    StretchError::invalid("obstacle", obstacle.0, "one that has been added, and not removed")
 }
 
 impl<T> Deref for Standalone<T> {

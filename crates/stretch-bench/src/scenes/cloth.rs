@@ -233,7 +233,7 @@ impl Simulation for Drawn {
     fn step(&mut self) {
         self.0.step();
         let cloth = self.0.stretch_ref().and_then(|stretch| stretch.cloth(self.1));
-        cloth.and_then(|cloth| self.2.update_from_cloth(cloth, 0.5)).expect("the cloth is there");
+        cloth.and_then(|cloth| self.2.update(cloth, 0.5)).expect("the cloth is there");
     }
 
     fn points(&self) -> Vec<Vector> {

@@ -116,7 +116,7 @@ fn rope() -> Keys {
         .may("segments", Count, "")
         .may("youngs_modulus", Number, "In Pa.")
         .may("area", Number, "In m².")
-        .may("drag drag_coefficient restitution bending_stiffness", Number, "")
+        .may("damping drag drag_coefficient restitution bending_stiffness", Number, "")
         .may("rod collide_attached self_collision", Flag, "")
 }
 
@@ -141,7 +141,7 @@ fn cloth() -> Keys {
         .may("attach", Text, "A body that carries the `pinned` particles.")
         .may("pin_to", list(Table(pin)), "Pins with their own anchors.")
         .may("self_collision", Flag, "")
-        .may("drag_coefficient lift_coefficient stretch_limit tear_strain", Number, "")
+        .may("damping drag_coefficient lift_coefficient stretch_limit tear_strain", Number, "")
         .may("stretch_stiffness shear_stiffness bend_stiffness tear_force", Number, "")
         .may("iterations", Count, "")
         .may("priority", Integer, "Its claim on the particle budget.")
@@ -154,7 +154,7 @@ fn soft_body() -> Keys {
         .may("subdivisions", Count, "The detail of a ball or a box, from 0 to 5. Default: 2.")
         .may("velocity", Vector, "In m/s.")
         .may("angular_velocity", angular(), "In rad/s.")
-        .may("stiffness pressure", Number, "")
+        .may("stiffness pressure damping_ratio", Number, "")
 }
 
 fn expect() -> Keys {
@@ -235,7 +235,7 @@ fn named() -> Keys {
 fn particles() -> Keys {
     named()
         .may("mass", Number, "In kg.")
-        .may("damping friction gravity_scale effort", Number, "")
+        .may("friction gravity_scale effort", Number, "")
         .may("can_sleep collide_objects", Flag, "")
 }
 

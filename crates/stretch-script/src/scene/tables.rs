@@ -286,7 +286,7 @@ pub struct SoftBodyTable {
     pub mass: Option<f32>,
     pub stiffness: Option<f32>,
     pub pressure: Option<f32>,
-    pub damping: Option<f32>,
+    pub damping_ratio: Option<f32>,
     pub thickness: Option<f32>,
     pub friction: Option<f32>,
     pub substeps: Option<usize>,

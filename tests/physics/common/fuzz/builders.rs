@@ -191,7 +191,7 @@ impl Play {
             angular_velocity(spin(self.dice.signed(0.1, 20.0))),
             stiffness(self.dice.number(0.01, 1.0)),
             pressure(self.dice.number(0.3, 3.0)),
-            damping(self.dice.number(0.01, 2.0)),
+            damping_ratio(self.dice.number(0.01, 2.0)),
             thickness(self.dice.number(0.002, 0.05)),
             substeps(self.dice.count(1, 12)),
             one_way(true),

@@ -77,7 +77,7 @@ impl Play {
 
 fn change_link(Play { lab, dice, links, .. }: &mut Play) -> Outcome {
     Some(lab.stretch().link_mut(dice.pick(links)?).and_then(|link| match dice.below(7) {
-        0 => link.set_length(dice.number(0.1, 3.0)),
+        0 => link.set_built_length(dice.number(0.1, 3.0)),
         1 => link.set_stiffness(dice.number(1.0, 1e6)),
         2 => link.set_damping(dice.number(0.1, 100.0)),
         3 => link.set_yield_strain(dice.number(0.01, 0.5)),
@@ -93,10 +93,7 @@ fn change_rope(play: &mut Play) -> Outcome {
     let end = dice.of(&ENDS);
     Some(lab.stretch().rope_mut(dice.pick(ropes)?).and_then(|rope| match dice.below(4) {
         0 => rope.move_end(end, dice.point()),
-        1 => {
-            rope.detach(end);
-            Ok(())
-        }
+        1 => rope.detach(end),
         _ => rope.set_winch(end, winch).inspect(|()| *reeled = true),
     }))
 }
@@ -188,8 +185,8 @@ fn draw(Play { lab, dice, .. }: &mut Play) -> Outcome {
     }
     for (_, cloth) in lab.read().cloths() {
         let mut mesh = ClothMesh::default();
-        if mesh.update_from_cloth(cloth, alpha).is_ok() {
-            super::checks::faces_are_valid(mesh.indices(), mesh.positions().len());
+        if mesh.update(cloth, alpha).is_ok() {
+            super::checks::faces_are_valid(mesh.triangles(), mesh.positions().len());
         }
         let hit = cloth.cast_ray(&ray, 10.0);
         assert!(hit.is_none_or(|hit| hit.particle < cloth.positions().len()));

@@ -14,13 +14,13 @@ pub fn all_is_sound(lab: &Lab) {
         assert!(rope.grips().all(|grip| stretch.grip(grip).is_ok()), "a grip is lost");
     }
     for (_, cloth) in stretch.cloths() {
-        swarm_is_whole(cloth.positions(), cloth.masses(), cloth.is_faulted());
+        swarm_is_whole(cloth.positions(), cloth.masses().collect(), cloth.is_faulted());
         faces_are_valid(cloth.triangles(), cloth.positions().len());
         faces_are_valid(&cloth.edges().collect::<Vec<_>>(), cloth.positions().len());
         assert!(cloth.pins().all(|pin| pin < cloth.positions().len()), "a pin is on no particle");
     }
     for (_, shell) in stretch.soft_shells() {
-        swarm_is_whole(shell.positions(), shell.masses(), shell.is_faulted());
+        swarm_is_whole(shell.positions(), shell.masses().collect(), shell.is_faulted());
         faces_are_valid(shell.faces(), shell.positions().len());
     }
 }
@@ -34,7 +34,7 @@ fn rapier_is_finite(world: &PhysicsWorld) {
     }
 }
 
-fn swarm_is_whole(positions: &[Vector], masses: &[f32], faulted: bool) {
+fn swarm_is_whole(positions: &[Vector], masses: Vec<f32>, faulted: bool) {
     assert!(faulted || positions.iter().all(|it| it.is_finite()), "a particle is not finite");
     assert!(masses.len() == positions.len() && masses.iter().all(|&it| it > 0.0), "no mass");
 }
@@ -53,7 +53,7 @@ pub fn mass_of_ropes(lab: &Lab) -> f64 {
 pub fn mass_of_swarms(lab: &Lab) -> f64 {
     let cloths = lab.read().cloths().flat_map(|(_, cloth)| cloth.masses());
     let shells = lab.read().soft_shells().flat_map(|(_, shell)| shell.masses());
-    cloths.chain(shells).map(|&mass| f64::from(mass)).sum()
+    cloths.chain(shells).map(f64::from).sum()
 }
 
 #[track_caller]

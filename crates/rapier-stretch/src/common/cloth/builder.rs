@@ -77,10 +77,11 @@ impl FromIterator<usize> for Pins {
 }
 
 impl ClothBuilder {
-    /// The most particles along either side of a grid. A cloth has at most 1,048,576 in all.
-    pub const MAX_SIDE: usize = 2048;
+    /// The most particles along either side of a grid.
+    pub(super) const MAX_SIDE: usize = 2048;
 
-    /// A flat grid of `nv` rows of `nu` particles, `spacing` metres apart.
+    /// A flat grid of `nv` rows of `nu` particles, `spacing` metres apart. It has at most 2,048 a side, and
+    /// 1,048,576 in all.
     pub fn grid(nu: usize, nv: usize, spacing: f32) -> Self {
         Self {
             nu,
@@ -111,7 +112,7 @@ impl ClothBuilder {
     /// Any mesh of triangles, with its `vertices` in m. It is at rest in that shape, flat or not.
     ///
     /// Vertices that lie in one place become one particle, and triangles may be wound either way. A
-    /// mesh is about three times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
+    /// mesh is about five times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
@@ -253,7 +254,7 @@ impl ClothBuilder {
         self
     }
 
-    /// Substeps in each step, up to 1,024. Default: enough to keep the strain under the cloth's own
+    /// Substeps in each step at an effort of 1, up to 1,024. Default: enough to keep the strain under the cloth's own
     /// weight below 1 %, worked out from its size and `dt`.
     pub fn substeps(mut self, substeps: usize) -> Self {
         self.settings.substeps = Some(substeps);
@@ -305,8 +306,10 @@ impl ClothBuilder {
     fn pattern(&self, gravity: Vector) -> Result<Pattern> {
         let (origin, uvs) = (check::vector("origin", self.origin)?, self.uvs.as_deref());
         if let Some(mesh) = &self.mesh {
-            for (field, axis) in [("u", self.u), ("v", self.v)] {
-                check::require(axis.is_none(), field, format_args!("set"), "left out for a mesh")?;
+            let (u, v, shear) =
+                (self.u.is_some(), self.v.is_some(), self.shear_stiffness.is_some());
+            for (field, set) in [("u", u), ("v", v), ("shear_stiffness", shear)] {
+                check::require(!set, field, format_args!("set"), "left out for a mesh")?;
             }
             let mut pattern = Pattern::mesh(mesh, uvs)?;
             pattern.origin += origin;

@@ -62,7 +62,8 @@ impl Fabric {
             torn: 0,
         };
         if let Some(Weave { grid, .. }) = &fabric.weave {
-            let slots = (0..count).map(|index| grid.slot(index / grid.nu, index % grid.nu)).collect();
+            let slots =
+                (0..count).map(|index| grid.slot(index / grid.nu, index % grid.nu)).collect();
             let particles = Particles::new(grid.slots(), grid.spans().collect());
             fabric.span = grid.nu.max(grid.nv) as f32;
             return (fabric, particles, slots);

@@ -33,7 +33,7 @@ impl Cloth {
             let blown = (Vector::from(particles.velocity(slot)) - Vector::from(before)) / h;
             particles.set_velocity(slot, before);
             particles.set_inv_mass(slot, 0.0);
-            (self.latest.gravity + blown) * self.masses()[index]
+            (self.latest.gravity + blown) * self.swarm.masses[index]
         };
         let own: Vec<_> = pins().map(own_force).collect();
 

@@ -1,10 +1,10 @@
 //! Pins: where they are held, what they carry, and what a teleport does to them.
 
 use super::super::contact::JUMP_SPEED;
+use super::super::contact::check_pose;
 use super::super::host::RapierSets;
 use super::super::rapier::*;
 use super::super::sites::Sites;
-use super::super::standalone::check_pose;
 use super::super::surroundings::Surroundings;
 use super::super::swarm::Tie;
 use super::super::{Anchor, StretchEvent};
@@ -119,7 +119,7 @@ impl Cloth {
     }
 
     pub(super) fn set_free(&mut self, index: usize, free: bool) {
-        let inv_mass = if free { 1.0 / self.masses()[index] } else { 0.0 };
+        let inv_mass = if free { 1.0 / self.swarm.masses[index] } else { 0.0 };
         self.swarm.particles.set_inv_mass(self.swarm.slot(index), inv_mass);
         self.tethers = None;
     }

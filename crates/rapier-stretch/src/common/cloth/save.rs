@@ -59,7 +59,8 @@ impl Saved for Cloth {
         require(triangles.is_some(), "faces", format_args!("folded up"), "on three particles")?;
         let triangles = triangles.unwrap_or_default();
 
-        let source = |corner: u32| (corner as usize).checked_sub(built).map_or(corner, |i| form.splits[i]);
+        let source =
+            |corner: u32| (corner as usize).checked_sub(built).map_or(corner, |i| form.splits[i]);
         let whole: Vec<_> = triangles.iter().map(|triangle| triangle.map(source)).collect();
         let grid = form.grid.map(|sides| checked_grid(sides, built, &whole)).transpose()?;
         let (mut fabric, mut particles, mut slots) = Fabric::new(
@@ -103,7 +104,8 @@ impl Cloth {
 
 /// The grid that has `particles` particles and these `triangles` as built.
 fn checked_grid(sides: [u32; 2], particles: usize, triangles: &[[u32; 3]]) -> Loaded<Grid> {
-    let [nu, nv] = sides.map(|side| check::within("grid", side as usize, 2..=ClothBuilder::MAX_SIDE));
+    let [nu, nv] =
+        sides.map(|side| check::within("grid", side as usize, 2..=ClothBuilder::MAX_SIDE));
     let grid = Grid::new(nu?, nv?);
     let fits = grid.len() == particles && Weave::triangles(&grid) == triangles;
     require(fits, "grid", sides, "that of its particles and faces")?;
@@ -131,7 +133,8 @@ impl Leash {
         has_length("from", if from.is_empty() { &to } else { &from }, built)?;
         has_length("to", if to.is_empty() { &from } else { &to }, built)?;
         has_length("distances", &form.distances, built)?;
-        let distances: Vec<_> = form.distances.iter().map(|it| it.unwrap_or(f32::INFINITY)).collect();
+        let distances: Vec<_> =
+            form.distances.iter().map(|it| it.unwrap_or(f32::INFINITY)).collect();
         distances.iter().try_for_each(|&distance| non_negative("distances", distance))?;
         Ok(Self { from, to, distances, tethers: Tethers::new(particles, []) })
     }

@@ -10,7 +10,7 @@ mod simple;
 mod solid;
 
 pub(super) use scenery::{
-    JUMP_SPEED, Nearby, Obstacle, Query, Scenery, Streaks, moving_solid, solid_of,
+    JUMP_SPEED, Nearby, Obstacle, Query, Scenery, Streaks, check_pose, moving_solid, solid_of,
 };
 pub(super) use solid::{Solid, Sweep, nearest};
 

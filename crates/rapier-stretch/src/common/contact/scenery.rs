@@ -5,6 +5,9 @@ use super::super::rapier::*;
 use super::super::space;
 use super::super::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::solid::{Coefficient, Solid};
+use crate::arena::Arena;
+use crate::check;
+use crate::error::Result;
 
 /// A kinematic body that moves this fast, in m/s, has been teleported. It is the speed that Rapier limits
 /// bodies to.
@@ -16,11 +19,11 @@ const CREEP: f32 = 0.01;
 #[derive(Clone, Copy)]
 pub enum Scenery<'a> {
     World(&'a RapierSets<'a>, &'a Streaks),
-    Own(&'a [Obstacle]),
+    Own(&'a Arena<Obstacle>),
 }
 
 /// A posed shape that belongs to no Rapier world.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Obstacle {
     pub shape: SharedShape,
     pub friction: f32,
@@ -28,6 +31,12 @@ pub struct Obstacle {
     pub pose: Pose,
     /// At the start of the step.
     pub previous: Pose,
+}
+
+pub fn check_pose(field: &'static str, pose: Pose) -> Result<Pose> {
+    check::vector(field, pose.translation)?;
+    let unit = (pose.rotation.length_squared() - 1.0).abs() < 1e-3;
+    check::require(unit, field, pose, "finite, with a rotation of unit length")
 }
 
 /// Scratch space for the colliders that a query finds.
@@ -84,7 +93,7 @@ impl<'a> Scenery<'a> {
         };
         match *self {
             Self::Own(obstacles) => {
-                obstacles.iter().for_each(|it| visit(it.solid(query.dt), &it.shape));
+                obstacles.iter().for_each(|(_, it)| visit(it.solid(query.dt), &it.shape));
             }
             Self::World(world, streaks) => {
                 nearby.find(world, streaks, query);

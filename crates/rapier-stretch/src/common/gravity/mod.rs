@@ -29,8 +29,6 @@ pub struct Gravity {
 impl Gravity {
     /// The name that a host knows it by.
     pub const NAME: &'static str = "gravity";
-    /// Its [order](Capability::order): before the others, so that they see its field.
-    pub const ORDER: i32 = -1000;
 
     /// The capability with this field.
     pub fn new(field: GravityField) -> Result<Self> {
@@ -74,8 +72,9 @@ impl Capability for Gravity {
         Self::NAME
     }
 
+    /// Before the others, so that they see its field.
     fn order(&self) -> i32 {
-        Self::ORDER
+        -1000
     }
 
     fn prepare(&mut self, step: &mut StepContext<'_>, _: &mut Forces) {
@@ -110,7 +109,9 @@ impl Capability for Gravity {
 
     #[cfg(feature = "serde")]
     fn load_state(&self, state: &[u8], _: &RapierSets<'_>) -> Result<Snapshot> {
-        Ok(Snapshot::new(self.with_saved(crate::save::open(state)?)?))
+        self.with_saved(crate::save::open(state)?)
+            .map(Snapshot::new)
+            .map_err(|flaw| flaw.into_error())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Capabilities in running order, around a step that someone else takes.
 
 use std::any::{Any, TypeId, type_name};
+use std::fmt;
 
 use super::super::rapier::RigidBodySet;
 use super::field::{Field, add_weights};
@@ -197,6 +198,15 @@ impl Capabilities {
             slot.capability.hash_state(&mut hasher);
         }
         hasher.finish()
+    }
+}
+
+/// Each name, and whether it is enabled.
+impl fmt::Debug for Capabilities {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map()
+            .entries(self.slots.iter().map(|it| (it.capability.name(), it.enabled)))
+            .finish()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The trait that a host runs around Rapier's step.
 
 use std::any::Any;
+use std::fmt;
 
 use super::super::rapier::{RigidBodyHandle, Vector};
 use super::{Field, Forces, RapierSets, Substeps};
@@ -11,6 +12,8 @@ use crate::{Snapshot, StateHasher};
 ///
 /// In each step the host calls [`prepare`](Self::prepare) on every enabled capability, steps Rapier,
 /// and calls [`finish`](Self::finish) on each. A step of zero length calls nothing.
+///
+/// A step is never left half taken, so neither call can fail. Log what goes wrong, or keep it for the game to read.
 pub trait Capability: Any + Send + Sync {
     /// The name that it is enabled and disabled by, unique in a host.
     fn name(&self) -> &'static str;
@@ -88,5 +91,11 @@ impl<'a> StepContext<'a> {
     /// After Rapier's step: how many substeps it took for a joint between these bodies.
     pub(crate) fn substeps_of(&self, bodies: [RigidBodyHandle; 2]) -> usize {
         self.substeps.map_or(self.world.base_substeps(), |substeps| substeps.of(bodies))
+    }
+}
+
+impl fmt::Debug for StepContext<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StepContext").field("world", &self.world).finish_non_exhaustive()
     }
 }

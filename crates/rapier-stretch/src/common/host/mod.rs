@@ -19,9 +19,11 @@ pub use rollback::HostSnapshot;
 pub use sets::RapierSets;
 pub(super) use substeps::Substeps;
 
+use std::fmt;
+
 use super::rapier::{EventHandler, PhysicsHooks, PhysicsWorld};
 use crate::clock::Clock;
-use crate::error::Result;
+use crate::error::{Result, StretchError};
 use crate::{Advance, check};
 
 /// Owns a Rapier world, and runs its enabled [`Capability`]s around each step.
@@ -85,7 +87,7 @@ impl PhysicsHost {
     }
 
     /// The names of the registered capabilities, in running order.
-    pub fn capabilities(&self) -> impl Iterator<Item = &'static str> {
+    pub fn capability_names(&self) -> impl Iterator<Item = &'static str> {
         self.capabilities.names()
     }
 
@@ -109,13 +111,22 @@ impl PhysicsHost {
 
     /// [`step`](Self::step), with the game's hooks and event handler passed to Rapier.
     pub fn step_with_events(&mut self, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) {
-        if let Err(error) = self.try_step(hooks, events) {
+        if let Err(error) = self.try_step_with_events(hooks, events) {
             tracing::warn!(%error, "the step was skipped");
         }
     }
 
+    /// [`step`](Self::step), with bad world settings as an error.
+    pub fn try_step(&mut self) -> Result<()> {
+        self.try_step_with_events(&(), &())
+    }
+
     /// [`step_with_events`](Self::step_with_events), with bad world settings as an error.
-    pub fn try_step(&mut self, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) -> Result<()> {
+    pub fn try_step_with_events(
+        &mut self,
+        hooks: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+    ) -> Result<()> {
         let _span = tracing::info_span!("host.step").entered();
         self.capabilities.before_step(&mut self.world)?;
         if self.world.integration_parameters.dt > 0.0 {
@@ -128,22 +139,24 @@ impl PhysicsHost {
     /// Takes as many steps of the world's `dt` as fit into the time that has passed, given that
     /// `elapsed` more seconds have. The remainder is carried to the next call.
     pub fn advance(&mut self, elapsed: f32) -> Result<Advance> {
-        self.advance_with_events(elapsed, &(), &())
+        self.advance_with(elapsed, Self::try_step)
     }
 
-    /// [`advance`](Self::advance), with the game's hooks and event handler passed to Rapier.
-    pub fn advance_with_events(
+    /// [`advance`](Self::advance), where `step` takes each step. Put there what must be done once a step, around
+    /// a call of [`try_step`](Self::try_step) or [`try_step_with_events`](Self::try_step_with_events).
+    ///
+    /// The first error ends the frame, and its remaining steps are dropped.
+    pub fn advance_with<E: From<StretchError>>(
         &mut self,
         elapsed: f32,
-        hooks: &dyn PhysicsHooks,
-        events: &dyn EventHandler,
-    ) -> Result<Advance> {
+        mut step: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<Advance, E> {
         check::non_negative("elapsed", elapsed)?;
         RapierSets::from(&mut self.world).check()?;
         let dt = check::positive("dt", self.world.integration_parameters.dt)?;
         let advance = self.clock.advance(elapsed, dt, self.max_catch_up);
         for _ in 0..advance.steps {
-            self.try_step(hooks, events)?;
+            step(self)?;
         }
         Ok(advance)
     }
@@ -152,5 +165,13 @@ impl PhysicsHost {
     pub fn set_max_catch_up(&mut self, steps: u32) -> Result<()> {
         self.max_catch_up = check::within("max_catch_up", steps, 1..=u32::MAX)?;
         Ok(())
+    }
+}
+
+impl fmt::Debug for PhysicsHost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PhysicsHost")
+            .field("capabilities", &self.capabilities)
+            .finish_non_exhaustive()
     }
 }

@@ -47,6 +47,12 @@ impl PhysicsHost {
     }
 }
 
+impl Clone for HostSnapshot {
+    fn clone(&self) -> Self {
+        Self { world: copy_of(&self.world), capabilities: self.capabilities.clone(), ..*self }
+    }
+}
+
 impl fmt::Debug for HostSnapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut snapshot = f.debug_struct("HostSnapshot");

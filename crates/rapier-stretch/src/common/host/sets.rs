@@ -1,5 +1,7 @@
 //! The parts of a Rapier world that a capability works on.
 
+use std::fmt;
+
 use super::super::rapier::*;
 use crate::check;
 use crate::error::Result;
@@ -43,6 +45,31 @@ impl<'a> From<&'a mut PhysicsWorld> for RapierSets<'a> {
             multibody_joints: &mut world.multibody_joints,
             soft_bodies: &mut world.soft_bodies,
         }
+    }
+}
+
+/// Lends the sets on, and keeps them.
+impl<'a> From<&'a mut RapierSets<'_>> for RapierSets<'a> {
+    fn from(sets: &'a mut RapierSets<'_>) -> Self {
+        Self {
+            gravity: sets.gravity,
+            integration_parameters: sets.integration_parameters,
+            islands: sets.islands,
+            broad_phase: sets.broad_phase,
+            narrow_phase: sets.narrow_phase,
+            bodies: sets.bodies,
+            colliders: sets.colliders,
+            impulse_joints: sets.impulse_joints,
+            multibody_joints: sets.multibody_joints,
+            soft_bodies: sets.soft_bodies,
+        }
+    }
+}
+
+impl fmt::Debug for RapierSets<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut sets = f.debug_struct("RapierSets");
+        sets.field("gravity", &self.gravity).field("dt", &self.dt()).finish_non_exhaustive()
     }
 }
 

@@ -68,8 +68,6 @@ impl JointBreak {
 impl JointStrength {
     /// The name that a host knows it by.
     pub const NAME: &'static str = "strength";
-    /// Its [order](Capability::order): before `stretch`, which may move the bodies again.
-    pub const ORDER: i32 = 500;
 
     /// Watches a joint from the next step on, in place of any limits that it had, and wakes its
     /// bodies. A joint that the game removes is forgotten, with no event.
@@ -123,8 +121,9 @@ impl Capability for JointStrength {
         Self::NAME
     }
 
+    /// Before `stretch`, which may move the bodies again.
     fn order(&self) -> i32 {
-        Self::ORDER
+        500
     }
 
     fn prepare(&mut self, step: &mut StepContext<'_>, _: &mut Forces) {
@@ -180,7 +179,9 @@ impl Capability for JointStrength {
 
     #[cfg(feature = "serde")]
     fn load_state(&self, state: &[u8], _: &RapierSets<'_>) -> Result<Snapshot> {
-        Ok(Snapshot::new(State::from_saved(crate::save::open(state)?)?))
+        State::from_saved(crate::save::open(state)?)
+            .map(Snapshot::new)
+            .map_err(|flaw| flaw.into_error())
     }
 }
 

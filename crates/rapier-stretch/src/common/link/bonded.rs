@@ -1,8 +1,9 @@
 //! A link with an end on a rope, a cloth or a soft body. It has no joint: the ropes' solver pulls for it.
 
+use super::super::Anchor;
 use super::super::StretchEvent;
-use super::super::anchor::{Anchor, Site};
 use super::super::rapier::Vector;
+use super::super::site::Site;
 use super::super::spring::{Law, Span};
 use super::Link;
 use crate::EventKind;

@@ -7,7 +7,7 @@ use super::super::spring::{Span, Spring};
 use super::{Link, Settings};
 use crate::error::{Result, StretchError};
 use crate::label::{Label, label_setters};
-use crate::strength::{Strength, strength_setters};
+use crate::strength::{StrengthPlan, strength_setters};
 use crate::{LinkPreset, check};
 
 /// Describes a [`Link`]. Its values are checked when it is added.
@@ -19,9 +19,9 @@ pub struct LinkBuilder {
     length: Option<f32>,
     stiffness: Option<f32>,
     damping: Option<f32>,
-    tension_only: bool,
+    tension_only: Option<bool>,
     preset: Option<LinkPreset>,
-    strength: Strength,
+    strength: StrengthPlan,
     label: Label,
 }
 
@@ -34,9 +34,9 @@ impl LinkBuilder {
             length: None,
             stiffness: None,
             damping: None,
-            tension_only: false,
+            tension_only: None,
             preset: None,
-            strength: Strength::default(),
+            strength: StrengthPlan::default(),
             label: Label::default(),
         }
     }
@@ -71,19 +71,18 @@ impl LinkBuilder {
         self
     }
 
-    /// Whether it goes slack when shorter than its rest length, as a cord or band. Default: false.
+    /// Whether it goes slack when shorter than its rest length, as a cord or band. Default: false, or
+    /// true with a preset.
     pub fn tension_only(mut self, tension_only: bool) -> Self {
-        self.tension_only = tension_only;
+        self.tension_only = Some(tension_only);
         self
     }
 
-    /// Replaces the stiffness, damping, yield and break settings so far with those of a real cord.
-    /// Later calls adjust it.
+    /// The real cord whose stiffness, damping, yield and break settings stand in for those that are not set.
+    /// Default: none.
     pub fn preset(mut self, preset: LinkPreset) -> Self {
-        (self.stiffness, self.damping) = (None, None);
-        self.strength = preset.material().strength;
         self.preset = Some(preset);
-        self.tension_only(true)
+        self
     }
 
     strength_setters!();
@@ -109,7 +108,7 @@ impl LinkBuilder {
 
         let length = check::positive("length", self.length.unwrap_or(span.length()))?;
         let material = self.preset.map(LinkPreset::material);
-        let (stiffness, lag) = material.map_or((1000.0, 0.0), |material| {
+        let (stiffness, lag) = material.as_ref().map_or((1000.0, 0.0), |material| {
             (material.rigidity * sites.world.length_unit() / length, material.lag)
         });
         let stiffness = self.stiffness.unwrap_or(stiffness);
@@ -117,8 +116,8 @@ impl LinkBuilder {
             length,
             stiffness,
             damping: self.damping.unwrap_or(lag * stiffness),
-            tension_only: self.tension_only,
-            strength: self.strength,
+            tension_only: self.tension_only.unwrap_or(material.is_some()),
+            strength: self.strength.or(material.map(|it| it.strength).unwrap_or_default()),
         };
         Ok(Link::new(self.label, settings.checked()?, Spring::new([a, b], span)))
     }

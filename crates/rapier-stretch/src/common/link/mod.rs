@@ -17,7 +17,7 @@ use super::sleep::Slumber;
 use super::spring::{Detached, Ground, Law, Spring};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
-use crate::strength::Strength;
+use crate::strength::{Strength, strength_changers};
 use crate::{EventKind, LinkSetting, check};
 
 /// A massless spring, cord or band between two anchors. Its readings are from the latest step.
@@ -78,6 +78,11 @@ impl Link {
         self.spring.span.length()
     }
 
+    /// The length as built or [set](Self::set_built_length), which strain counts from, in m.
+    pub fn built_length(&self) -> f32 {
+        self.settings.length
+    }
+
     /// The length at which it carries no force, in m: the length as built plus the plastic set.
     pub fn rest_length(&self) -> f32 {
         self.settings.length + self.plastic_set()
@@ -117,7 +122,7 @@ impl Link {
 /// Settings. Each takes effect in the next step, and wakes the ends.
 impl Link {
     /// Sets the length as built, in m. The plastic set keeps its share of it.
-    pub fn set_length(&mut self, length: f32) -> Result<()> {
+    pub fn set_built_length(&mut self, length: f32) -> Result<()> {
         self.change(|s| s.length = length)
     }
 
@@ -136,29 +141,11 @@ impl Link {
         (self.settings.tension_only, self.changed) = (tension_only, true);
     }
 
-    /// Sets or clears the [yield strain](LinkBuilder::yield_strain).
-    pub fn set_yield_strain(&mut self, strain: impl Into<Option<f32>>) -> Result<()> {
-        self.change(|s| s.strength.yield_strain = strain.into())
-    }
-
-    /// Sets the [hardening](LinkBuilder::hardening), as a share of the stiffness.
-    pub fn set_hardening(&mut self, share: f32) -> Result<()> {
-        self.change(|s| s.strength.hardening = share)
-    }
-
-    /// Sets or clears the strain past which it breaks.
-    pub fn set_break_strain(&mut self, strain: impl Into<Option<f32>>) -> Result<()> {
-        self.change(|s| s.strength.break_strain = strain.into())
-    }
-
-    /// Sets or clears the tension past which it breaks, in N.
-    pub fn set_break_force(&mut self, force: impl Into<Option<f32>>) -> Result<()> {
-        self.change(|s| s.strength.break_force = force.into())
-    }
+    strength_changers!();
 
     pub(super) fn set(&mut self, setting: LinkSetting, value: f32) -> Result<()> {
         match setting {
-            LinkSetting::Length => self.set_length(value),
+            LinkSetting::Length => self.set_built_length(value),
             LinkSetting::Stiffness => self.set_stiffness(value),
             LinkSetting::Damping => self.set_damping(value),
             LinkSetting::YieldStrain => self.set_yield_strain(value),
@@ -166,6 +153,10 @@ impl Link {
             LinkSetting::BreakStrain => self.set_break_strain(value),
             LinkSetting::BreakForce => self.set_break_force(value),
         }
+    }
+
+    fn change_strength(&mut self, edit: impl FnOnce(&mut Strength)) -> Result<()> {
+        self.change(|settings| edit(&mut settings.strength))
     }
 
     fn change(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<()> {

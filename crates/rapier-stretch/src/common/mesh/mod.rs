@@ -9,5 +9,5 @@ mod weld;
 
 pub(super) use closed::wind_outwards;
 pub(super) use layout::Layout;
-pub use surface::{ClothMesh, SoftShellMesh, SurfaceMesh};
+pub use surface::{ClothMesh, SoftShellMesh};
 pub(super) use weld::{Source, Welded, lump_masses};

@@ -16,7 +16,7 @@ use super::ties::Shift;
 use crate::check;
 use crate::error::Result;
 use crate::label::{Label, label_setters};
-use crate::strength::{Strength, strength_setters};
+use crate::strength::{Strength, StrengthPlan, strength_setters};
 
 /// Describes a [`Rope`]. Its values are checked when it is added.
 ///
@@ -43,7 +43,7 @@ pub struct RopeBuilder {
     collide_objects: bool,
     self_collision: bool,
     surface: Surface,
-    strength: Strength,
+    strength: StrengthPlan,
     label: Label,
 }
 
@@ -64,8 +64,7 @@ enum Tie {
 }
 
 impl RopeBuilder {
-    /// The most segments in a rope.
-    pub const MAX_SEGMENTS: usize = 16_384;
+    pub(super) const MAX_SEGMENTS: usize = 16_384;
 
     /// A rope laid from one point in world space to another, in m, with both ends free.
     pub fn new(from: impl Into<Vector>, to: impl Into<Vector>) -> Self {
@@ -97,7 +96,7 @@ impl RopeBuilder {
             collide_objects: false,
             self_collision: false,
             surface: Surface::default(),
-            strength: Strength::default(),
+            strength: StrengthPlan::default(),
             label: Label::default(),
         }
     }
@@ -139,7 +138,7 @@ impl RopeBuilder {
         self
     }
 
-    /// The number of segments. Default: 32.
+    /// The number of segments, up to 16,384. Default: 32.
     pub fn segments(mut self, segments: usize) -> Self {
         self.segments = segments;
         self
@@ -272,7 +271,7 @@ impl RopeBuilder {
             collide_objects: self.collide_objects,
             self_collision: self.self_collision,
         };
-        let strength = self.strength.checked()?;
+        let strength = self.strength.or(Strength::default()).checked()?;
 
         // A rope starts out moving with what it is tied to.
         let [a, b] = [&first, &last].map(|end| end.as_ref().map(|(_, velocity)| *velocity));

@@ -14,12 +14,19 @@ impl Rope {
     /// Puts a winch on a tied end, in place of any that it had. `Winch::new(0.0)` stops it.
     #[doc(alias = "reel")]
     pub fn set_winch(&mut self, end: RopeEnd, winch: Winch) -> Result<()> {
+        self.check_alive()?;
         let (winch, node) = (winch.checked()?, self.end_node(end));
         let hold = self.chain.nodes[node].hold_mut();
         let hold = hold.ok_or_else(|| StretchError::invalid("end", end, "an end that is tied"))?;
         hold.passage = Passage::Winch(winch);
         self.chain.nodes[node].stop_flow_if_shut();
         Ok(())
+    }
+
+    /// The winch on an end, if it has one.
+    pub fn winch(&self, end: RopeEnd) -> Option<Winch> {
+        let passage = self.chain.nodes[self.end_node(end)].hold()?.passage;
+        if let Passage::Winch(winch) = passage { Some(winch) } else { None }
     }
 
     /// Moves an end to a point in world space during the next step, in m, as for a rope on the mouse. An
@@ -38,8 +45,10 @@ impl Rope {
     }
 
     /// Unties an end, if it is tied, with no event. Any winch goes with the knot.
-    pub fn detach(&mut self, end: RopeEnd) {
+    pub fn detach(&mut self, end: RopeEnd) -> Result<()> {
+        self.check_alive()?;
         self.let_go(self.end_node(end));
+        Ok(())
     }
 
     /// Ties an end to an anchor that is `at` some point.

@@ -16,6 +16,7 @@ mod rigging;
 mod route;
 #[cfg(feature = "serde")]
 mod save;
+mod settings;
 mod solver;
 mod step;
 mod ties;
@@ -30,7 +31,7 @@ pub(super) use rigging::{Objects, Rigging, deformables};
 use super::StretchEvent;
 use super::rapier::Vector;
 use super::sleep::Slumber;
-use crate::check;
+use crate::ObjectKind;
 use crate::error::{Result, StretchError};
 use crate::label::Label;
 use crate::strength::Strength;
@@ -121,8 +122,8 @@ impl Rope {
         piece
     }
 
-    fn check_alive(&self) -> Result<()> {
-        check::require(!self.faulted, "rope", "faulted", "one that is still simulated").map(drop)
+    pub(super) fn check_alive(&self) -> Result<()> {
+        if self.faulted { Err(StretchError::Faulted { kind: ObjectKind::Rope }) } else { Ok(()) }
     }
 
     fn check_distance(&self, distance: f32) -> Result<f64> {

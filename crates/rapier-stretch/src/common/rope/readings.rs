@@ -130,6 +130,11 @@ impl Rope {
         self.chain.length() as f32
     }
 
+    /// The length as built or reeled, which strain counts from, in m.
+    pub fn built_length(&self) -> f32 {
+        self.chain.built_length() as f32
+    }
+
     /// The length at which it carries no force, in m: the length as built or reeled, plus the plastic set.
     pub fn rest_length(&self) -> f32 {
         (self.chain.built_length() * (1.0 + self.chain.plastic)) as f32

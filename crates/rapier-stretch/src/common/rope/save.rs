@@ -62,7 +62,9 @@ impl Saved for Support {
         match *self {
             Self::Point { from, to } => schema::Support::Point { from: from.save(), to: to.save() },
             Self::Mass { mass, force } => schema::Support::Mass { mass, force: force.save() },
-            Self::Body { body, local, .. } => schema::Support::Anchor(Anchor::on(body, local).save()),
+            Self::Body { body, local, .. } => {
+                schema::Support::Anchor(Anchor::on(body, local).save())
+            }
             Self::Object(anchor) => schema::Support::Anchor(anchor.save()),
         }
     }
@@ -92,8 +94,8 @@ impl Rope {
         self.chain.check()?;
         let sound = |point: &Vector| point.length_squared().is_finite();
         require(self.points.iter().all(sound), "points", format_args!("too far out"), "finite")?;
-        let mut bodies = self.chain.holds().filter_map(|(_, hold)| hold.anchor()?.body());
-        let minded = !self.slumber.is_alone() || bodies.next().is_none();
+        let on_body = |hold: &Hold| matches!(hold.support, Support::Body { .. });
+        let minded = !self.slumber.is_alone() || !self.chain.holds().any(|(_, hold)| on_body(hold));
         require(minded, "slumber", format_args!("alone"), "with the bodies that hold the rope")?;
         Ok(self)
     }

@@ -37,7 +37,10 @@ impl Census {
 fn same_handles(kind: &str, saved: &[Handle], found: &[Handle]) -> Result<()> {
     if saved.len() != found.len() {
         let [saved, found] = [saved.len(), found.len()];
-        return Err(mismatched(format_args!("a world of {saved} {kind}"), format!("one of {found}")));
+        return Err(mismatched(
+            format_args!("a world of {saved} {kind}"),
+            format!("one of {found}"),
+        ));
     }
     match saved.iter().zip(found).find(|(then, now)| then != now) {
         Some((then, now)) => Err(mismatched(

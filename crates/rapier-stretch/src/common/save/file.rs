@@ -5,10 +5,10 @@ use serde::Deserialize;
 use super::super::host::{Capability, RapierSets};
 use super::super::rapier::DIM;
 use super::schema::{Census, File, Section};
-use crate::{Snapshot, check};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::save::{damaged, mismatched, open, seal};
+use crate::{Snapshot, check};
 
 pub fn between_steps(mid_step: bool) -> Result<()> {
     let allowed = "between steps, not between `before_step` and `after_step`";

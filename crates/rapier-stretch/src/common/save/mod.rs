@@ -25,7 +25,7 @@ pub(super) type Loaded<T> = Result<T, Flaw>;
 
 /// What is wrong with a save, and the fields that lead there, the innermost first.
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(crate) struct Flaw {
     path: Vec<&'static str>,
     error: StretchError,
 }
@@ -85,11 +85,12 @@ impl From<StretchError> for Flaw {
     }
 }
 
-impl From<Flaw> for StretchError {
-    fn from(Flaw { mut path, error }: Flaw) -> Self {
+impl Flaw {
+    pub fn into_error(self) -> StretchError {
+        let Self { mut path, error } = self;
         path.reverse();
         match error {
-            Self::MismatchedSave { .. } => error,
+            StretchError::MismatchedSave { .. } => error,
             _ if path.is_empty() => crate::save::damaged(error),
             _ => crate::save::damaged(format_args!("in `{}`, {error}", path.join("."))),
         }

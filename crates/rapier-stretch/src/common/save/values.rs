@@ -17,7 +17,6 @@ use crate::strength::Strength;
 use crate::{ClothHandle, GripHandle, GripMode, RopeHandle, SoftShellHandle, Winch};
 
 saved_as!(struct Label => Label { name, user_data });
-saved_as!(struct Pose => Pose { translation, rotation });
 saved_as!(struct Aabb => Bounds { mins, maxs });
 
 saved_as! {
@@ -145,15 +144,27 @@ saved_through! {
         };
 }
 
-impl<T: Saved> Saved for Box<T> {
-    type Form = T::Form;
+impl Saved for Pose {
+    type Form = schema::Pose;
 
     fn save(&self) -> Self::Form {
-        T::save(self)
+        schema::Pose { translation: self.translation.save(), rotation: self.rotation.save() }
     }
 
     fn load(form: Self::Form) -> Loaded<Self> {
-        T::load(form).map(Box::new)
+        Ok(Self::from_parts(Saved::load(form.translation)?, Saved::load(form.rotation)?))
+    }
+}
+
+impl<T: Saved> Saved for Box<T> {
+    type Form = Box<T::Form>;
+
+    fn save(&self) -> Self::Form {
+        Box::new(T::save(self))
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        T::load(*form).map(Box::new)
     }
 }
 

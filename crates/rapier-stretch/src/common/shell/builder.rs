@@ -34,13 +34,13 @@ pub struct SoftShellBuilder {
     center: Vector,
     outline: Outline,
     uvs: Option<Vec<[f32; 2]>>,
-    subdivisions: usize,
+    subdivisions: Option<usize>,
     velocity: Vector,
     angular_velocity: AngVector,
     mass: f32,
     stiffness: f32,
     pressure: f32,
-    damping: f32,
+    damping_ratio: f32,
     thickness: Option<f32>,
     substeps: Option<usize>,
     one_way: bool,
@@ -81,12 +81,12 @@ impl SoftShellBuilder {
             outline,
             uvs: None,
             angular_velocity: AngVector::default(),
-            subdivisions: 2,
+            subdivisions: None,
             velocity: Vector::ZERO,
             mass: 1.0,
             stiffness: 0.5,
             pressure: 1.0,
-            damping: 0.25,
+            damping_ratio: 0.25,
             thickness: None,
             substeps: None,
             one_way: false,
@@ -99,7 +99,7 @@ impl SoftShellBuilder {
     /// The detail `n` of a ball or a box, from 0 to 5. In 3D a ball has `10·4ⁿ + 2` particles and a box
     /// `6·4ⁿ + 2`. In 2D both have `8·2ⁿ`. Default: 2.
     pub fn subdivisions(mut self, subdivisions: usize) -> Self {
-        self.subdivisions = subdivisions;
+        self.subdivisions = Some(subdivisions);
         self
     }
 
@@ -140,10 +140,10 @@ impl SoftShellBuilder {
         self
     }
 
-    /// How fast it stops wobbling, as a damping ratio: 0 never, and 1 at once. It leaves flight and
+    /// How fast it stops wobbling, as a share of critical damping: 0 never, and 1 at once. It leaves flight and
     /// spin alone. Default: 0.25.
-    pub fn damping(mut self, ratio: f32) -> Self {
-        self.damping = ratio;
+    pub fn damping_ratio(mut self, ratio: f32) -> Self {
+        self.damping_ratio = ratio;
         self
     }
 
@@ -154,7 +154,7 @@ impl SoftShellBuilder {
         self
     }
 
-    /// Substeps in each step, up to 1,024. Default: enough for the skin's stiffness.
+    /// Substeps in each step at an effort of 1, up to 1,024. Default: enough for the skin's stiffness.
     pub fn substeps(mut self, substeps: usize) -> Self {
         self.substeps = Some(substeps);
         self
@@ -171,7 +171,7 @@ impl SoftShellBuilder {
         let mass = check::positive("mass", self.mass)?;
         let stiffness = check::within("stiffness", self.stiffness, 0.0..=1.0)?;
         let pressure = super::check_pressure(self.pressure)?;
-        let damping = check::non_negative("damping", self.damping)?;
+        let damping = check::non_negative("damping_ratio", self.damping_ratio)?;
         let (substeps, surface) = (check::substeps(self.substeps)?, self.surface.checked()?);
 
         let source = self.source()?;
@@ -234,9 +234,13 @@ impl SoftShellBuilder {
     }
 
     fn source(&self) -> Result<Cow<'_, Source<DIM>>> {
-        let subdivisions = check::within("subdivisions", self.subdivisions, 0..=5)?;
+        let subdivisions = check::within("subdivisions", self.subdivisions.unwrap_or(2), 0..=5)?;
         let ((points, faces), scale) = match self.outline {
-            Outline::Mesh(ref mesh) => return Ok(Cow::Borrowed(mesh)),
+            Outline::Mesh(ref mesh) => {
+                let unset = self.subdivisions.is_none();
+                check::require(unset, "subdivisions", subdivisions, "left out for a mesh")?;
+                return Ok(Cow::Borrowed(mesh));
+            }
             Outline::Ball(radius) => {
                 (skin::ball(subdivisions), Vector::splat(check::size("radius", radius)?))
             }

@@ -11,6 +11,7 @@ mod volume;
 pub use builder::SoftShellBuilder;
 
 use super::StretchEvent;
+use super::contact::check_pose;
 use super::crowd::{Deformable, Tick};
 use super::mesh::Layout;
 use super::rapier::*;
@@ -98,6 +99,15 @@ impl SoftShell {
     /// second: doubling takes a quarter.
     pub fn set_pressure(&mut self, pressure: f32) -> Result<()> {
         self.pressure = check_pressure(pressure)?;
+        Ok(())
+    }
+
+    /// Moves it at once: each point `x` goes to `motion * x`. It keeps its shape and gains no speed.
+    pub fn teleport(&mut self, motion: Pose) -> Result<()> {
+        self.swarm.carry(check_pose("motion", motion)?);
+        if let Some(form) = &mut self.form {
+            form.rotation = (motion.rotation * form.rotation).normalize();
+        }
         Ok(())
     }
 }

@@ -13,7 +13,8 @@ impl Saved for SoftShell {
     type Form = schema::SoftBody;
 
     fn save(&self) -> Self::Form {
-        let form = |it: &Form| schema::Form { frequency: it.frequency, rotation: it.rotation.save() };
+        let form =
+            |it: &Form| schema::Form { frequency: it.frequency, rotation: it.rotation.save() };
         schema::SoftBody {
             label: self.label.save(),
             rest: self.lattice.rest.save(),

@@ -15,9 +15,10 @@ mod tuning;
 pub(super) use effort::Planner;
 pub(super) use joint::{Ground, is_ours};
 
-use super::anchor::{Anchor, Site};
+use super::Anchor;
 use super::host::RapierSets;
 use super::rapier::*;
+use super::site::Site;
 use tuning::Row;
 
 /// How a spring's force depends on its length `l`: `stiffness·(l − rest) + damping·dl/dt`.

@@ -1,7 +1,7 @@
 //! Springs in a save.
 
-use super::super::anchor::Site;
 use super::super::save::{self, Loaded, Saved, saved_as, schema};
+use super::super::site::Site;
 use super::tuning::{Motor, Row};
 use super::{Ground, Law, Span, Spring};
 use crate::check;

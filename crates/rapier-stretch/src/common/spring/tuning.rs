@@ -1,8 +1,9 @@
 //! What a spring's joint does in one step.
 
-use super::super::anchor::{Anchor, Site};
+use super::super::Anchor;
 use super::super::host::{RapierSets, StepContext};
 use super::super::rapier::*;
+use super::super::site::Site;
 use super::super::space;
 use super::{Law, Spring, is_ours};
 

@@ -56,7 +56,7 @@ impl StretchMut<'_> {
             Command::RopeMoveEnd { ref rope, end, position } => {
                 self.rope_called(rope)?.move_end(end, position)?
             }
-            Command::RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end),
+            Command::RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end)?,
             Command::RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
             Command::GripHold { ref grip } => self.grip_called(grip)?.set_mode(GripMode::Hold)?,
             Command::GripClimb { ref grip, speed } => {
@@ -126,7 +126,7 @@ impl Stretch {
             torn: cloth.torn(),
             pieces: cloth.pieces(),
         });
-        let soft_bodies = self.soft_shells().map(|(_, shell)| SoftShellInfo {
+        let soft_shells = self.soft_shells().map(|(_, shell)| SoftShellInfo {
             name: shell.name().map(String::from),
             particles: shell.positions().len(),
             volume_ratio: shell.volume_ratio(),
@@ -135,7 +135,7 @@ impl Stretch {
             links: tension_info!(self.links()),
             ropes: tension_info!(self.ropes()),
             cloths: cloths.collect(),
-            soft_bodies: soft_bodies.collect(),
+            soft_shells: soft_shells.collect(),
             particles: self.particles(),
             lanes: self.lane_width().count(),
         }

@@ -118,7 +118,8 @@ macro_rules! look_ups {
     };
 }
 
-/// Objects.
+/// Objects. One that is lent as `&mut` is for calling its methods. Assigning another object to it is not
+/// supported, since its name, its grips and its claim on the budget would not follow.
 impl Stretch {
     look_ups!("link", links, LinkHandle, Link, link, links, link_named);
     look_ups!("rope", ropes, RopeHandle, Rope, rope, ropes, rope_named);
@@ -176,7 +177,8 @@ impl Stretch {
         self.subscribers.subscribe()
     }
 
-    /// The events of the latest step.
+    /// The events of the latest step. A frame of `advance` may take several steps or none, so
+    /// [`subscribe`](Self::subscribe) to be sure of seeing each once.
     pub fn events(&self) -> &[StretchEvent] {
         self.state.events.latest()
     }

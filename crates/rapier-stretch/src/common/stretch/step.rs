@@ -17,8 +17,9 @@ impl Capability for Stretch {
         Self::NAME
     }
 
+    /// After the others, so that it sees where they left the bodies.
     fn order(&self) -> i32 {
-        Self::ORDER
+        1000
     }
 
     fn prepare(&mut self, step: &mut StepContext<'_>, forces: &mut Forces) {
@@ -86,7 +87,10 @@ impl Capability for Stretch {
 
     #[cfg(feature = "serde")]
     fn load_state(&self, state: &[u8], world: &RapierSets<'_>) -> Result<Snapshot> {
-        Ok(Snapshot::new(self.state.with_saved(crate::save::open(state)?, world)?))
+        self.state
+            .with_saved(crate::save::open(state)?, world)
+            .map(Snapshot::new)
+            .map_err(|flaw| flaw.into_error())
     }
 }
 
@@ -94,8 +98,6 @@ impl Capability for Stretch {
 impl Stretch {
     /// The name that a host knows it by.
     pub const NAME: &'static str = "stretch";
-    /// Its [order](Capability::order): after the others, so that it sees where they left the bodies.
-    pub const ORDER: i32 = 1000;
 
     /// Call this just before your own `PhysicsPipeline::step`, with the same sets and parameters.
     ///
@@ -231,11 +233,11 @@ impl Stretch {
             &mut self.state;
         budget.warn(cloths);
         let weather = Weather { streaks: &self.streaks, atmosphere, effort: *effort };
-        let Profile { cloths: lone_cloths, soft_bodies, crowds, .. } = &mut self.profile;
+        let Profile { cloths: lone_cloths, soft_shells, colliding, .. } = &mut self.profile;
         for (span, phase, kind) in [
             (info_span!("stretch.cloths"), lone_cloths, Some(ObjectKind::Cloth)),
-            (info_span!("stretch.soft_bodies"), soft_bodies, Some(ObjectKind::SoftShell)),
-            (info_span!("stretch.crowds"), crowds, None),
+            (info_span!("stretch.soft_bodies"), soft_shells, Some(ObjectKind::SoftShell)),
+            (info_span!("stretch.colliding"), colliding, None),
         ] {
             let _span = span.entered();
             let objects = deformables(cloths, shells).filter(|(handle, it)| {

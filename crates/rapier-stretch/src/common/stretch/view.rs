@@ -13,6 +13,7 @@ use crate::label::Label;
 use crate::{ClothHandle, LinkHandle, ObjectHandle, RopeHandle, SoftShellHandle};
 
 /// The [`Stretch`] capability and the Rapier world that it acts in. It dereferences to the capability.
+#[derive(Debug)]
 pub struct StretchMut<'a> {
     pub(super) stretch: &'a mut Stretch,
     pub(super) world: RapierSets<'a>,

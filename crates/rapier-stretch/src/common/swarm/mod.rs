@@ -263,7 +263,7 @@ macro_rules! hull_setters {
             self
         }
 
-        /// Whether it collides with the other cloths and soft bodies that have this set, as far as their
+        /// Whether it collides with the other ropes, cloths and soft bodies that have this set, as far as their
         /// collision groups allow. Those that are near each other all take the substeps of the one
         /// that needs most. Default: false.
         pub fn collide_objects(mut self, collide: bool) -> Self {
@@ -288,14 +288,20 @@ macro_rules! swarm_getters {
         }
 
         /// The mass of each particle, in kg.
-        pub fn masses(&self) -> &[f32] {
-            &self.swarm.masses
+        pub fn masses(&self) -> impl ExactSizeIterator<Item = f32> {
+            self.swarm.masses.iter().copied()
         }
 
-        /// The mean of the particles' positions, in m.
+        /// In kg.
+        pub fn mass(&self) -> f32 {
+            self.masses().map(f64::from).sum::<f64>() as f32
+        }
+
+        /// Its centre of mass, in m.
         pub fn center(&self) -> Vector {
-            let (positions, origin) = (self.positions(), self.swarm.origin);
-            origin + positions.iter().map(|&x| x - origin).sum::<Vector>() / positions.len() as f32
+            let (first, total) = (self.positions()[0], self.mass());
+            let particles = self.positions().iter().zip(self.masses());
+            first + particles.map(|(&x, mass)| (x - first) * (mass / total)).sum::<Vector>()
         }
 
         /// The smallest box around the particles, in m.

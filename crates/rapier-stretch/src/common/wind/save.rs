@@ -21,7 +21,8 @@ impl Atmosphere {
     /// A wind function cannot be saved, so that is taken from this one.
     pub fn load(&self, form: schema::Atmosphere) -> Loaded<Self> {
         let missing = || mismatched("a wind function", "none: set the wind first");
-        let field = form.function.then(|| self.wind.field.clone().ok_or_else(missing)).transpose()?;
+        let field =
+            form.function.then(|| self.wind.field.clone().ok_or_else(missing)).transpose()?;
         let (velocity, gusts) = (load("wind", form.wind)?, load("gusts", form.gusts)?);
         let mut atmosphere = Self { time: load("time", form.time)?, ..Self::default() };
         atmosphere.set_wind(Wind { velocity, gusts, field })?;

@@ -87,7 +87,7 @@ impl Sim {
 
 impl Simulation for Sim {
     fn step(&mut self, tick: usize, time: f64, events: &mut Vec<TimedEvent>) -> Result<()> {
-        self.host.try_step(&(), &())?;
+        self.host.try_step()?;
         let breaks = self.host.capability::<JointStrength>()?.events();
         events.extend(breaks.iter().map(|event| TimedEvent {
             time,

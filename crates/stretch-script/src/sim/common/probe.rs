@@ -107,7 +107,7 @@ const CLOTH: &[&[Gauge<Cloth>]] = &[
     particle_gauges!(),
     &[
         ("strain", |cloth| Reading::Number(cloth.strain())),
-        ("mass", |cloth| Reading::Number(cloth.masses().iter().sum())),
+        ("mass", |cloth| Reading::Number(cloth.mass())),
         ("pin_force", |cloth| Reading::Vector(cloth.pin_forces().iter().map(|pin| pin.1).sum())),
         ("torn", |cloth| Reading::Number(cloth.torn() as f32)),
         ("pieces", |cloth| Reading::Number(cloth.pieces() as f32)),

@@ -62,7 +62,7 @@ impl Sim {
             shell = shell.angular_velocity(space::angular("angular_velocity", spin)?);
         }
         let shell = configure!(
-            shell, table, name, subdivisions, mass, stiffness, pressure, damping, thickness, friction,
+            shell, table, name, subdivisions, mass, stiffness, pressure, damping_ratio, thickness, friction,
             one_way, collide_objects, substeps, gravity_scale, effort, can_sleep; velocity
         );
         Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))

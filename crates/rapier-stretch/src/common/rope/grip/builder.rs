@@ -22,7 +22,7 @@ pub struct GripBuilder {
     distance: Option<f32>,
     reach: Option<f32>,
     mode: GripMode,
-    velocity: Vector,
+    velocity: Option<Vector>,
     ignored: Option<RigidBodyHandle>,
     pub(crate) label: Label,
 }
@@ -67,7 +67,7 @@ impl GripBuilder {
             distance: None,
             reach: None,
             mode: GripMode::Hold,
-            velocity: Vector::ZERO,
+            velocity: None,
             ignored: None,
             label: Label::default(),
         }
@@ -79,7 +79,8 @@ impl GripBuilder {
         self
     }
 
-    /// The furthest that the rope may be, in m. Beyond that, adding the grip fails. Default: no limit.
+    /// The furthest that the rope may be, in m. Beyond that, adding the grip fails with
+    /// [`OutOfReach`](StretchError::OutOfReach). Default: no limit.
     pub fn reach(mut self, reach: f32) -> Self {
         self.reach = Some(reach);
         self
@@ -93,7 +94,7 @@ impl GripBuilder {
 
     /// The velocity that a grip with no body arrives with, in m/s. Default: zero.
     pub fn velocity(mut self, velocity: impl Into<Vector>) -> Self {
-        self.velocity = velocity.into();
+        self.velocity = Some(velocity.into());
         self
     }
 
@@ -111,6 +112,8 @@ impl GripBuilder {
         self.mode.checked()?;
         let (support, position, velocity) = match self.holder {
             Holder::Anchor(anchor) => {
+                let allowed = "left out for a grip on an anchor";
+                check::require(self.velocity.is_none(), "velocity", format_args!("set"), allowed)?;
                 let site = sites.check("anchor", anchor)?;
                 (anchor.into(), site.position, site.velocity)
             }
@@ -120,7 +123,7 @@ impl GripBuilder {
                     force: Point::zeros(),
                 },
                 check::vector("position", position)?,
-                check::vector("velocity", self.velocity)?,
+                check::vector("velocity", self.velocity.unwrap_or_default())?,
             ),
         };
         let chain = &rope.chain;
@@ -137,15 +140,10 @@ impl GripBuilder {
         let place = chain.locate(free_place(chain, wanted).ok_or_else(full)?);
         let gap = position
             .distance(narrow(chain.nodes[place.0].position + chain.span(place.0) * place.1));
-        if let Some(reach) =
-            self.reach.map(|reach| check::non_negative("reach", reach)).transpose()?
+        if let Some(reach) = self.reach
+            && gap > check::non_negative("reach", reach)?
         {
-            check::require(
-                gap <= reach,
-                "reach",
-                reach,
-                &format!("at least {gap}, to reach the rope"),
-            )?;
+            return Err(StretchError::OutOfReach { distance: gap, reach });
         }
         Ok(Catch {
             builder: self,

@@ -32,12 +32,14 @@ impl Rigging {
         let mut rigging = Self::default();
         rigging.expect_bonds();
         for form in forms {
-            let Some(place) = rigging.carriers.add(load("body", form.body)?, world) else { continue };
+            let Some(place) = rigging.carriers.add(load("body", form.body)?, world) else {
+                continue;
+            };
             let carrier = &mut rigging.carriers.all[place];
             carrier.local_center = load("local_center", form.local_center)?;
             carrier.center = load("center", form.center)?;
             carrier.record = load("record", form.record)?;
-            if let Some([linear, angular]) = load("flight", form.flight)? {
+            if let Some([linear, angular]) = load::<Option<[_; 2]>>("flight", form.flight)? {
                 let acceleration = Screw::default();
                 carrier.path = Path::Flight(Flight { linear, angular, acceleration });
             }

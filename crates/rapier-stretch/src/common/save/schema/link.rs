@@ -14,7 +14,7 @@ pub struct Link {
     pub force: f32,
     pub unseen_speed: f32,
     pub changed: bool,
-    pub slumber: Option<Slumber>,
+    pub slumber: Option<Box<Slumber>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -85,7 +85,7 @@ pub struct Segment {
 pub enum Role {
     Loose,
     Seat,
-    Held(Hold),
+    Held(Box<Hold>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,29 @@
+//! The settings of a rope that can change while it runs.
+
+use super::Rope;
+use crate::error::Result;
+use crate::quality::check_effort;
+use crate::strength::{Strength, strength_changers};
+
+/// Settings. Each takes effect in the next step.
+impl Rope {
+    strength_changers!();
+
+    /// The factor on its number of substeps.
+    pub fn effort(&self) -> f32 {
+        self.sheath.surface.effort
+    }
+
+    /// Sets the factor on its number of substeps, from 0.1 to 16, as for a level of detail.
+    pub fn set_effort(&mut self, effort: f32) -> Result<()> {
+        self.sheath.surface.effort = check_effort(effort)?;
+        Ok(())
+    }
+
+    fn change_strength(&mut self, edit: impl FnOnce(&mut Strength)) -> Result<()> {
+        let mut strength = self.strength;
+        edit(&mut strength);
+        self.strength = strength.checked()?;
+        Ok(())
+    }
+}
