@@ -124,8 +124,7 @@ fn a_cut_frees_a_piece() {
 
         (0..60).for_each(|_| cloth.step(DT).unwrap());
         let all = cloth.positions().iter().zip(cloth.masses()).zip(cloth.velocities());
-        let loose =
-            all.filter(|((x, _), _)| x.y < -2.0).map(|((_, mass), v)| at(mass, mass * v.y));
+        let loose = all.filter(|((x, _), _)| x.y < -2.0).map(|((_, mass), v)| at(mass, mass * v.y));
         let loose: Vector = loose.sum();
         // The line leaves 0.455 m of the 0.95 m below its middle.
         assert_near(loose.x, 0.4 * 0.455 / 0.95, 0.05);

@@ -374,7 +374,7 @@ fn a_released_rope_lands_on_what_held_it() {
     let rope = lab.add_rope(RopeBuilder::new(at(-1.0, 2.0), at(1.0, 2.0)).a(level).b(level));
     lab.run(0.2);
     for end in [RopeEnd::From, RopeEnd::To] {
-        lab.stretch().rope_mut(rope).unwrap().detach(end);
+        lab.stretch().rope_mut(rope).unwrap().detach(end).unwrap();
     }
     lab.run(2.0);
     assert_near(lab.rope(rope).center().y, 0.01, 0.05);

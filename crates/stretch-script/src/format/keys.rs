@@ -233,10 +233,11 @@ fn named() -> Keys {
 
 /// Of ropes, cloths and soft bodies.
 fn particles() -> Keys {
-    named()
-        .may("mass", Number, "In kg.")
-        .may("friction gravity_scale effort", Number, "")
-        .may("can_sleep collide_objects", Flag, "")
+    named().may("mass", Number, "In kg.").may("friction gravity_scale effort", Number, "").may(
+        "can_sleep collide_objects",
+        Flag,
+        "",
+    )
 }
 
 /// Of cloths and soft bodies.

@@ -2,7 +2,7 @@
 
 use super::super::super::own_solids;
 use super::super::lab::*;
-use super::super::saves::Saved;
+use super::super::saves::{Saved, assert_same};
 use super::dice::Dice;
 use super::{Move, Outcome, Play, checks};
 
@@ -50,24 +50,17 @@ pub const TIME: &[Move] = &[
     ("step, load a save and step again", save_and_load),
 ];
 
-/// Both runs start from the world as Rapier's serde gives it back, which is not always the one that it was given.
 fn save_and_load(play: &mut Play) -> Outcome {
     let saved = Saved::of(&play.lab);
-    let before = play.lab.host.snapshot();
     play.steps(2);
-    let truth = play.lab.host.state_hash();
-    play.lab.host.restore(&before).unwrap();
-    *play.lab.world() = saved.world();
-    drop(play.lab.world().impulse_joints.iter_mut());
-    play.steps(2);
-    let expected = (play.lab.host.state_hash(), play.lab.host.save().unwrap());
-    if truth != expected.0 {
-        println!("RAPIER DIFFERS");
-    }
+    let (hash, state) = (play.lab.host.state_hash(), play.lab.host.save().unwrap());
     play.lab.host.load(saved.world(), &saved.state).unwrap();
     play.steps(2);
-    assert_eq!(play.lab.host.state_hash(), expected.0, "the steps did not repeat");
-    assert!(play.lab.host.save().unwrap() == expected.1, "the state did not repeat");
+    assert_eq!(play.lab.host.state_hash(), hash, "the steps did not repeat");
+    // A load forgets at once the bodies that the next step would.
+    if play.lab.world().integration_parameters.dt > 0.0 {
+        assert_same(&play.lab.host.save().unwrap(), &state);
+    }
     None
 }
 

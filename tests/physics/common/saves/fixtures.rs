@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::super::lab::*;
-use super::{Saved, small_game};
+use super::{Saved, assert_same, small_game};
 
 const NEWEST: u32 = 1;
 /// When the fixtures were saved, in s.
@@ -39,7 +39,7 @@ fn every_fixture_opens_and_plays_on() {
         let saved = read(format, DIM);
         let mut lab = saved.load().unwrap();
         if format == NEWEST {
-            assert!(lab.host.save().unwrap() == saved.state, "the format has changed");
+            assert_same(&lab.host.save().unwrap(), &saved.state);
         }
         let stretch = lab.read();
         let sheet = stretch.cloth(stretch.cloth_named("sheet").unwrap()).unwrap();

@@ -4,6 +4,10 @@ mod fixtures;
 mod mutations;
 mod refusals;
 
+use std::fmt::Display;
+
+use rmpv::Value;
+
 use super::lab::*;
 
 /// The world by Rapier's serde, and the rest by ours.
@@ -28,6 +32,34 @@ impl Saved {
         let mut lab = new_game();
         lab.host.load(self.world(), &self.state).map(|()| lab)
     }
+}
+
+/// The length of the header of a save, and of each capability's state in it.
+const HEADER: usize = 24;
+
+fn document(sealed: &[u8]) -> Value {
+    rmpv::decode::read_value(&mut &sealed[HEADER..]).unwrap()
+}
+
+/// Names the first field in which two saves differ.
+#[track_caller]
+pub fn assert_same(a: &[u8], b: &[u8]) {
+    fn difference(a: &Value, b: &Value) -> Option<String> {
+        let within = |place: &dyn Display, a, b| Some(format!(".{place}{}", difference(a, b)?));
+        match (a, b) {
+            (Value::Binary(a), Value::Binary(b)) if a.len() > HEADER => {
+                difference(&document(a), &document(b))
+            }
+            (Value::Map(a), Value::Map(b)) => {
+                a.iter().zip(b).find_map(|(a, b)| within(&a.0, &a.1, &b.1))
+            }
+            (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+                a.iter().zip(b).enumerate().find_map(|(i, (a, b))| within(&i, a, b))
+            }
+            _ => Some(format!(": {a} and {b}")).filter(|_| a.to_string() != b.to_string()),
+        }
+    }
+    assert!(a == b, "the saves differ at {:?}", difference(&document(a), &document(b)));
 }
 
 fn new_game() -> Lab {
@@ -113,13 +145,13 @@ fn a_game_that_is_saved_and_loaded_in_every_frame_ends_as_a_straight_run() {
     let (mut saved, mut kinds) = (Saved::of(&straight), Vec::new());
     for number in 0..50 {
         let mut lab = saved.load().unwrap();
-        assert!(lab.host.save().unwrap() == saved.state, "frame {number} is saved differently");
+        assert_same(&lab.host.save().unwrap(), &saved.state);
         let expected = frame(&mut straight);
         assert_eq!(frame(&mut lab), expected, "in frame {number}");
         kinds.extend(expected.1.into_iter().filter_map(|it| Some((it.name?.to_string(), it.kind))));
         saved = Saved::of(&lab);
     }
-    assert!(saved.state == straight.host.save().unwrap());
+    assert_same(&saved.state, &straight.host.save().unwrap());
     for (name, kind) in
         [("sheet", EventKind::Tear), ("brace", EventKind::Yield), ("wire", EventKind::Break)]
     {
@@ -135,8 +167,12 @@ fn a_save_made_while_a_sheet_tears_goes_on_with_the_same_events() {
     }
     let mut lab = Saved::of(&straight).load().unwrap();
     straight.events.clear();
-    lab.run(2.0);
-    straight.run(2.0);
+    for lab in [&mut lab, &mut straight] {
+        let sheet = lab.read().cloth_named("sheet").unwrap();
+        lab.run(0.2);
+        lab.stretch().cloth_mut(sheet).unwrap().move_pin(0, at(18.0, 1.0)).unwrap();
+        lab.run(1.8);
+    }
     assert!(lab.count(EventKind::Tear) > 0);
     assert_eq!(lab.events, straight.events);
     assert!(lab.bits() == straight.bits());

@@ -7,16 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rmpv::Value;
 
 use super::super::lab::*;
-use super::{Saved, small_game};
-
-const HEADER: usize = 24;
+use super::{HEADER, Saved, document, small_game};
 
 /// Picks one of so many.
 type Pick<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 /// Changes one place in a sealed document, or in one that is sealed inside it. Adds the way there to `path`.
 fn mutate_sealed(bytes: &mut Vec<u8>, pick: Pick<'_>, path: &mut String) {
-    let mut document = rmpv::decode::read_value(&mut &bytes[HEADER..]).unwrap();
+    let mut document = document(bytes);
     mutate(&mut document, pick, path);
     let mut body = Vec::new();
     rmpv::encode::write_value(&mut body, &document).unwrap();
