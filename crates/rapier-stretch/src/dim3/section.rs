@@ -28,7 +28,7 @@ impl Section {
     pub fn outline(self) -> impl Iterator<Item = (Vector, f32)> {
         (0..=self.sides).map(move |corner| {
             let share = corner as f32 / self.sides as f32;
-            let (sine, cosine) = (TAU * share.fract()).sin_cos();
+            let (sine, cosine) = libm::sincosf(TAU * share.fract());
             (Vector::new(0.0, cosine, sine), share)
         })
     }
@@ -36,7 +36,7 @@ impl Section {
 
 /// The turn about the x axis that takes the y axis towards `side`.
 pub fn roll_towards(side: Vector) -> Rotation {
-    Rotation::from_rotation_x(side.z.atan2(side.y))
+    Rotation::from_rotation_x(libm::atan2f(side.z, side.y))
 }
 
 impl RopeMesh {

@@ -143,7 +143,8 @@ impl Cloth {
             h_squared = h_squared.min(0.05 * mass / stiffness);
         }
         if self.settings.self_collision {
-            h_squared = h_squared.min(self.swarm.folding_substep().powi(2));
+            let h = self.swarm.folding_substep();
+            h_squared = h_squared.min(h * h);
         }
         let longest = h_squared.sqrt().clamp(SUBSTEP_RANGE.0, SUBSTEP_RANGE.1);
         clock::substeps(around.dt, longest.min(self.swarm.longest_substep()), MAX_SUBSTEPS)

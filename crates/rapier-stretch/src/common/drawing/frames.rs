@@ -104,7 +104,7 @@ fn turn_to(frame: Rotation, direction: Vector) -> AngVector {
         // Straight back, every axis is as short; one of the frame's own stays the same over time.
         (..1e-4, ..0.0) => axes::turning_axis(frame, ANG_DIM - 1) * PI,
         (..1e-4, _) => axis,
-        (sine, cosine) => axis * (sine.atan2(cosine) / sine),
+        (sine, cosine) => axis * (libm::atan2f(sine, cosine) / sine),
     }
 }
 

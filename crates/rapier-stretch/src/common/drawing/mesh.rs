@@ -118,7 +118,7 @@ impl RopeMesh {
         // The normal leans towards the thinner side.
         let run = stations[from].point.distance(stations[to].point);
         let (lean, out) = (self.radii[from] - self.radii[to], run.max(f32::MIN_POSITIVE));
-        let normal = [lean, out].map(|part| part / lean.hypot(out));
+        let normal = [lean, out].map(|part| part / libm::hypotf(lean, out));
         Ring { station: stations[index], radius: self.radii[index], shift: [0.0; 2], normal }
     }
 
@@ -161,7 +161,7 @@ fn cap(caps: RopeCaps, rim: Ring, side: f32) -> impl DoubleEndedIterator<Item = 
             return Ring { radius, shift, normal: [side, 0.0], ..rim };
         }
         let angle = FRAC_PI_2 * index as f32 / count as f32;
-        let (sine, cosine) = angle.sin_cos();
+        let (sine, cosine) = libm::sincosf(angle);
         let shift = [sine, angle].map(|part| side * rim.radius * part);
         Ring { radius: radius * cosine, shift, normal: [side * sine, cosine], ..rim }
     })

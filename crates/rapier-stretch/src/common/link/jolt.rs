@@ -65,7 +65,7 @@ impl Link {
         let Settings { stiffness, damping, .. } = self.settings;
         let (mass, speed) = (1.0 / self.spring.span.mobility(), outset.speed.max(0.0));
         let weight = mass * self.spring.ambient_pull().max(0.0);
-        (weight + weight.hypot(speed * (stiffness * mass).sqrt())).max(damping * speed)
+        (weight + libm::hypotf(weight, speed * (stiffness * mass).sqrt())).max(damping * speed)
     }
 
     /// Where it breaks, if it broke within the latest step although it is whole at the end of it.
@@ -91,7 +91,8 @@ impl Link {
                 .then(|| if self.spring.is_lone(world) { speed } else { lost })?
         } else {
             // A slower link has turned the ends round, and they still have the energy.
-            let stored = omega_squared * (end.max(0.0).powi(2) - start.max(0.0).powi(2));
+            let [before, after] = [start, end].map(|extension| extension.max(0.0));
+            let stored = omega_squared * (after * after - before * before);
             let kept = (span.rate() * span.rate() + stored).max(0.0).sqrt();
             (span.rate() < 0.0 && start.max(end) > 0.0).then_some(speed.min(kept))?
         };

@@ -17,7 +17,8 @@ pub(super) struct Air {
 
 impl Chain {
     pub fn feel_air(&mut self, atmosphere: &Atmosphere, length_unit: f32) {
-        let density = f64::from(atmosphere.density) / f64::from(length_unit).powi(3);
+        let metre = f64::from(length_unit);
+        let density = f64::from(atmosphere.density) / (metre * metre * metre);
         let exposure = 0.5 * density * self.material.windage / self.material.density;
         if exposure == 0.0 {
             self.nodes.iter_mut().for_each(|node| node.air = Air::default());

@@ -38,7 +38,8 @@ impl Strand {
 
         let material = chain.material;
         let rigidity = material.rigidity * (1.0 + material.lag / bdf.beta);
-        let squeeze = (SQUEEZE * material.bending / chain.detail.spacing.powi(2)).min(rigidity);
+        let spacing = chain.detail.spacing;
+        let squeeze = (SQUEEZE * material.bending / (spacing * spacing)).min(rigidity);
         let memory = material.lag / (bdf.beta + material.lag);
         self.segments.clear();
         self.segments.extend(chain.segments.iter().enumerate().map(|(i, segment)| {

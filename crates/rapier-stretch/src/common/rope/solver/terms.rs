@@ -75,7 +75,8 @@ impl Crush {
         // A rope that lands squarely on its end would have no side to buckle to.
         let side = if segment.is_multiple_of(2) { 1e-3 } else { -1e-3 };
         let landing = chain.nodes.iter().skip(segment.saturating_sub(1)).take(4).any(|node| {
-            node.touch.is_some_and(|touch| touch.normal.dot(&span).powi(2) > 0.99 * squared)
+            let along = node.touch.map_or(0.0, |touch| touch.normal.dot(&span));
+            along * along > 0.99 * squared
         });
         let lean = Point::repeat(if landing { side } else { 0.0 });
         let direction = (span.normalize() + lean).normalize();
