@@ -17,10 +17,12 @@ impl StateHasher {
         self.state = mixed ^ (mixed >> 32);
     }
 
-    /// Adds numbers by their bits. All NaNs count as one, since their bits differ between processors.
+    /// Adds numbers by their bits. All NaNs count as one, and so do both zeros: processors differ in the
+    /// NaN that they make, and in which zero `min` and `max` pick.
     pub fn floats(&mut self, values: impl IntoIterator<Item = f32>) {
         for value in values {
-            self.integer(if value.is_nan() { u64::MAX } else { value.to_bits().into() });
+            // −0 + 0 is +0, and every other number stays as it is.
+            self.integer(if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits().into() });
         }
     }
 

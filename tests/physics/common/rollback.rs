@@ -170,5 +170,5 @@ fn the_hash_of_known_numbers_is_pinned() {
     let mut hasher = StateHasher::default();
     hasher.integer(7);
     hasher.floats([1.5, -0.0, f32::NAN, -f32::NAN]);
-    assert_eq!(hasher.finish(), 0x3a30_b9a5_1846_b03f);
+    assert_eq!(hasher.finish(), 0xe502_43ae_918c_aafc);
 }
