@@ -213,6 +213,9 @@ impl Link {
         if let Err(Detached) = self.spring.install(self.label.user_data, ground, world) {
             return self.end(self.event(EventKind::Detach), world, emit);
         }
+        if !self.length().is_finite() {
+            return self.end(self.event(EventKind::Fault), world, emit);
+        }
         // The game may have moved an end, so there can be flow to catch up on.
         self.flow(&mut emit);
         self.spring.law = Some(self.law(0.5 * world.dt()));
