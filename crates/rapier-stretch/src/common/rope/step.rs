@@ -97,8 +97,10 @@ impl Rope {
         }
 
         let _span = tracing::debug_span!("stretch.contacts").entered();
-        let reach = 2.0 * self.sheath.radius
-            + (0.5 * self.chain.detail.spacing + 3.0 * fastest.sqrt() * dt) as f32;
+        // A rope that is about to overflow would reach every body, and spoil the step of all that is on them.
+        let speed = if fastest <= f32::MAX.into() { fastest.sqrt() } else { 0.0 };
+        let reach =
+            2.0 * self.sheath.radius + (0.5 * self.chain.detail.spacing + 3.0 * speed * dt) as f32;
         let contacts = &mut self.contacts;
         contacts.tally.clear();
         contacts.clear = false;
