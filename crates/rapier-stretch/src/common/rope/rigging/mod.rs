@@ -135,7 +135,7 @@ impl Rigging {
             let name = self.group.ropes.first().and_then(|&rope| objects.ropes[rope].name());
             let _span = tracing::debug_span!("stretch.rope", name).entered();
             self.step_group(objects, &weather.during(step), filter, phase, emit);
-            let restless = self.finish_group(objects.ropes, &mut step.world, emit);
+            let restless = self.finish_group(objects, &mut step.world, emit);
             self.try_to_sleep(objects, restless, &weather.during(step));
         }
         self.bonds.report(objects, |object| self.sorter.has_stepped(object));
@@ -220,11 +220,12 @@ impl Rigging {
     /// Returns whether a rope is still creeping or running.
     fn finish_group(
         &mut self,
-        ropes: &mut Ropes,
+        Objects { ropes, cloths, shells, .. }: &mut Objects<'_>,
         world: &mut RapierSets<'_>,
         emit: &mut impl Emit,
     ) -> bool {
-        let (mut sound, mut restless) = (true, false);
+        let still_stepped = self.group.deformables(cloths, shells).count();
+        let (mut sound, mut restless) = (still_stepped == self.group.swarms.len(), false);
         for &handle in &self.group.ropes {
             sound &= ropes[handle].end_step(handle, emit);
             restless |= ropes[handle].is_restless(world.dt());
