@@ -16,11 +16,13 @@ impl HingeChainBuilder {
         let world = &mut world.into();
         world.check()?;
         let points = self.checked_points(world.bodies)?;
-        let segments = self.insert_segments(&points, world);
+        // Rapier enables the joints of each new body in turn. Were the ground last, it would enable the
+        // hinge of a segment that the game disables before the next step, and then panic on it.
         let ground = self.holds.contains(&Hold::World).then(|| {
             let body = RigidBodyBuilder::fixed().translation(points[0]);
             world.bodies.insert(body.user_data(self.user_data))
         });
+        let segments = self.insert_segments(&points, world);
         let [a, b] = self.holds.map(|hold| match hold {
             Hold::Free => None,
             Hold::World => ground,
