@@ -14,6 +14,7 @@ macro_rules! vary {
         builder
     }};
 }
+pub(super) use vary;
 
 /// The setters that ropes, cloth and soft bodies share.
 macro_rules! vary_surface {
@@ -45,6 +46,10 @@ macro_rules! vary_strength {
 }
 
 impl Play {
+    pub(super) fn groups(&mut self) -> InteractionGroups {
+        self.dice.of(&[InteractionGroups::all(), InteractionGroups::none()])
+    }
+
     /// One of a few, so that some are taken.
     pub(super) fn name(&mut self) -> String {
         self.dice.below(12).to_string()

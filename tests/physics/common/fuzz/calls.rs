@@ -3,7 +3,7 @@
 use super::super::lab::*;
 use super::{Move, Outcome, Play};
 
-const ENDS: [RopeEnd; 2] = [RopeEnd::From, RopeEnd::To];
+pub const ENDS: [RopeEnd; 2] = [RopeEnd::From, RopeEnd::To];
 
 pub const ADD: &[Move] = &[
     ("add a link", |play| {

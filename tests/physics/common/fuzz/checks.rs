@@ -13,16 +13,20 @@ pub fn all_is_sound(lab: &Lab) {
         );
         assert!(rope.grips().all(|grip| stretch.grip(grip).is_ok()), "a grip is lost");
     }
-    for (_, cloth) in stretch.cloths() {
-        swarm_is_whole(cloth.positions(), cloth.masses(), cloth.is_faulted());
-        faces_are_valid(cloth.triangles(), cloth.positions().len());
-        faces_are_valid(&cloth.edges().collect::<Vec<_>>(), cloth.positions().len());
-        assert!(cloth.pins().all(|pin| pin < cloth.positions().len()), "a pin is on no particle");
-    }
-    for (_, shell) in stretch.soft_shells() {
-        swarm_is_whole(shell.positions(), shell.masses(), shell.is_faulted());
-        faces_are_valid(shell.faces(), shell.positions().len());
-    }
+    stretch.cloths().for_each(|(_, cloth)| cloth_is_whole(cloth));
+    stretch.soft_shells().for_each(|(_, shell)| shell_is_whole(shell));
+}
+
+pub fn cloth_is_whole(cloth: &Cloth) {
+    swarm_is_whole(cloth.positions(), cloth.masses(), cloth.is_faulted());
+    faces_are_valid(cloth.triangles(), cloth.positions().len());
+    faces_are_valid(&cloth.edges().collect::<Vec<_>>(), cloth.positions().len());
+    assert!(cloth.pins().all(|pin| pin < cloth.positions().len()), "a pin is on no particle");
+}
+
+pub fn shell_is_whole(shell: &SoftShell) {
+    swarm_is_whole(shell.positions(), shell.masses(), shell.is_faulted());
+    faces_are_valid(shell.faces(), shell.positions().len());
 }
 
 fn rapier_is_finite(world: &PhysicsWorld) {

@@ -60,10 +60,13 @@ impl Play {
         self.dice.pick(&all)
     }
 
-    fn steps(&mut self, count: usize) -> Outcome {
+    pub(super) fn steps(&mut self, count: usize) -> Outcome {
         let (ropes, swarms) = (checks::mass_of_ropes(&self.lab), checks::mass_of_swarms(&self.lab));
         for _ in 0..count {
             self.lab.step();
+            if self.has_overflowed() {
+                return None;
+            }
             checks::all_is_sound(&self.lab);
         }
         checks::mass_is_kept(swarms, checks::mass_of_swarms(&self.lab));
@@ -74,7 +77,7 @@ impl Play {
     }
 }
 
-fn solid(dice: &mut Dice) -> ColliderBuilder {
+pub fn solid(dice: &mut Dice) -> ColliderBuilder {
     match dice.below(5) {
         0 => dice.of(&own_solids()),
         1 => ColliderBuilder::capsule_y(0.2, 0.05),
@@ -98,6 +101,10 @@ pub fn add_body(Play { lab, dice, bodies, .. }: &mut Play) -> Outcome {
 fn change_body(play: &mut Play) -> Outcome {
     let (body, change) = (play.body(), play.dice.below(8));
     play.note((body, change));
+    // Rapier leaves it to the multibody to place, move and enable its links.
+    if change < 3 && play.lab.world().multibody_joints.rigid_body_link(body).is_some() {
+        return None;
+    }
     if change == 0 {
         remove_own_joints(&mut play.lab, body);
     }
@@ -144,7 +151,8 @@ fn join_bodies(play: &mut Play) -> Outcome {
     None
 }
 
-/// Rapier can panic on a joint with a disabled body. The library sees to its own joints, and the game to the rest.
+/// Rapier can panic on an enabled joint with a disabled body. The library sees to its own joints, and the
+/// game to the rest.
 fn remove_own_joints(lab: &mut Lab, body: RigidBodyHandle) {
     let joints = lab.host.world().impulse_joints.attached_joints(body);
     let own = joints.filter(|(.., joint)| !lab.read().owns_joint(&joint.data));
