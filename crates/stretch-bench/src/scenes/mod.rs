@@ -4,6 +4,7 @@ pub mod cloth;
 mod idle;
 mod jellies;
 mod lines;
+mod rollback;
 mod scaling;
 mod sheet;
 mod threads;
@@ -29,6 +30,7 @@ pub const ALL: &[Benchmark] = &[
     ("threads-large", threads::large_cloth),
     ("asleep", idle::asleep),
     ("disabled", idle::disabled),
+    ("rollback", rollback::race),
     ("scaling-particles", scaling::particles),
     ("scaling-jellies", scaling::jellies),
     ("scaling-ropes", scaling::ropes),
