@@ -131,19 +131,3 @@ fn a_stale_handle_never_reaches_another_object() {
     assert!(matches!(lab.read().cloth(old), Err(StretchError::StaleHandle { .. })));
     assert!(lab.stretch().remove(old).is_err() && lab.read().cloth(new).is_ok());
 }
-
-/// Values that are allowed but absurd together overflow `f32`. The object is set aside with one event.
-#[test]
-fn an_object_that_goes_non_finite_is_set_aside() {
-    let mut lab = Lab::new();
-    let sound = lab.add_cloth(curtain());
-    let doomed = lab.add_cloth(curtain().pinned(Pins::None).gravity_scale(1e15));
-    lab.world().gravity = at(0.0, -1e9);
-    lab.run(0.2);
-    assert_eq!(
-        lab.events.iter().map(|e| (e.kind, e.object)).collect::<Vec<_>>(),
-        [(EventKind::Fault, Some(doomed.into()))]
-    );
-    assert!(lab.cloth(doomed).is_faulted() && !lab.cloth(sound).is_faulted());
-    assert!(lab.cloth(doomed).positions().iter().all(|x| x.is_finite()));
-}

@@ -1,5 +1,7 @@
 //! What is too large is refused before it is allocated.
 
+use stretch_script::Scene;
+
 use super::lab::*;
 
 /// Asserts that `add` is refused for `field`, having allocated no more than the error's text.
@@ -51,4 +53,24 @@ fn too_many_substeps_are_refused() {
     let ball = SoftShellBuilder::ball(Vector::ZERO, 1.0);
     refused("substeps", |it| it.add_soft_shell(ball.substeps(1025)));
     refused("max_rapier_substeps", |it| it.set_max_rapier_substeps(1025));
+}
+
+/// The error of a scene file, and the bytes that it took to find.
+fn refusal_of(text: &str) -> (String, u64) {
+    let (text, mut error) = (format!("dim = {DIM}\n{text}"), None);
+    let run = || error = Scene::parse(&text).and_then(|scene| scene.run()).err();
+    let used = allocation_counter::measure(run).bytes_total;
+    (error.expect("it was accepted").to_string(), used)
+}
+
+#[test]
+fn too_large_a_scene_is_refused_within_a_megabyte() {
+    let cloth = "[[cloth]]\nname = 'sky'\nnu = 100_000\nnv = 100_000\nspacing = 0.1";
+    for (text, expected) in [
+        (format!("duration = 1\n{cloth}"), "`nu` is 100000"),
+        ("dt = 0.01\nduration = 1_000_001".into(), "`duration` is 1000001"),
+    ] {
+        let (error, bytes) = refusal_of(&text);
+        assert!(error.contains(expected) && bytes < 1 << 20, "{error}, in {bytes} bytes");
+    }
 }

@@ -3,6 +3,7 @@ mod common;
 
 use rapier_stretch::dim2 as stretch;
 use rapier2d::prelude::*;
+use stretch_determinism::dim2 as chaos;
 
 /// A point in the plane that both dimensions share.
 pub fn at(x: f32, y: f32) -> Vector {

@@ -9,6 +9,7 @@ mod tubes;
 
 use rapier_stretch::dim3 as stretch;
 use rapier3d::prelude::*;
+use stretch_determinism::dim3 as chaos;
 
 /// A point in the plane that both dimensions share.
 pub fn at(x: f32, y: f32) -> Vector {
