@@ -42,6 +42,7 @@ const RARE: &[Move] = &[
 
 /// A world, and every handle that it has given out, stale or not.
 struct Play {
+    seed: u32,
     lab: Lab,
     dice: Dice,
     bodies: Vec<RigidBodyHandle>,
@@ -68,6 +69,7 @@ impl Play {
         lab.host.register(Gravity::new(planet).unwrap()).unwrap();
         let mut play = Self {
             bodies: vec![lab.ball(at(0.0, 1.0), 1.0)],
+            seed,
             lab,
             dice: Dice::new(seed),
             links: Vec::new(),
@@ -111,7 +113,7 @@ impl Play {
                 checks::nothing_changed_since(&before, &mut self.lab, name);
             }
             if self.has_overflowed() {
-                eprintln!("a multibody overflowed inside Rapier in move {turn}");
+                eprintln!("seed {} ends at move {turn}: a multibody overflowed", self.seed);
                 break;
             }
             checks::all_is_sound(&self.lab);

@@ -1,7 +1,8 @@
 //! Tells a number that the library spoiled from one that overflowed inside Rapier.
 //!
-//! Rapier caps the speed of an ordinary body but not of a multibody, which a rough game can blow up with
-//! no help from the library. A seed ends there, provided that all that Rapier was given was a number.
+//! Rapier caps the speed of an ordinary body but not of a multibody. One that is flung at hundreds of m/s, by
+//! the game or by a rope, gains speed in each step until it overflows. A seed ends there, provided that all
+//! that Rapier was given was a number.
 
 use super::super::lab::*;
 
