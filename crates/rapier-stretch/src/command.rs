@@ -35,6 +35,18 @@ pub enum Command<V> {
         /// The budget.
         particles: usize,
     },
+    /// `stretch.set_air_density`: sets the density of the air.
+    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_air_density"))]
+    SetAirDensity {
+        /// In kg/m³.
+        air_density: f32,
+    },
+    /// `stretch.set_max_rapier_substeps`: limits the substeps that stiff links may ask of Rapier.
+    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_max_rapier_substeps"))]
+    SetMaxRapierSubsteps {
+        /// Up to 1,024.
+        substeps: usize,
+    },
     /// `cloth.set_effort`: scales the substeps of one cloth.
     #[cfg_attr(feature = "serde", serde(rename = "cloth.set_effort"))]
     ClothSetEffort {
@@ -71,6 +83,38 @@ pub enum Command<V> {
         /// The corners of a triangle in 3D, or the ends of a segment in 2D, in world space, in m.
         blade: Vec<V>,
     },
+    /// `cloth.apply_impulse`: gives one particle an impulse.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.apply_impulse"))]
+    ClothApplyImpulse {
+        /// The cloth's name.
+        cloth: String,
+        /// The particle.
+        index: usize,
+        /// In N·s.
+        impulse: V,
+    },
+    /// `cloth.set_pose_limits`: keeps each particle near its point of a pose.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.set_pose_limits"))]
+    ClothSetPoseLimits {
+        /// The cloth's name.
+        cloth: String,
+        /// A point for each particle as built, in world space, in m.
+        pose: Vec<V>,
+        /// How far each may stray, in m. An infinite distance leaves it free.
+        distances: Vec<f32>,
+    },
+    /// `cloth.clear_pose_limits`: takes the pose limits away.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.clear_pose_limits"))]
+    ClothClearPoseLimits {
+        /// The cloth's name.
+        cloth: String,
+    },
+    /// `cloth.remove`: removes a cloth.
+    #[cfg_attr(feature = "serde", serde(rename = "cloth.remove"))]
+    ClothRemove {
+        /// The cloth's name.
+        cloth: String,
+    },
     /// `link.set`: changes one setting of a link.
     #[cfg_attr(feature = "serde", serde(rename = "link.set"))]
     LinkSet {
@@ -80,6 +124,28 @@ pub enum Command<V> {
         setting: LinkSetting,
         /// Its new value, in the setting's unit.
         value: f32,
+    },
+    /// `link.clear`: takes a limit off a link, which then no longer yields or breaks by it.
+    #[cfg_attr(feature = "serde", serde(rename = "link.clear"))]
+    LinkClear {
+        /// The link's name.
+        link: String,
+        /// The yield strain, the break strain or the break force.
+        setting: LinkSetting,
+    },
+    /// `link.set_tension_only`: makes a link a cord, or a spring that also pushes.
+    #[cfg_attr(feature = "serde", serde(rename = "link.set_tension_only"))]
+    LinkSetTensionOnly {
+        /// The link's name.
+        link: String,
+        /// Whether it goes slack rather than push.
+        tension_only: bool,
+    },
+    /// `link.remove`: removes a link, with no event.
+    #[cfg_attr(feature = "serde", serde(rename = "link.remove"))]
+    LinkRemove {
+        /// The link's name.
+        link: String,
     },
     /// `rope.cut`: cuts a rope in two. The name stays with the piece at `from`.
     #[cfg_attr(feature = "serde", serde(rename = "rope.cut"))]
@@ -199,6 +265,30 @@ pub enum Command<V> {
         /// The volume to keep, as a share of the volume at the start.
         pressure: f32,
     },
+    /// `soft_body.set_effort`: scales the substeps of one soft body.
+    #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_effort"))]
+    SoftBodySetEffort {
+        /// The soft body's name.
+        soft_body: String,
+        /// The factor, from 0.1 to 16.
+        effort: f32,
+    },
+    /// `soft_body.apply_impulse`: gives one particle an impulse.
+    #[cfg_attr(feature = "serde", serde(rename = "soft_body.apply_impulse"))]
+    SoftBodyApplyImpulse {
+        /// The soft body's name.
+        soft_body: String,
+        /// The particle.
+        index: usize,
+        /// In N·s.
+        impulse: V,
+    },
+    /// `soft_body.remove`: removes a soft body.
+    #[cfg_attr(feature = "serde", serde(rename = "soft_body.remove"))]
+    SoftBodyRemove {
+        /// The soft body's name.
+        soft_body: String,
+    },
     /// `wind.set_gusts`: gives the steady wind gusts.
     #[cfg_attr(feature = "serde", serde(rename = "wind.set_gusts"))]
     WindSetGusts {
@@ -260,30 +350,23 @@ impl<V> Command<V> {
         mut convert: impl FnMut(&'static str, V) -> Result<W, E>,
     ) -> Result<Command<W>, E> {
         use Command::*;
+        let mut convert_all = |field, vectors: Vec<V>| -> Result<Vec<W>, E> {
+            vectors.into_iter().map(|vector| convert(field, vector)).collect()
+        };
         Ok(match self {
-            Info {} => Info {},
-            SetQuality { quality } => SetQuality { quality },
-            SetEffort { effort } => SetEffort { effort },
-            SetParticleBudget { particles } => SetParticleBudget { particles },
-            ClothSetEffort { cloth, effort } => ClothSetEffort { cloth, effort },
-            ClothPin { cloth, index, pinned } => ClothPin { cloth, index, pinned },
-            ClothMove { cloth, index, position } => {
-                let position = convert("position", position)?;
-                ClothMove { cloth, index, position }
+            ClothCut { cloth, blade } => ClothCut { cloth, blade: convert_all("blade", blade)? },
+            ClothSetPoseLimits { cloth, pose, distances } => {
+                ClothSetPoseLimits { cloth, pose: convert_all("pose", pose)?, distances }
             }
-            LinkSet { link, setting, value } => LinkSet { link, setting, value },
-            RopeCut { rope, distance } => RopeCut { rope, distance },
-            RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
-                RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
+            ClothMove { cloth, index, position } => {
+                ClothMove { cloth, index, position: convert("position", position)? }
+            }
+            ClothApplyImpulse { cloth, index, impulse } => {
+                ClothApplyImpulse { cloth, index, impulse: convert("impulse", impulse)? }
             }
             RopeMoveEnd { rope, end, position } => {
                 RopeMoveEnd { rope, end, position: convert("position", position)? }
             }
-            RopeDetach { rope, end } => RopeDetach { rope, end },
-            RopeRemove { rope } => RopeRemove { rope },
-            GripHold { grip } => GripHold { grip },
-            GripClimb { grip, speed } => GripClimb { grip, speed },
-            GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
             GripSetForce { grip, force } => GripSetForce { grip, force: convert("force", force)? },
             GripSetVelocity { grip, velocity } => {
                 GripSetVelocity { grip, velocity: convert("velocity", velocity)? }
@@ -291,16 +374,42 @@ impl<V> Command<V> {
             GripStopAt { grip, position } => {
                 GripStopAt { grip, position: convert("position", position)? }
             }
+            SoftBodyApplyImpulse { soft_body, index, impulse } => {
+                SoftBodyApplyImpulse { soft_body, index, impulse: convert("impulse", impulse)? }
+            }
+            WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
+
+            // The rest have no vector.
+            Info {} => Info {},
+            SetQuality { quality } => SetQuality { quality },
+            SetEffort { effort } => SetEffort { effort },
+            SetParticleBudget { particles } => SetParticleBudget { particles },
+            SetAirDensity { air_density } => SetAirDensity { air_density },
+            SetMaxRapierSubsteps { substeps } => SetMaxRapierSubsteps { substeps },
+            ClothSetEffort { cloth, effort } => ClothSetEffort { cloth, effort },
+            ClothPin { cloth, index, pinned } => ClothPin { cloth, index, pinned },
+            ClothClearPoseLimits { cloth } => ClothClearPoseLimits { cloth },
+            ClothRemove { cloth } => ClothRemove { cloth },
+            LinkSet { link, setting, value } => LinkSet { link, setting, value },
+            LinkClear { link, setting } => LinkClear { link, setting },
+            LinkSetTensionOnly { link, tension_only } => LinkSetTensionOnly { link, tension_only },
+            LinkRemove { link } => LinkRemove { link },
+            RopeCut { rope, distance } => RopeCut { rope, distance },
+            RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
+                RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
+            }
+            RopeDetach { rope, end } => RopeDetach { rope, end },
+            RopeRemove { rope } => RopeRemove { rope },
+            GripHold { grip } => GripHold { grip },
+            GripClimb { grip, speed } => GripClimb { grip, speed },
+            GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
             GripRelease { grip } => GripRelease { grip },
             SoftBodySetPressure { soft_body, pressure } => {
                 SoftBodySetPressure { soft_body, pressure }
             }
-            ClothCut { cloth, blade } => {
-                let blade = blade.into_iter().map(|corner| convert("blade", corner));
-                ClothCut { cloth, blade: blade.collect::<Result<_, E>>()? }
-            }
+            SoftBodySetEffort { soft_body, effort } => SoftBodySetEffort { soft_body, effort },
+            SoftBodyRemove { soft_body } => SoftBodyRemove { soft_body },
             WindSetGusts { strength, period, seed } => WindSetGusts { strength, period, seed },
-            WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
         })
     }
 }

@@ -1,101 +1,131 @@
 //! Carrying out commands.
 
 use super::super::rapier::{DIM, Vector};
-use super::super::{GripMut, Rope, StretchCommand, Wind};
+use super::super::{Cloth, GripMut, Link, Rope, SoftShell, StretchCommand, Wind};
 use super::{Stretch, StretchMut};
 use crate::error::{Result, StretchError};
-use crate::{ClothInfo, Command, GripMode, Info, Reply, SoftShellInfo, TensionInfo, Winch};
+use crate::{
+    ClothInfo, Command, GripMode, Info, LinkSetting, Reply, SoftShellInfo, TensionInfo, Winch,
+};
 
 impl StretchMut<'_> {
     /// Carries out a command.
     pub fn execute(&mut self, command: &StretchCommand) -> Result<Reply> {
+        use Command::*;
         match *command {
-            Command::Info {} => return Ok(Reply::Info(self.info())),
-            Command::SetQuality { quality } => self.set_quality(quality),
-            Command::SetEffort { effort } => self.set_effort(effort)?,
-            Command::SetParticleBudget { particles } => self.set_particle_budget(particles),
-            Command::ClothSetEffort { ref cloth, effort } => {
-                let cloth = self.cloth_named(cloth)?;
-                self.cloth_mut(cloth)?.set_effort(effort)?;
+            Info {} => return Ok(Reply::Info(self.info())),
+            SetQuality { quality } => self.set_quality(quality),
+            SetEffort { effort } => self.set_effort(effort)?,
+            SetParticleBudget { particles } => self.set_particle_budget(particles),
+            SetAirDensity { air_density } => self.set_air_density(air_density)?,
+            SetMaxRapierSubsteps { substeps } => self.set_max_rapier_substeps(substeps)?,
+
+            ClothSetEffort { ref cloth, effort } => self.cloth_called(cloth)?.set_effort(effort)?,
+            ClothPin { ref cloth, index, pinned: true } => self.cloth_called(cloth)?.pin(index)?,
+            ClothPin { ref cloth, index, .. } => self.cloth_called(cloth)?.release(index)?,
+            ClothMove { ref cloth, index, position } => {
+                self.cloth_called(cloth)?.move_pin(index, position)?
             }
-            Command::ClothPin { ref cloth, index, pinned } => {
-                let cloth = self.cloth_named(cloth)?;
-                let cloth = self.cloth_mut(cloth)?;
-                if pinned { cloth.pin(index)? } else { cloth.release(index)? }
+            ClothCut { ref cloth, ref blade } => {
+                self.cloth_called(cloth)?.cut(corners_of(blade)?)?;
             }
-            Command::ClothMove { ref cloth, index, position } => {
-                let cloth = self.cloth_named(cloth)?;
-                self.cloth_mut(cloth)?.move_pin(index, position)?;
+            ClothApplyImpulse { ref cloth, index, impulse } => {
+                self.cloth_called(cloth)?.apply_impulse(index, impulse)?
             }
-            Command::ClothCut { ref cloth, ref blade } => {
-                let count = format_args!("{} points", blade.len());
-                let wrong = |_| StretchError::invalid("blade", count, format!("{DIM} points"));
-                let blade: [Vector; DIM] = blade[..].try_into().map_err(wrong)?;
-                let cloth = self.cloth_named(cloth)?;
-                self.cloth_mut(cloth)?.cut(blade)?;
+            ClothSetPoseLimits { ref cloth, ref pose, ref distances } => {
+                self.cloth_called(cloth)?.set_pose_limits(pose, distances)?
             }
-            Command::LinkSet { ref link, setting, value } => {
-                let link = self.link_named(link)?;
-                self.link_mut(link)?.set(setting, value)?;
+            ClothClearPoseLimits { ref cloth } => self.cloth_called(cloth)?.clear_pose_limits(),
+            ClothRemove { ref cloth } => self.remove(self.cloth_named(cloth)?)?,
+
+            LinkSet { ref link, setting, value } => self.link_called(link)?.set(setting, value)?,
+            LinkClear { ref link, setting } => clear(self.link_called(link)?, setting)?,
+            LinkSetTensionOnly { ref link, tension_only } => {
+                self.link_called(link)?.set_tension_only(tension_only)
             }
-            Command::RopeCut { ref rope, distance } => {
+            LinkRemove { ref link } => self.remove(self.link_named(link)?)?,
+
+            RopeCut { ref rope, distance } => {
                 self.cut_rope(self.rope_named(rope)?, distance)?;
             }
-            Command::RopeReel {
-                ref rope,
-                end,
-                speed,
-                max_force,
-                min_length,
-                max_length,
-                ratchet,
-            } => {
+            RopeReel { ref rope, end, speed, max_force, min_length, max_length, ratchet } => {
                 let winch = Winch { speed, max_force, min_length, max_length, ratchet };
-                self.rope_called(rope)?.set_winch(end, winch)?;
+                self.rope_called(rope)?.set_winch(end, winch)?
             }
-            Command::RopeMoveEnd { ref rope, end, position } => {
+            RopeMoveEnd { ref rope, end, position } => {
                 self.rope_called(rope)?.move_end(end, position)?
             }
-            Command::RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end),
-            Command::RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
-            Command::GripHold { ref grip } => self.grip_called(grip)?.set_mode(GripMode::Hold)?,
-            Command::GripClimb { ref grip, speed } => {
+            RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end),
+            RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
+
+            GripHold { ref grip } => self.grip_called(grip)?.set_mode(GripMode::Hold)?,
+            GripClimb { ref grip, speed } => {
                 self.grip_called(grip)?.set_mode(GripMode::Climb { speed })?
             }
-            Command::GripSlide { ref grip, friction, brake } => {
-                self.grip_called(grip)?.set_mode(GripMode::Slide { friction, brake })?;
+            GripSlide { ref grip, friction, brake } => {
+                self.grip_called(grip)?.set_mode(GripMode::Slide { friction, brake })?
             }
-            Command::GripSetForce { ref grip, force } => {
-                self.grip_called(grip)?.set_force(force)?
-            }
-            Command::GripSetVelocity { ref grip, velocity } => {
+            GripSetForce { ref grip, force } => self.grip_called(grip)?.set_force(force)?,
+            GripSetVelocity { ref grip, velocity } => {
                 self.grip_called(grip)?.set_velocity(velocity)?
             }
-            Command::GripStopAt { ref grip, position } => {
-                self.grip_called(grip)?.stop_at(position)?
+            GripStopAt { ref grip, position } => self.grip_called(grip)?.stop_at(position)?,
+            GripRelease { ref grip } => self.remove(self.grip_named(grip)?)?,
+
+            SoftBodySetPressure { ref soft_body, pressure } => {
+                self.shell_called(soft_body)?.set_pressure(pressure)?
             }
-            Command::GripRelease { ref grip } => self.remove(self.grip_named(grip)?)?,
-            Command::SoftBodySetPressure { ref soft_body, pressure } => {
-                let shell = self.soft_shell_named(soft_body)?;
-                self.soft_shell_mut(shell)?.set_pressure(pressure)?;
+            SoftBodySetEffort { ref soft_body, effort } => {
+                self.shell_called(soft_body)?.set_effort(effort)?
             }
-            Command::WindSetGusts { strength, period, seed } => {
+            SoftBodyApplyImpulse { ref soft_body, index, impulse } => {
+                self.shell_called(soft_body)?.apply_impulse(index, impulse)?
+            }
+            SoftBodyRemove { ref soft_body } => self.remove(self.soft_shell_named(soft_body)?)?,
+
+            WindSetGusts { strength, period, seed } => {
                 let wind = Wind::steady(self.wind()).gusts(strength, period, seed);
-                self.set_wind(wind)?;
+                self.set_wind(wind)?
             }
-            Command::WindSet { velocity } => self.set_wind(velocity)?,
+            WindSet { velocity } => self.set_wind(velocity)?,
         }
         Ok(Reply::Done)
     }
+}
+
+impl Stretch {
+    fn link_called(&mut self, name: &str) -> Result<&mut Link> {
+        self.link_mut(self.link_named(name)?)
+    }
 
     fn rope_called(&mut self, name: &str) -> Result<&mut Rope> {
-        let rope = self.rope_named(name)?;
-        self.rope_mut(rope)
+        self.rope_mut(self.rope_named(name)?)
     }
 
     fn grip_called(&mut self, name: &str) -> Result<GripMut<'_>> {
-        let grip = self.grip_named(name)?;
-        self.grip_mut(grip)
+        self.grip_mut(self.grip_named(name)?)
+    }
+
+    fn cloth_called(&mut self, name: &str) -> Result<&mut Cloth> {
+        self.cloth_mut(self.cloth_named(name)?)
+    }
+
+    fn shell_called(&mut self, name: &str) -> Result<&mut SoftShell> {
+        self.soft_shell_mut(self.soft_shell_named(name)?)
+    }
+}
+
+fn corners_of(blade: &[Vector]) -> Result<[Vector; DIM]> {
+    let count = format_args!("{} points", blade.len());
+    blade.try_into().map_err(|_| StretchError::invalid("blade", count, format!("{DIM} points")))
+}
+
+fn clear(link: &mut Link, setting: LinkSetting) -> Result<()> {
+    match setting {
+        LinkSetting::YieldStrain => link.set_yield_strain(None),
+        LinkSetting::BreakStrain => link.set_break_strain(None),
+        LinkSetting::BreakForce => link.set_break_force(None),
+        _ => Err(StretchError::invalid("setting", setting, "a limit for yielding or breaking")),
     }
 }
 
