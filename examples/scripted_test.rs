@@ -1,4 +1,5 @@
-//! Pinning a piece of physics with a scene. In a `#[test]`, this body works as it is.
+//! Pinning a piece of physics with a scene. In a `#[test]`, the body of `main` works as it is, and
+//! `stretch_script::assert_passes("tests/scenes")` plays a whole folder of files.
 
 use stretch_script::{Scene, SceneError};
 
@@ -39,8 +40,8 @@ during = [2, 2.2]
 "#;
 
 fn main() -> Result<(), SceneError> {
-    let report = Scene::parse(SCENE)?.run()?;
-    println!("{report}");
-    assert!(report.passed());
+    let scene = Scene::parse(SCENE)?;
+    scene.assert_passes();
+    println!("{}", scene.run()?);
     Ok(())
 }

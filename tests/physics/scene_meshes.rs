@@ -22,6 +22,7 @@ fn a_cloth_from_a_file_hangs_on_its_anchors() {
     let scene = r#"
         duration = 2
         body = [{ name = "hook", kind = "fixed", position = [0, 1, 0] }]
+        wind = [0.1, 0, 0]
         command = [{ at = 0, do = "wind.set_gusts", strength = 0.5, period = 1 }]
         expect = [{ value = "sheet.pin_force.y", near = -19.62, tolerance = 0.2 }]
         [[cloth]]

@@ -1,48 +1,68 @@
 //! Every scene file holds its expectations.
 
-use std::path::{Path, PathBuf};
-
-use stretch_script::Scene;
+use stretch_script::{Scene, assert_passes, find_scenes};
 use toml::Value;
 
-fn scenes_in(folder: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    assert!(!files.is_empty());
-    files
+#[test]
+fn test_scenes_pass() {
+    assert_passes("tests/scenes");
 }
 
-#[track_caller]
-fn assert_passes(scene: &Scene, path: &Path) {
-    let report = scene.run().unwrap();
-    assert!(scene.expectations() > 0 && report.passed(), "{}\n{report}", path.display());
+#[test]
+fn examples_pass() {
+    assert_passes("examples/scenes");
 }
 
-/// Drops the z of every vector. The test scenes all lie in the plane z = 0.
-fn flatten(value: &mut Value) {
-    match value {
-        Value::Table(table) => table.iter_mut().for_each(|(_, value)| flatten(value)),
-        Value::Array(items) if items.iter().all(|item| item.is_table() || item.is_array()) => {
-            items.iter_mut().for_each(flatten)
+/// Takes the value of `key` from 3D to 2D. The test scenes all lie in the plane z = 0, and turn about z.
+fn flatten(key: &str, value: &mut Value) {
+    match (key, &mut *value) {
+        ("distances", _) => {}
+        ("rotation" | "angular_velocity", Value::Array(axis)) => *value = axis[2].clone(),
+        ("value", Value::String(path)) => *path = path.trim_end_matches(".z").into(),
+        (_, Value::Table(table)) => table.iter_mut().for_each(|(key, value)| flatten(key, value)),
+        (_, Value::Array(items)) if items.iter().all(|item| item.is_table() || item.is_array()) => {
+            items.iter_mut().for_each(|item| flatten(key, item))
         }
-        Value::Array(numbers) => numbers.truncate(2),
+        (_, Value::Array(numbers)) => numbers.truncate(2),
         _ => {}
     }
 }
 
 #[test]
-fn test_scenes_and_examples_pass() {
-    for path in [scenes_in("tests/scenes"), scenes_in("examples/scenes")].concat() {
-        assert_passes(&Scene::load(&path).unwrap(), &path);
+fn test_scenes_pass_in_2d() {
+    for path in find_scenes("tests/scenes").unwrap() {
+        let mut scene: Value = toml::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        flatten("", &mut scene);
+        let text = format!("dim = 2\n{}", toml::to_string(&scene).unwrap());
+        let report = Scene::parse(&text).and_then(|scene| scene.run()).unwrap();
+        assert!(report.passed() && report.warnings.is_empty(), "{}\n{report}", path.display());
     }
 }
 
+/// A box of 0.2 × 0.4 × 0.6 m holds 48 litres, and fills alike on any number of lanes.
 #[test]
-fn test_scenes_pass_in_2d() {
-    for path in scenes_in("tests/scenes") {
-        let mut scene: Value = toml::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
-        flatten(&mut scene);
-        let text = format!("dim = 2\n{}", toml::to_string(&scene).unwrap());
-        assert_passes(&Scene::parse(&text).unwrap(), &path);
-    }
+fn the_lane_width_changes_no_result() {
+    let [one, four] = [1, 4].map(|lanes| {
+        let text = format!(
+            "duration = 0.2
+            lane_width = {lanes}
+            soft_body = [{{ name = 'box', half_extents = [0.1, 0.2, 0.3], pressure = 1.2 }}]
+            expect = [{{ value = 'box.volume', at = 0, near = 0.048, tolerance = 1e-6 }}]"
+        );
+        Scene::parse(&text).unwrap().run().unwrap()
+    });
+    assert_eq!([one.info.lanes, four.info.lanes], [1, 4]);
+    assert!(one.passed() && one.hash == four.hash, "{one}\n{four}");
+}
+
+/// The climber's stiff link needs more substeps than Rapier's four, and sags too far without them.
+#[test]
+fn rapier_s_substeps_can_be_limited() {
+    let climber = std::fs::read_to_string("tests/scenes/climber.toml").unwrap();
+    let command = "[[command]]\nat = 0\ndo = 'stretch.set_max_rapier_substeps'\nsubsteps = 0";
+    let [free, by_key, by_command] =
+        [climber.clone(), format!("max_rapier_substeps = 0\n{climber}"), climber + command]
+            .map(|text| Scene::parse(&text).unwrap().run().unwrap());
+    assert!(free.passed() && !by_key.passed(), "{by_key}");
+    assert_eq!(by_key.hash, by_command.hash);
 }

@@ -1,7 +1,7 @@
 //! What a bad scene turns into.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rapier_stretch::StretchError;
 
@@ -21,13 +21,21 @@ pub struct SceneError {
 
 impl Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.path, self.line) {
-            (Some(path), Some(line)) => write!(f, "{}:{line}: ", path.display())?,
-            (Some(path), None) => write!(f, "{}: ", path.display())?,
-            (None, Some(line)) => write!(f, "line {line}: ")?,
-            (None, None) => {}
+        write!(f, "{}{}", Place(self.path.as_deref(), self.line), self.message)
+    }
+}
+
+/// A file and a line, as the start of a message.
+pub(crate) struct Place<'a>(pub Option<&'a Path>, pub Option<usize>);
+
+impl Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(Some(path), Some(line)) => write!(f, "{}:{line}: ", path.display()),
+            Self(Some(path), None) => write!(f, "{}: ", path.display()),
+            Self(None, Some(line)) => write!(f, "line {line}: "),
+            Self(None, None) => Ok(()),
         }
-        f.write_str(&self.message)
     }
 }
 

@@ -18,8 +18,7 @@
 //!     tolerance = 0.01
 //!     "#,
 //! )?;
-//! let report = scene.run()?;
-//! assert!(report.passed(), "{report}");
+//! scene.assert_passes();
 //! # Ok::<(), stretch_script::SceneError>(())
 //! ```
 
@@ -32,10 +31,12 @@ mod run;
 mod scene;
 mod sim;
 mod suggest;
+mod testing;
 
 pub use error::SceneError;
 pub use format::json_schema;
 pub use replay::Replay;
-pub use report::{Report, TimedEvent, TimedInfo, Verdict};
+pub use report::{Report, TimedEvent, TimedInfo, Verdict, Warning};
 pub use run::Run;
 pub use scene::Scene;
+pub use testing::{assert_passes, find_scenes};

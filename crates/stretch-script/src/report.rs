@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use rapier_stretch::Info;
 use serde::Serialize;
 
+use crate::error::Place;
+
 /// The outcome of running a scene.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -20,6 +22,8 @@ pub struct Report {
     pub expectations: Vec<Verdict>,
     /// The answers to the scene's `stretch.info` commands.
     pub replies: Vec<TimedInfo>,
+    /// What the scene says to no effect, up to 50 of them. A warning fails no test.
+    pub warnings: Vec<Warning>,
     /// The state at the end.
     pub info: Info,
     /// A hash of the bits of every final position and velocity, as 16 hex digits.
@@ -66,7 +70,7 @@ pub struct TimedInfo {
 pub struct Verdict {
     /// The scene's file, if it came from one.
     #[serde(skip)]
-    pub file: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     /// The line of its `[[expect]]`.
     pub line: usize,
     /// Whether it held.
@@ -75,11 +79,30 @@ pub struct Verdict {
     pub what: String,
     /// What was expected, in words.
     pub expected: String,
+    /// The least that passes, if there is a least.
+    pub min: Option<f64>,
+    /// The most that passes, if there is a most.
+    pub max: Option<f64>,
     /// The measurement. Over a span with no `stat`, it is the first that failed, or else the one that
-    /// came nearest to failing. It is NaN if the object was gone.
+    /// came nearest to failing. It is NaN if the object was not there, or if a `period` had
+    /// no whole cycle.
     pub measured: f32,
-    /// When that measurement was taken, in s, if at one moment.
+    /// When that measurement was taken, in s, if at one moment. For events it is the time of the first
+    /// that was one too many.
     pub time: Option<f64>,
+}
+
+/// Something in a scene that has no effect.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The scene's file, if it came from one.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    /// The line, counting from 1, if one line is the cause.
+    pub line: Option<usize>,
+    /// What has no effect, and why.
+    pub message: String,
 }
 
 impl Report {
@@ -103,6 +126,9 @@ impl Display for Report {
             writeln!(f, "{time:8.3} s  stretch.info")?;
             write_info(f, info)?;
         }
+        for warning in &self.warnings {
+            writeln!(f, "{warning}")?;
+        }
         for verdict in &self.expectations {
             writeln!(f, "{verdict}")?;
         }
@@ -112,14 +138,6 @@ impl Display for Report {
             "{duration:.3} s in {steps} steps on {} SIMD lanes, hash {hash}",
             self.info.lanes
         )?;
-        let count = self.info.particles;
-        if count.stepped < count.asked {
-            let (left_out, budget) = (count.asked - count.stepped, count.budget);
-            writeln!(
-                f,
-                "warning: {left_out} cloth particles were not stepped; raise `particle_budget` from {budget}"
-            )?;
-        }
         let failed = self.failures().count();
         write!(f, "{} passed, {failed} failed", self.expectations.len() - failed)
     }
@@ -155,12 +173,15 @@ impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { line, what, expected, measured, .. } = self;
         let mark = if self.passed { "ok  " } else { "FAIL" };
-        match &self.file {
-            Some(file) => write!(f, "{mark} {}:{line}", file.display())?,
-            None => write!(f, "{mark} line {line}")?,
-        }
-        write!(f, ": {what}: expected {expected}, measured {measured}")?;
+        let place = Place(self.path.as_deref(), Some(*line));
+        write!(f, "{mark} {place}{what}: expected {expected}, measured {measured}")?;
         self.time.map_or(Ok(()), |time| write!(f, " at {time:.3} s"))
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "warning: {}{}", Place(self.path.as_deref(), self.line), self.message)
     }
 }
 

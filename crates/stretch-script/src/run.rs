@@ -30,15 +30,6 @@ impl Scene {
     pub fn start(&self) -> Result<Run<'_>, SceneError> {
         Run::new(self).map_err(|fault| self.locate(fault))
     }
-
-    /// The commands in running order.
-    fn cues(&self, timeline: &Timeline) -> Result<Vec<Cue>> {
-        let cues = self.file.command.iter().map(|table| Cue::read(table, timeline));
-        let grips = self.file.grips().filter_map(|grip| Cue::of_grip(grip, timeline));
-        let mut cues = grips.chain(cues).collect::<Result<Vec<_>>>()?;
-        cues.sort_by_key(|cue| cue.tick);
-        Ok(cues)
-    }
 }
 
 /// A scene that is being played.
@@ -66,7 +57,7 @@ impl<'a> Run<'a> {
     fn new(scene: &'a Scene) -> Result<Self> {
         let timeline = Timeline::of(&scene.file)?;
         let sim = sim::build(&scene.file, timeline.dt as f32)?;
-        let cues = scene.cues(&timeline)?.into();
+        let cues = scene.file.cues(&timeline)?.into();
         let watch = |table| placed(table, |table| Expectation::new(table, &timeline, &*sim));
         let expectations = scene.file.expect.iter().map(watch).collect::<Result<_>>()?;
         let (events, replies, replay) = Default::default();
@@ -117,7 +108,7 @@ impl<'a> Run<'a> {
         while self.step()? {}
         let report = self.report().map_err(|fault| self.scene.locate(fault))?;
         if let Some(replay) = &mut self.replay {
-            replay.finish(&report, self.expectations.iter().map(|it| it.plot(&self.timeline)));
+            replay.finish(&report, self.expectations.iter().map(|it| it.plot(&self.events)));
         }
         Ok(report)
     }
@@ -151,13 +142,15 @@ impl<'a> Run<'a> {
         let lines = scene.file.expect.iter().map(|table| scene.line(table.span().start));
         let verdicts = (self.expectations.iter().zip(lines))
             .map(|(expectation, line)| expectation.judge(scene.path(), line, events, timeline));
+        let info = self.sim.info()?;
         Ok(Report {
             steps: timeline.steps,
             duration: self.time(),
             expectations: verdicts.collect(),
             events: events.clone(),
             replies: self.replies.clone(),
-            info: self.sim.info()?,
+            warnings: scene.warnings(timeline, &info),
+            info,
             hash: format!("{:016x}", self.sim.hash()?),
         })
     }

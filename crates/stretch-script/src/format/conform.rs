@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::SCENE;
-use super::{Form, Keys};
+use super::{Form, Key, Keys};
 use crate::error::{Fault, Result};
 use crate::suggest::nearest;
 
@@ -38,8 +38,10 @@ fn table(entries: &mut DeTable<'_>, keys: &Keys, place: &str) -> Result<()> {
 
 fn unknown_key(name: &str, keys: &Keys, place: &str) -> Fault {
     let unknown = Fault::new(format!("{place} has no key `{name}`"));
+    let is_setting =
+        |key: &Key| key.name.eq_ignore_ascii_case(name) && !matches!(key.form, Form::List(_));
     match nearest(name, keys.names()) {
-        _ if SCENE.0.iter().any(|key| key.name == name && !matches!(key.form, Form::List(_))) => {
+        _ if SCENE.0.iter().any(is_setting) => {
             unknown.hint("a key of the top level goes above the first table")
         }
         Some(key) => unknown.hint(format!("did you mean `{key}`?")),

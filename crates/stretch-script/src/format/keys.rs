@@ -1,4 +1,4 @@
-//! Every table, key and command of a scene file.
+//! Every table and key of a scene file.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use rapier_stretch::EventKind;
 use rapier_stretch::dim3::JointBreak;
 
 use super::Form::{self, *};
-use super::Keys;
+use super::{Keys, commands};
 
 /// The top level.
 pub(super) static SCENE: LazyLock<Keys> = LazyLock::new(world);
@@ -33,6 +33,8 @@ fn world() -> Keys {
         .may("effort", Number, "A factor on substeps.")
         .may("particle_budget", Count, "The most cloth particles to step.")
         .may("solver_iterations", Count, "Rapier's substeps. Default: 4.")
+        .may("max_rapier_substeps", Count, "The most that stiff links may ask for. Default: 32.")
+        .may("lane_width", Count, "SIMD lanes: 1, 4, 8 or 16. Default: the processor's.")
         .may("body", tables(body()), "Rigid bodies.")
         .may("chain", tables(chain()), "Chains of hinged bodies.")
         .may("joint", tables(joint()), "Rapier joints.")
@@ -42,7 +44,7 @@ fn world() -> Keys {
         .may("guide", tables(grip()), "Grips that always slide.")
         .may("cloth", tables(cloth()), "Cloths.")
         .may("soft_body", tables(soft_body()), "Soft bodies.")
-        .may("command", list(Command(commands())), "Timed commands.")
+        .may("command", list(Command(commands::all())), "Timed commands.")
         .may("expect", tables(expect()), "Expectations.")
 }
 
@@ -57,6 +59,7 @@ fn body() -> Keys {
         .may("shape", Choice(shapes()), "With none, the body has no collider.")
         .may("damping gravity_scale friction restitution", Number, "")
         .may("can_sleep sensor", Flag, "")
+        .may("collision_groups", groups(), "")
 }
 
 fn shapes() -> Keys {
@@ -94,11 +97,12 @@ fn chain() -> Keys {
         .may("limits", list(Number), "[least, most], in radians.")
         .may("motor", Table(motor(keys())), "")
         .may("collide_neighbours", Flag, "")
+        .may("collision_groups", groups(), "")
         .may("damping friction gravity_scale", Number, "")
 }
 
 fn link() -> Keys {
-    strength(named())
+    strength(object())
         .may("a b", Text, TIED_TO)
         .may("anchor_a anchor_b", Vector, ANCHOR)
         .may("preset", words("bungee copper_wire rubber_band"), "")
@@ -121,11 +125,11 @@ fn rope() -> Keys {
 }
 
 fn grip() -> Keys {
-    tie(named())
+    tie(object())
         .must("rope", Text, "The rope's name.")
-        .may("at", Number, "When it takes hold, in s. Default: at the start.")
         .may("mass", Number, "In kg, for a grip with no body.")
         .may("velocity", Vector, "In m/s, for a grip with no body.")
+        .may("stands_for", Text, "The body that a grip with no body stands for.")
         .may("distance reach", Number, "In m.")
         .may("friction brake", Number, "Makes it slide.")
 }
@@ -169,61 +173,12 @@ fn expect() -> Keys {
         .may("count", Count, "Default: at least 1.")
 }
 
-fn commands() -> Vec<(&'static str, Keys)> {
-    let timed = || keys().must("at", Number, "In s.").must("do", Text, "");
-    let of = |object| timed().must(object, Text, "Its name.");
-    let end = || of("rope").may("end", words("from to"), "Default: from.");
-    let particle = || of("cloth").must("index", Count, "The particle.");
-    let capability = || timed().must("name", words("stretch strength gravity"), "");
-    let setting = words("length stiffness damping yield_strain hardening break_strain break_force");
-    let winch = end()
-        .must("speed", Number, "In m/s. A positive speed pays out.")
-        .may("max_force", Number, "In N.")
-        .may("min_length max_length", Number, "In m.")
-        .may("ratchet", Flag, "");
-    vec![
-        ("stretch.info", timed()),
-        ("stretch.set_quality", timed().must("quality", quality(), "")),
-        ("stretch.set_effort", timed().must("effort", Number, "")),
-        ("stretch.set_particle_budget", timed().must("particles", Count, "")),
-        ("link.set", of("link").must("setting", setting, "").must("value", Number, "")),
-        ("rope.cut", of("rope").must("distance", Number, "In m from the `from` end.")),
-        ("rope.reel", winch),
-        ("rope.move_end", end().must("position", Vector, "In m.")),
-        ("rope.attach", tie(end())),
-        ("rope.detach", end()),
-        ("rope.remove", of("rope")),
-        ("grip.hold", of("grip")),
-        ("grip.release", of("grip")),
-        ("grip.climb", of("grip").must("speed", Number, "In m/s towards the `to` end.")),
-        ("grip.slide", of("grip").may("friction brake", Number, "")),
-        ("grip.set_force", of("grip").must("force", Vector, "In N.")),
-        ("grip.set_velocity", of("grip").must("velocity", Vector, "In m/s.")),
-        ("grip.stop_at", of("grip").must("position", Vector, "In m.")),
-        ("cloth.set_effort", of("cloth").must("effort", Number, "")),
-        ("cloth.pin", particle().must("pinned", Flag, "")),
-        ("cloth.move", particle().must("position", Vector, "In m.")),
-        ("cloth.cut", of("cloth").must("blade", list(Vector), "Three points, or two in 2D.")),
-        ("soft_body.set_pressure", of("soft_body").must("pressure", Number, "")),
-        ("wind.set", timed().must("velocity", Vector, "In m/s.")),
-        ("wind.set_gusts", gusts(timed())),
-        ("capability.enable", capability()),
-        ("capability.disable", capability()),
-        ("gravity.set", gravity(timed())),
-        ("chain.set_motor", motor(of("chain"))),
-        ("body.set_velocity", of("body").must("velocity", Vector, "In m/s.")),
-        ("body.set_force", of("body").must("force", Vector, "In N. It persists.")),
-        ("body.teleport", of("body").must("position", Vector, "In m.")),
-        ("body.remove", of("body")),
-    ]
-}
-
 // What several tables share.
 
 const TIED_TO: &str = "The name of a body, a rope, a cloth or a soft body.";
 const ANCHOR: &str = "A local point on a body, and otherwise a world point.";
 
-fn keys() -> Keys {
+pub(super) fn keys() -> Keys {
     Keys::default()
 }
 
@@ -231,12 +186,22 @@ fn named() -> Keys {
     keys().may("name", Text, "Unique in the scene.")
 }
 
+/// Of links, ropes, grips, cloths and soft bodies.
+fn object() -> Keys {
+    named().may("at", Number, "When it is added, in s. Default: at the start.")
+}
+
+fn groups() -> Form {
+    Table(keys().may("memberships filter", list(Count), "Groups, from 1 to 32. Default: all."))
+}
+
 /// Of ropes, cloths and soft bodies.
 fn particles() -> Keys {
-    named()
+    object()
         .may("mass", Number, "In kg.")
         .may("damping friction gravity_scale effort", Number, "")
         .may("can_sleep collide_objects", Flag, "")
+        .may("collision_groups", groups(), "")
 }
 
 /// Of cloths and soft bodies.
@@ -257,7 +222,7 @@ fn ends(keys: Keys) -> Keys {
     keys.may("a b", Text, "What holds that end.").may("fix_from fix_to", Flag, "Fixes that end.")
 }
 
-fn tie(keys: Keys) -> Keys {
+pub(super) fn tie(keys: Keys) -> Keys {
     keys.may("on", Text, TIED_TO).may("anchor", Vector, ANCHOR)
 }
 
@@ -265,35 +230,35 @@ fn strength(keys: Keys) -> Keys {
     keys.may("yield_strain hardening break_strain", Number, "").may("break_force", Number, "In N.")
 }
 
-fn breakable(keys: Keys) -> Keys {
+pub(super) fn breakable(keys: Keys) -> Keys {
     keys.may("break_force", Number, "In N.").may("break_torque", Number, "In N·m.")
 }
 
-fn motor(keys: Keys) -> Keys {
+pub(super) fn motor(keys: Keys) -> Keys {
     keys.must("hinge", Count, "").must("speed", Number, "In rad/s.").must("max_torque", Number, "")
 }
 
-fn gusts(keys: Keys) -> Keys {
+pub(super) fn gusts(keys: Keys) -> Keys {
     keys.must("strength period", Number, "").may("seed", Count, "")
 }
 
-fn gravity(table: Keys) -> Keys {
+pub(super) fn gravity(table: Keys) -> Keys {
     let attractor = keys().must("center", Vector, "").must("radius surface_gravity", Number, "");
     table.may("uniform", Vector, "In m/s².").may("attractors", list(Table(attractor)), "")
 }
 
-fn quality() -> Form {
+pub(super) fn quality() -> Form {
     words("low medium high ultra")
 }
 
-fn angular() -> Form {
+pub(super) fn angular() -> Form {
     Either(vec![Number, Vector])
 }
 
-fn words(words: &'static str) -> Form {
+pub(super) fn words(words: &'static str) -> Form {
     Keyword(words.split(' ').collect())
 }
 
-fn list(item: Form) -> Form {
+pub(super) fn list(item: Form) -> Form {
     List(Box::new(item))
 }

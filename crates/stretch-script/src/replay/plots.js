@@ -2,7 +2,10 @@
 "use strict";
 
 const [WIDTH, HEIGHT] = [300, 70];
+// The least width and height of a band, so that one moment or one exact value still shows.
+const [NARROWEST, THINNEST] = [8, 3];
 
+// Text goes in as text, never as markup.
 function add(parent, tag, attributes = {}, text = "") {
   const element = tag === "svg" || parent instanceof SVGElement
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
@@ -15,44 +18,52 @@ function add(parent, tag, attributes = {}, text = "") {
 // A click on a mark calls `seek` with its time.
 function markEvents(parent, events, duration, seek) {
   for (const [time, text] of events) {
-    const mark = add(parent, "a", { class: "event", title: text.trim() });
+    const mark = add(parent, "button", { class: "event", type: "button", title: text.trim() });
     mark.style.left = `${100 * Math.min(1, time / duration)}%`;
     mark.addEventListener("click", () => seek(time));
   }
 }
 
-// Draws a value's course over its band, and returns a function that moves the cursor to a time.
-function drawPlot(parent, { span: [start, end], columns, band }) {
+// The start and the size of the stretch from `from` to `to`, grown about its middle to `least`.
+function atLeast(least, from, to) {
+  const size = Math.max(least, to - from);
+  return [(from + to - size) / 2, size];
+}
+
+// Draws a value's course through the run, and its band where it is checked. Returns a function that
+// moves the cursor to a time.
+function drawPlot(parent, { columns, span, band }, duration) {
   const known = [...columns.flat(), ...(band ?? [])].filter((value) => value !== null);
   if (!known.length) return () => {};
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  const margin = 0.15 * (most - least) || 1;
-  const x = (i) => (columns.length > 1 ? (WIDTH * i) / (columns.length - 1) : WIDTH / 2);
-  const y = (value) => (HEIGHT * (most + margin - value)) / (most - least + 2 * margin);
+  const margin = 0.2 * (most - least) || 1;
+  const across = (share) => NARROWEST / 2 + (WIDTH - NARROWEST) * (share || 0);
+  const up = (value) => (HEIGHT * (most + margin - value)) / (most - least + 2 * margin);
 
   const svg = add(parent, "svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}` });
+  const [x, width] = atLeast(NARROWEST, ...span.map((time) => across(time / duration)));
+  add(svg, "rect", { class: "span", x, width, height: HEIGHT });
   if (band) {
-    const [bottom, top] = [band[0] === null ? HEIGHT : y(band[0]), band[1] === null ? 0 : y(band[1])];
-    add(svg, "rect", { y: top, width: WIDTH, height: Math.max(1, bottom - top) });
+    const [low, high] = band;
+    const [y, height] = atLeast(THINNEST, high === null ? 0 : up(high), low === null ? HEIGHT : up(low));
+    add(svg, "rect", { class: "band", x, y, width, height });
   }
-  const stroke = ([low, high], i) => low === null || high === null ? ""
-    : `${columns[i - 1]?.every(Number.isFinite) ? "L" : "M"}${x(i)},${y(low)}V${y(high)}`;
-  add(svg, "path", { d: columns.map(stroke).join(""), "stroke-width": columns.length > 1 ? 1.2 : 7 });
-  add(svg, "text", { x: 3, y: 9 }, most.toPrecision(4));
-  add(svg, "text", { x: 3, y: HEIGHT - 3 }, least.toPrecision(4));
+  const isWhole = (column) => column?.every(Number.isFinite);
+  const stroke = (column, i) => !isWhole(column) ? ""
+    : `${isWhole(columns[i - 1]) ? "L" : "M"}${across(i / (columns.length - 1))},${up(column[0])}V${up(column[1])}`;
+  add(svg, "path", { d: columns.map(stroke).join("") });
+  add(svg, "text", { x: 3, y: 8 }, most.toPrecision(4));
+  add(svg, "text", { x: 3, y: HEIGHT - 2 }, least.toPrecision(4));
 
   const cursor = add(svg, "line", { y2: HEIGHT });
-  return (time) => {
-    const at = end > start ? (WIDTH * (time - start)) / (end - start) : -1;
-    cursor.setAttribute("transform", `translate(${at})`);
-  };
+  return (time) => cursor.setAttribute("transform", `translate(${across(time / duration)})`);
 }
 
 // Shows every expectation, the failed ones first, and returns the plots' cursors.
-function showChecks(parent, checks) {
-  return checks.toSorted((a, b) => a.passed - b.passed).flatMap(({ passed, text, plot }) => {
+function showChecks(parent, checks, duration) {
+  return checks.toSorted((a, b) => a.passed - b.passed).map(({ passed, text, plot }) => {
     const figure = add(parent, "figure", { class: passed ? "passed" : "failed" });
     add(figure, "figcaption", {}, text);
-    return plot ? [drawPlot(figure, plot)] : [];
+    return drawPlot(figure, plot, duration);
   });
 }

@@ -2,24 +2,23 @@
 // The address may end in `#t=2.5&yaw=0.3&pitch=0.2&zoom=2&strain=1` to open paused at a moment.
 "use strict";
 
-const { title, flat, y_down, log, duration, events, checks, frames, clouds, meshes } =
+const { title, flat, y_down, log, duration, events, checks, frames, lists, meshes } =
   JSON.parse(document.getElementById("data").textContent);
 const find = (selector) => document.querySelector(selector);
 const [canvas, button, slider, strainBox, clock, logView] =
-  ["canvas", "button", "[type=range]", "[type=checkbox]", "output", "pre"].map(find);
+  ["canvas", "#play", "[type=range]", "[type=checkbox]", "output", "pre"].map(find);
 
 // The colour, and the width of lines in pixels.
 const STYLES = {
   fixed: [[222, 216, 202], 1], body: [[98, 152, 220], 1], link: [[240, 130, 50], 2],
   rope: [[190, 140, 70], 3], cloth: [[245, 84, 92], 1], soft_body: [[90, 215, 130], 3],
 };
-// From no strain to the most in the run, as in the page's legend.
+// At no strain, at a quarter of the most in the run, and at the most, as in the page's legend.
 const HEAT = [[70, 140, 200], [240, 200, 70], [235, 50, 40]];
-const STRAINED = ["link", "rope", "cloth"];
 const LIGHT = [-0.45, 0.7, 0.55];
 
 const asked = new URLSearchParams(location.hash.slice(1));
-const setting = (name, fallback) => (asked.has(name) ? Number(asked.get(name)) : fallback);
+const setting = (name, fallback) => [parseFloat(asked.get(name)), fallback].find(Number.isFinite);
 const view = {
   yaw: flat ? 0 : setting("yaw", -0.3),
   pitch: flat ? 0 : setting("pitch", 0.25),
@@ -32,8 +31,8 @@ let playing = !asked.has("t");
 function boundsOf(figures) {
   const low = [Infinity, Infinity, Infinity];
   const high = low.map((x) => -x);
-  for (const [, cloud] of figures) {
-    clouds[cloud].forEach((x, i) => {
+  for (const { points } of figures) {
+    lists[points].forEach((x, i) => {
       low[i % 3] = Math.min(low[i % 3], x);
       high[i % 3] = Math.max(high[i % 3], x);
     });
@@ -43,7 +42,7 @@ function boundsOf(figures) {
 
 // The box around what moves. Whatever flies off for good counts only where it starts.
 const stage = (() => {
-  const moves = ([style]) => style !== "fixed";
+  const moves = ({ style }) => style !== "fixed";
   const start = boundsOf(frames[0][1].filter(moves));
   if (!Number.isFinite(start.size)) return { center: [0, 0, 0], span: [1, 1, 1], size: 1 };
   const reach = Math.max(3 * start.size, Math.min(boundsOf(frames[0][1]).size, 30 * start.size));
@@ -58,7 +57,7 @@ const stage = (() => {
   return { center: low.map((x, i) => (x + high[i]) / 2), span, size: Math.hypot(...span) };
 })();
 
-// A cloud's points as the viewer sees them: x to the right, y up, z towards the eye.
+// A list of coordinates, as the points that the viewer sees: x to the right, y up, z towards the eye.
 function project(cloud) {
   const [sy, cy, sp, cp] = [view.yaw, view.pitch].flatMap((a) => [Math.sin(a), Math.cos(a)]);
   const points = [];
@@ -110,21 +109,31 @@ function stroke(target, [a, b], thickness, colour) {
 const shade = (rgb, light) => rgb.reduce((word, x, i) => word | ((x * light) << (8 * i)), 255 << 24);
 
 // In hundredths of a percent.
-const mostStrain = frames.flatMap(([, figures]) => figures).reduce((most, f) => Math.max(most, f[3]), 1);
+const mostStrain = [...new Set(frames.flatMap(([, figures]) => figures.map(({ strains }) => strains)))]
+  .reduce((most, id) => lists[id].reduce((a, b) => Math.max(a, b), most), 1);
 
+// The scale is a square root, so that a rope's 1 % still shows beside a spring's 50 %.
 function heat(strain) {
-  const level = (2 * Math.max(0, strain)) / mostStrain;
+  const level = 2 * Math.sqrt(Math.max(0, strain) / mostStrain);
   const stop = level > 1 ? 1 : 0;
   return HEAT[stop].map((x, i) => x + (level - stop) * (HEAT[stop + 1][i] - x));
 }
 
-function paint(target, [style, cloud, mesh, strain], toPixels) {
-  const [own, thickness] = STYLES[style];
-  const rgb = strainBox.checked && STRAINED.includes(style) ? heat(strain) : own;
-  const { corners, indices } = meshes[mesh];
-  const points = project(clouds[cloud]);
+// A link or a rope has a strain for each line, and a cloth for each point.
+function strainOf({ style, strains }, faceNumber, corners) {
+  if (style !== "cloth") return lists[strains][faceNumber];
+  return corners.reduce((sum, corner) => sum + lists[strains][corner], 0) / corners.length;
+}
+
+function paint(target, figure, toPixels) {
+  const [own, thickness] = STYLES[figure.style];
+  const heated = strainBox.checked && lists[figure.strains].length > 0;
+  const { corners, indices } = meshes[figure.mesh];
+  const points = project(lists[figure.points]);
   for (let i = 0; i < indices.length; i += corners) {
-    const face = indices.slice(i, i + corners).map((index) => points[index]);
+    const picked = indices.slice(i, i + corners);
+    const face = picked.map((index) => points[index]);
+    const rgb = heated ? heat(strainOf(figure, i / corners, picked)) : own;
     if (corners === 2) {
       stroke(target, face.map(toPixels), thickness * devicePixelRatio, shade(rgb, 0.8));
     } else {
@@ -175,13 +184,16 @@ on(slider, "input", () => { [playing, time] = [false, Number(slider.value)]; });
 on(strainBox, "change", () => {});
 on(window, "resize", () => {});
 on(canvas, "wheel", (event) => { event.preventDefault(); view.zoom *= Math.exp(-event.deltaY / 800); });
-on(canvas, "pointermove", ({ buttons, shiftKey, movementX, movementY }) => {
-  if (buttons && (flat || shiftKey)) {
+canvas.addEventListener("pointerdown", ({ pointerId }) => canvas.setPointerCapture(pointerId));
+canvas.addEventListener("pointermove", ({ buttons, shiftKey, movementX, movementY }) => {
+  if (!buttons) return;
+  if (flat || shiftKey) {
     view.pan = [view.pan[0] + movementX, view.pan[1] + movementY];
-  } else if (buttons) {
+  } else {
     view.yaw += movementX / 200;
     view.pitch = Math.min(1.5, Math.max(-1.5, view.pitch + movementY / 200));
   }
+  draw();
 });
 
 document.title = title;
@@ -190,6 +202,6 @@ slider.max = duration;
 strainBox.checked = Boolean(setting("strain", 0));
 find("#legend span").textContent = `${mostStrain / 100} %`;
 markEvents(find("#events"), events, duration, (at) => { [playing, time] = [false, at]; draw(); });
-const cursors = showChecks(find("aside"), checks);
+const cursors = showChecks(find("aside"), checks, duration);
 draw();
 requestAnimationFrame(animate);

@@ -4,7 +4,7 @@ use rapier_stretch::{Command, RopeEnd};
 use serde::Deserialize;
 use toml::{Spanned, Table};
 
-use super::{Coords, GravityTable, GripTable, Timeline, placed};
+use super::{Angular, Coords, File, GravityTable, Object, Timeline, placed};
 use crate::error::{Fault, Result};
 
 /// A command, and when it runs.
@@ -20,11 +20,8 @@ pub struct Cue {
 pub enum Action {
     Stretch(Command<Coords>),
     World(WorldCommand),
-    /// A grip or a guide takes hold.
-    Grip {
-        table: GripTable,
-        guide: bool,
-    },
+    /// An object comes after the start.
+    Add(Object),
 }
 
 /// The commands that scenes add to the capability's own.
@@ -35,8 +32,18 @@ pub enum WorldCommand {
     Enable { name: String },
     #[serde(rename = "capability.disable")]
     Disable { name: String },
+    #[serde(rename = "host.snapshot")]
+    Snapshot {},
+    #[serde(rename = "host.restore")]
+    Restore {},
     #[serde(rename = "gravity.set")]
     SetGravity(GravityTable),
+    #[serde(rename = "strength.add")]
+    AddStrength { joint: String, break_force: Option<f32>, break_torque: Option<f32> },
+    #[serde(rename = "joint.remove")]
+    RemoveJoint { joint: String },
+    #[serde(rename = "chain.remove")]
+    RemoveChain { chain: String },
     #[serde(rename = "chain.set_motor")]
     SetMotor { chain: String, hinge: usize, speed: f32, max_torque: f32 },
     #[serde(rename = "rope.attach")]
@@ -47,6 +54,10 @@ pub enum WorldCommand {
         on: Option<String>,
         anchor: Option<Coords>,
     },
+    #[serde(rename = "cloth.pin_to")]
+    PinTo { cloth: String, index: usize, on: Option<String>, anchor: Option<Coords> },
+    #[serde(rename = "cloth.teleport")]
+    TeleportCloth { cloth: String, translation: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "body.set_velocity")]
     SetVelocity { body: String, velocity: Coords },
     #[serde(rename = "body.set_force")]
@@ -57,31 +68,46 @@ pub enum WorldCommand {
     Remove { body: String },
 }
 
+impl WorldCommand {
+    /// Whether `verb` is one of these, and not one of the capability's.
+    fn has(verb: &str) -> bool {
+        let subject = verb.split('.').next().unwrap_or_default();
+        matches!(
+            subject,
+            "capability" | "host" | "gravity" | "strength" | "joint" | "chain" | "body"
+        ) || matches!(verb, "rope.attach" | "cloth.pin_to" | "cloth.teleport")
+    }
+}
+
+impl File {
+    /// All that happens after the start, in running order. Within a tick, objects come before commands.
+    pub fn cues(&self, timeline: &Timeline) -> Result<Vec<Cue>> {
+        let objects = self.objects().filter_map(|object| Cue::of_object(&object, timeline));
+        let commands = self.command.iter().map(|table| Cue::of_command(table, timeline));
+        let mut cues = objects.chain(commands).collect::<Result<Vec<_>>>()?;
+        cues.sort_by_key(|cue| cue.tick);
+        Ok(cues)
+    }
+}
+
 impl Cue {
-    /// The cue of a grip that takes hold after the start.
-    pub fn of_grip(
-        (table, guide): (&Spanned<GripTable>, bool),
-        timeline: &Timeline,
-    ) -> Option<Result<Self>> {
-        let at = table.get_ref().at?;
-        Some(placed(table, |keys| {
-            let action = Action::Grip { table: keys.clone(), guide };
+    fn of_object(table: &Spanned<Object>, timeline: &Timeline) -> Option<Result<Self>> {
+        let at = table.get_ref().at()?;
+        Some(placed(table, |object| {
+            let action = Action::Add(object.clone());
             Ok(Self { tick: timeline.tick("at", at)?, action, offset: table.span().start })
         }))
     }
 
-    pub fn read(table: &Spanned<Table>, timeline: &Timeline) -> Result<Self> {
+    fn of_command(table: &Spanned<Table>, timeline: &Timeline) -> Result<Self> {
         placed(table, |keys| {
             let mut keys = keys.clone();
-            let at = keys.remove("at").ok_or_else(|| Fault::new("missing field `at`"))?;
+            let at = keys.remove("at").ok_or_else(|| Fault::new("a command needs `at`"))?;
             let tick = timeline.tick("at", at.try_into()?)?;
             let verb = keys.get("do").and_then(|verb| verb.as_str()).unwrap_or_default();
-            let action = match verb.split('.').next() {
-                Some("capability" | "gravity" | "chain" | "body") => {
-                    Action::World(keys.try_into()?)
-                }
-                _ if verb == "rope.attach" => Action::World(keys.try_into()?),
-                _ => Action::Stretch(keys.try_into()?),
+            let action = match WorldCommand::has(verb) {
+                true => Action::World(keys.try_into()?),
+                false => Action::Stretch(keys.try_into()?),
             };
             Ok(Self { tick, action, offset: table.span().start })
         })

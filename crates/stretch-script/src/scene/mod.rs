@@ -1,10 +1,13 @@
 //! A scene file, parsed. It has no dimension: vectors are lists until a world is built.
 
 mod action;
+mod idle;
 mod locate;
 mod obj;
+mod object;
 mod read;
 mod tables;
+mod timeline;
 
 use std::path::{Path, PathBuf};
 
@@ -14,13 +17,13 @@ use toml::Spanned;
 pub(crate) use action::{Action, Cue, WorldCommand};
 use locate::{line_at, locate};
 pub(crate) use obj::load_obj;
+pub(crate) use object::Object;
 use read::{parse, read_text};
 pub(crate) use tables::*;
+pub(crate) use timeline::Timeline;
 
-use crate::error::{Fault, Result, SceneError, within};
+use crate::error::{Fault, Result, SceneError};
 use crate::expect::ExpectTable;
-
-const MAX_STEPS: f64 = 1e8;
 
 /// A world, timed commands and expectations, read from TOML.
 #[derive(Clone, Debug)]
@@ -48,9 +51,11 @@ pub(crate) struct File {
     pub gusts: Option<Spanned<GustsTable>>,
     pub air_density: Option<Spanned<f32>>,
     pub length_unit: Option<Spanned<f32>>,
-    pub quality: Option<rapier_stretch::Quality>,
+    pub quality: Option<Spanned<rapier_stretch::Quality>>,
     pub effort: Option<Spanned<f32>>,
-    pub particle_budget: Option<usize>,
+    pub particle_budget: Option<Spanned<usize>>,
+    pub max_rapier_substeps: Option<Spanned<usize>>,
+    pub lane_width: Option<Spanned<usize>>,
     pub solver_iterations: Option<Spanned<usize>>,
     #[serde(default)]
     pub body: Vec<Spanned<BodyTable>>,
@@ -76,14 +81,6 @@ pub(crate) struct File {
     pub expect: Vec<Spanned<ExpectTable>>,
 }
 
-impl File {
-    /// The guides and then the grips, each with whether it is a guide.
-    pub fn grips(&self) -> impl Iterator<Item = (&Spanned<GripTable>, bool)> {
-        let guides = self.guide.iter().map(|table| (table, true));
-        guides.chain(self.grip.iter().map(|table| (table, false)))
-    }
-}
-
 impl Scene {
     /// Reads a scene file. Its keys and types are checked now, and its values when it is run.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
@@ -94,14 +91,9 @@ impl Scene {
         }
     }
 
-    /// [`load`](Self::load), from text.
+    /// [`load`](Self::load), from text. Meshes are then looked for from the current folder.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         Self::read(text.into(), None)
-    }
-
-    /// The number of `[[expect]]` tables.
-    pub fn expectations(&self) -> usize {
-        self.file.expect.len()
     }
 
     fn read(text: String, path: Option<PathBuf>) -> Result<Self, SceneError> {
@@ -141,38 +133,4 @@ pub(crate) fn if_set<'a, T, U>(
     work: impl FnOnce(&'a T) -> Result<U>,
 ) -> Result<Option<U>> {
     item.as_ref().map(|item| placed(item, work)).transpose()
-}
-
-/// The steps of a scene. Tick `n` is the moment after `n` steps.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timeline {
-    pub dt: f64,
-    pub steps: usize,
-}
-
-impl Timeline {
-    pub fn of(file: &File) -> Result<Self> {
-        let dt = if_set(&file.dt, |&dt| within("dt", dt, 1e-6, 10.0))?.unwrap_or(1.0 / 60.0);
-        let duration =
-            placed(&file.duration, |&t| within("duration", t, 0.0, (MAX_STEPS * dt).round()))?;
-        Ok(Self { dt, steps: (duration / dt).round() as usize })
-    }
-
-    pub fn time(&self, tick: usize) -> f64 {
-        tick as f64 * self.dt
-    }
-
-    /// The tick nearest to `time`, which the key `field` gave.
-    pub fn tick(&self, field: &'static str, time: f64) -> Result<usize> {
-        let tick = (time / self.dt).round();
-        if time >= 0.0 && tick <= self.steps as f64 {
-            return Ok(tick as usize);
-        }
-        let end = self.time(self.steps) as f32;
-        Err(Fault::invalid(
-            field,
-            time,
-            format!("a time from 0 to the scene's duration of {end} s"),
-        ))
-    }
 }

@@ -40,6 +40,7 @@ pub struct BodyTable {
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
     pub sensor: Option<bool>,
+    pub collision_groups: Option<GroupsTable>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -128,6 +129,7 @@ pub struct ChainTable {
     pub substeps: Option<usize>,
     pub break_force: Option<f32>,
     pub break_torque: Option<f32>,
+    pub collision_groups: Option<GroupsTable>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -142,6 +144,7 @@ pub struct MotorTable {
 #[serde(deny_unknown_fields)]
 pub struct LinkTable {
     pub name: Option<String>,
+    pub at: Option<f64>,
     pub a: Option<String>,
     pub b: Option<String>,
     pub anchor_a: Option<Coords>,
@@ -161,6 +164,7 @@ pub struct LinkTable {
 #[serde(deny_unknown_fields)]
 pub struct RopeTable {
     pub name: Option<String>,
+    pub at: Option<f64>,
     pub from: Coords,
     pub to: Coords,
     #[serde(default)]
@@ -194,6 +198,7 @@ pub struct RopeTable {
     pub break_force: Option<f32>,
     pub effort: Option<f32>,
     pub can_sleep: Option<bool>,
+    pub collision_groups: Option<GroupsTable>,
 }
 
 /// A `[[grip]]` or a `[[guide]]`.
@@ -202,12 +207,12 @@ pub struct RopeTable {
 pub struct GripTable {
     pub name: Option<String>,
     pub rope: String,
-    /// When it takes hold, if not at the start.
     pub at: Option<f64>,
     pub on: Option<String>,
     pub anchor: Option<Coords>,
     pub mass: Option<f32>,
     pub velocity: Option<Coords>,
+    pub stands_for: Option<String>,
     pub distance: Option<f32>,
     pub reach: Option<f32>,
     pub friction: Option<f32>,
@@ -218,6 +223,7 @@ pub struct GripTable {
 #[serde(deny_unknown_fields)]
 pub struct ClothTable {
     pub name: Option<String>,
+    pub at: Option<f64>,
     pub nu: Option<usize>,
     pub nv: Option<usize>,
     pub spacing: Option<f32>,
@@ -251,6 +257,7 @@ pub struct ClothTable {
     pub gravity_scale: Option<f32>,
     pub effort: Option<f32>,
     pub can_sleep: Option<bool>,
+    pub collision_groups: Option<GroupsTable>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -274,6 +281,7 @@ pub enum PinsName {
 #[serde(deny_unknown_fields)]
 pub struct SoftBodyTable {
     pub name: Option<String>,
+    pub at: Option<f64>,
     pub center: Option<Coords>,
     pub radius: Option<f32>,
     pub half_extents: Option<Coords>,
@@ -293,6 +301,7 @@ pub struct SoftBodyTable {
     pub gravity_scale: Option<f32>,
     pub effort: Option<f32>,
     pub can_sleep: Option<bool>,
+    pub collision_groups: Option<GroupsTable>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -321,4 +330,12 @@ pub struct GustsTable {
     pub period: f32,
     #[serde(default)]
     pub seed: u64,
+}
+
+/// Groups by their numbers, from 1 to 32. A list that is left out has them all.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupsTable {
+    pub memberships: Option<Vec<u32>>,
+    pub filter: Option<Vec<u32>>,
 }

@@ -20,7 +20,7 @@ pub(crate) trait Simulation {
     /// Every path that can be probed, but for those of pieces that are yet to come off.
     fn quantities(&self) -> Vec<String>;
 
-    /// Reads `"<name>.<quantity>"`. It is an error for an object that is gone.
+    /// Reads `"<name>.<quantity>"`. It is NaN for an object that is not there.
     fn probe(&self, path: &str) -> Result<f32>;
 
     /// Checks that `name` is an object that can have events.

@@ -1,5 +1,7 @@
 //! The `stretch` command, run as a user would.
 
+mod from_rust;
+mod idle;
 mod mutations;
 mod outputs;
 mod typing;
@@ -105,8 +107,9 @@ fn the_replay_holds_the_motion_and_keeps_names_as_text() {
     assert!(!page.contains("<b>"));
     let data = page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap();
     let data: Value = serde_json::from_str(data).unwrap();
-    let styles =
-        |frame: usize| data["frames"][frame][1].as_array().unwrap().iter().map(|f| f[0].clone());
+    let styles = |frame: usize| {
+        data["frames"][frame][1].as_array().unwrap().iter().map(|f| f["style"].clone())
+    };
     assert!(styles(0).eq(["body", "link"]) && styles(30).eq(["body"]));
     assert!(data["log"].as_str().unwrap().contains("</script><b>"));
 }
@@ -147,12 +150,36 @@ fn the_value_of_something_that_is_gone_fails() {
     assert!(output.status == 1 && output.stdout.contains("measured NaN"));
 }
 
+/// The stone is at −½·g·t², so lowest at the end. The wire breaks in the first step.
+#[test]
+fn a_failure_has_its_band_and_its_time() {
+    let scene = format!(
+        "{WORLD}[[body]]\nname = 'stone'
+        [[expect]]\nvalue = 'stone.position.y'\nduring = [0, 0.5]\nstat = 'min'\nmin = -1
+        [[expect]]\nevent = 'stretch:break'\ncount = 0"
+    );
+    let output = stretch(&folder("when", &[("a.toml", &scene)]), "run a.toml --json");
+    let report: Value = serde_json::from_str(&output.stdout).unwrap();
+    let [lowest, breaks] = [0, 1].map(|index| &report["expectations"][index]);
+    assert_eq!([&lowest["min"], &lowest["max"]], [&Value::from(-1.0), &Value::Null]);
+    assert_eq!([&lowest["passed"], &lowest["time"]], [&Value::from(false), &0.5.into()]);
+    assert_eq!(breaks["time"], report["events"][0]["time"]);
+}
+
 #[test]
 fn bad_input_is_named_with_its_line() {
     let edited = |from, to| WORLD.replacen(from, to, 1);
     let added = |table: &str| format!("{WORLD}{}", table.replace("; ", "\n"));
     for (scene, expected) in [
         (edited("duration = 1", "duration = -1"), ":1: `duration` is -1.0"),
+        (edited("duration = 1", "duration = 1e6"), "from 1 to 10000000 steps of 0.016666668 s"),
+        (edited("duration = 1", "duration = 0.001"), ":1: `duration` is 0.001"),
+        (edited("duration", "lane_width = 3\nduration"), "one of [1, 4, 8, 16]"),
+        (edited("shape", "collision_groups.filter = [0]\nshape"), ":6: `filter` is 0"),
+        (
+            edited("b = \"bob\"", "b = \"wire\""),
+            ":11: `b` is \"wire\", but must be the name of a body,",
+        ),
         (edited("duration = 1", ""), "the top level needs `duration`"),
         (edited("duration", "format = 2\nnew_key = 1\nduration"), ":1: `format` is 2"),
         (edited("duration", "dim = 4\nduration"), ":1: `dim` is 4"),
@@ -177,6 +204,20 @@ fn bad_input_is_named_with_its_line() {
             added("[[command]]; at = 0; do = \"rope.cut\"; rope = \"x\"; distance = 1"),
             ":16: no rope is named \"x\"",
         ),
+        (added("[[command]]; at = 0; do = \"host.restore\""), ":13: `host.restore` needs"),
+        (
+            added(
+                "[[rope]]; name = 'r'; at = 0.5; from = [0, 0, 0]; to = [1, 0, 0]; [[grip]]; rope = 'r'; on = 'bob'",
+            ),
+            ":19: `rope` is \"r\", but must be in the world at that time",
+        ),
+        (
+            added(
+                "[[cloth]]; name = 'c'; nu = 2; nv = 2; spacing = 1; [[expect]]; value = 'c.particle.4.speed'; min = 0",
+            ),
+            ":19: `value` is \"c.particle.4.speed\", but must be of a particle that \"c\" has",
+        ),
+        (added("[[expect]]; value = 'bob.point_at(1).speed'; min = 0"), "of a rope's point"),
         (added("[[expect]]; value = \"bob.colour\"; min = 0"), "position, velocity, speed"),
         (added("[[expect]]; value = \"bob.position\"; min = 0"), "one component"),
         (

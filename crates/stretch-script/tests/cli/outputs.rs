@@ -15,6 +15,12 @@ fn report(name: &str, scene: &str) -> (Value, usize) {
     (serde_json::from_str(data).unwrap(), page.len())
 }
 
+/// Of one figure in one frame, in hundredths of a percent.
+fn strains(data: &Value, frame: usize, figure: usize) -> Vec<i64> {
+    let list = data["frames"][frame][1][figure]["strains"].as_u64().unwrap() as usize;
+    serde_json::from_value(data["lists"][list].clone()).unwrap()
+}
+
 #[test]
 fn csv_has_every_quantity_at_every_step() {
     let folder = folder("csv", &[("a.toml", &format!("{WORLD}[[body]]\nname = 'stone'"))]);
@@ -127,10 +133,32 @@ fn the_report_has_events_strains_and_plots() {
     let (data, _) = report("report", &format!("{spring}{FAILS}"));
     assert!(data["events"][0][1].as_str().unwrap().contains("stretch:break"));
     // At 0.2 s, a mass on a spring has dropped by (g/ω²)(1 − cos ωt) = 0.18 m, less a little damping.
-    assert!((1500..1900).contains(&data["frames"][6][1][1][3].as_i64().unwrap()));
+    assert!((1500..1900).contains(&strains(&data, 6, 1)[0]));
     let plot = &data["checks"][0]["plot"];
     assert_eq!(plot["band"], serde_json::json!([-2.0, null]));
     assert_eq!(plot["columns"][0], serde_json::json!([-1.0, -1.0]));
+}
+
+/// Each part of what hangs is stretched by the weight below it.
+#[test]
+fn the_report_has_the_strain_of_each_segment_and_particle() {
+    let scene = "duration = 3
+        [[rope]]
+        from = [0, 0, 0]\nto = [0, -1, 0]\nfix_from = true\nsegments = 4
+        mass = 4\nyoungs_modulus = 981\narea = 1\ndamping = 100
+        [[cloth]]
+        nu = 2\nnv = 3\nspacing = 0.5\npinned = 'top'
+        mass = 1\nstretch_stiffness = 196.2\nshear_stiffness = 0\ndamping = 10";
+    let (data, _) = report("strains", scene);
+    let assert_near = |found: &[i64], expected: &[i64], tolerance| {
+        let near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+        assert!(near && found.len() == expected.len(), "{found:?} is not {expected:?}");
+    };
+    // 3.5, 2.5, 1.5 and 0.5 kg on E·A = 981 N.
+    assert_near(&strains(&data, 90, 0), &[350, 250, 150, 50], 3);
+    // ¾ and ¼ of a kilogram on 0.5 m · 196.2 N/m. The middle row shows the more stretched.
+    let rows = Vec::from_iter(strains(&data, 90, 1).chunks(2).map(|row| (row[0] + row[1]) / 2));
+    assert_near(&rows, &[750, 750, 250], 30);
 }
 
 #[test]

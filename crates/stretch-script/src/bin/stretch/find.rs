@@ -1,6 +1,5 @@
 //! Which files are scenes.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::{Result, about};
@@ -9,11 +8,7 @@ use crate::{Result, about};
 pub fn find_scenes(paths: &[PathBuf], filters: &[String]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let before = files.len();
-        walk(path, &mut files).map_err(|error| about(path, error))?;
-        if files.len() == before {
-            return Err(about(path, "there is no .toml file in this folder").into());
-        }
+        files.extend(stretch_script::find_scenes(path)?);
     }
     if let Some(idle) = filters.iter().find(|&filter| !files.iter().any(|it| holds(it, filter))) {
         let found = files.len();
@@ -25,34 +20,12 @@ pub fn find_scenes(paths: &[PathBuf], filters: &[String]) -> Result<Vec<PathBuf>
 
 /// Keeps a slip such as `--junit scenes/*.toml` from destroying a scene.
 pub fn refuse_overwriting(out: &Path) -> Result<()> {
-    match is_scene(out) {
-        true => Err(about(out, "output must not go to a .toml file, which may be a scene").into()),
-        false => Ok(()),
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Err(about(out, "output must not go to a .toml file, which may be a scene").into());
     }
-}
-
-fn is_scene(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    Ok(())
 }
 
 fn holds(path: &Path, filter: &str) -> bool {
     path.to_string_lossy().to_lowercase().contains(&filter.to_lowercase())
-}
-
-/// Adds `path` if it is a file, and the `.toml` files below it, in name order, if it is a folder.
-fn walk(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    if !path.is_dir() {
-        files.push(path.into());
-        return Ok(());
-    }
-    let mut entries = std::fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    entries.sort_by_key(|entry| entry.file_name());
-    for entry in entries {
-        let path = entry.path();
-        // The entry's own type, so that a link to a folder cannot lead in circles.
-        if entry.file_type()?.is_dir() || path.is_file() && is_scene(&path) {
-            walk(&path, files)?;
-        }
-    }
-    Ok(())
 }

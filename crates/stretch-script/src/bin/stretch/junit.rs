@@ -25,8 +25,13 @@ fn case(scene: &Outcome) -> String {
         Status::Failed => element("failure", scene.failures().map(ToString::to_string).collect()),
         Status::BadInput => element("error", scene.error.iter().cloned().collect()),
     };
+    let warnings = Vec::from_iter(scene.warnings.iter().map(ToString::to_string));
+    let output = match warnings.is_empty() {
+        true => String::new(),
+        false => format!("<system-out>{}</system-out>", escape(&warnings.join("\n"))),
+    };
     let attributes = format!(r#"classname="stretch" name="{path}" file="{path}" time="{time:.3}""#);
-    format!("    <testcase {attributes}>{trouble}</testcase>\n")
+    format!("    <testcase {attributes}>{trouble}{output}</testcase>\n")
 }
 
 /// An element that holds `lines`, with the first as its message.

@@ -32,6 +32,9 @@ pub struct Options {
 
 pub fn run(Options { file, json, csv, html }: &Options) -> Result<Status> {
     csv.iter().chain(html).try_for_each(|out| refuse_overwriting(out))?;
+    if let Some(out) = csv.as_ref().filter(|&out| Some(out) == html.as_ref()) {
+        return Err(about(out, "`--csv` and `--html` need a file each").into());
+    }
     let scene = Scene::load(file)?;
     let mut run = scene.start()?;
     let mut csv = csv.as_deref().map(|out| Csv::create(out, &run)).transpose()?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
-use stretch_script::{Report, Scene, Verdict};
+use stretch_script::{Report, Scene, Verdict, Warning};
 
 use crate::find::{find_scenes, refuse_overwriting};
 use crate::terminal::{complain, play, print};
@@ -39,6 +39,7 @@ pub struct Outcome {
     pub status: Status,
     pub error: Option<String>,
     expectations: Vec<Verdict>,
+    pub warnings: Vec<Warning>,
     /// How long it took.
     #[serde(skip)]
     pub seconds: f64,
@@ -77,21 +78,19 @@ pub fn test(Options { paths, filter, json, junit }: &Options) -> Result<Status> 
 
 fn check(file: &Path) -> Result<Report> {
     let scene = Scene::load(file)?;
-    if scene.expectations() == 0 {
-        return Err(about(file, "a test needs at least one [[expect]]").into());
-    }
+    scene.check_is_test()?;
     play(&mut scene.start()?, file, |_| Ok(()))
 }
 
 impl Outcome {
     fn of(file: &Path) -> Self {
         let start = Instant::now();
-        let (status, error, expectations) = match check(file) {
-            Ok(report) => (Status::of(&report), None, report.expectations),
-            Err(error) => (Status::BadInput, Some(error.to_string()), Vec::new()),
+        let (status, error, expectations, warnings) = match check(file) {
+            Ok(report) => (Status::of(&report), None, report.expectations, report.warnings),
+            Err(error) => (Status::BadInput, Some(error.to_string()), Vec::new(), Vec::new()),
         };
         let seconds = start.elapsed().as_secs_f64();
-        Self { path: file.display().to_string(), status, error, expectations, seconds }
+        Self { path: file.display().to_string(), status, error, expectations, warnings, seconds }
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &Verdict> {
@@ -102,6 +101,7 @@ impl Outcome {
         let mark = if self.status == Status::Passed { "ok  " } else { "FAIL" };
         print(format!("{mark} {}", self.path))?;
         self.error.iter().for_each(complain);
+        self.warnings.iter().try_for_each(|warning| print(format!("     {warning}")))?;
         self.failures().try_for_each(|verdict| print(format!("     {verdict}")))
     }
 }

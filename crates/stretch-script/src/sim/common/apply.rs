@@ -2,51 +2,81 @@
 
 use rapier_stretch::{Command, Info};
 
-use super::Sim;
-use super::build::gravity_field;
-use super::lib::{Gravity, Reply, StretchHost};
-use super::rapier::RigidBody;
-use super::values::vector;
-use crate::error::Result;
-use crate::scene::{Coords, WorldCommand};
+use super::host::gravity_field;
+use super::lib::{Breakable, Gravity, Reply, StretchHost};
+use super::rapier::{Pose, RigidBody, Vector};
+use super::values::{optional, vector};
+use super::{Sim, space};
+use crate::error::{Fault, Result};
+use crate::scene::{Angular, Coords, WorldCommand};
 
 impl Sim {
     pub(super) fn apply_to_stretch(&mut self, command: &Command<Coords>) -> Result<Option<Info>> {
         let command = command.clone().try_map(|field, coords| vector(field, &coords))?;
-        Ok(match self.host.stretch()?.execute(&command)? {
+        let mut stretch = self.host.stretch()?;
+        if matches!(command, Command::WindSetGusts { .. }) && stretch.wind() == Vector::ZERO {
+            return Err(Fault::new("`wind.set_gusts` has no meaning without a wind"));
+        }
+        Ok(match stretch.execute(&command)? {
             Reply::Info(info) => Some(info),
             _ => None,
         })
     }
 
     pub(super) fn apply_to_world(&mut self, command: &WorldCommand) -> Result<()> {
+        use WorldCommand::*;
         match command {
-            WorldCommand::Enable { name } => self.host.enable(name)?,
-            WorldCommand::Disable { name } => self.host.disable(name)?,
-            WorldCommand::SetGravity(table) => {
-                self.host.capability_mut::<Gravity>()?.0.set_field(gravity_field(table)?)?;
+            Enable { name } => self.host.enable(name)?,
+            Disable { name } => self.host.disable(name)?,
+            Snapshot {} => self.snapshot = Some(self.host.snapshot()),
+            Restore {} => {
+                let none = || Fault::new("`host.restore` needs a `host.snapshot` before it");
+                self.host.restore(self.snapshot.as_ref().ok_or_else(none)?)?
             }
-            WorldCommand::SetMotor { chain, hinge, speed, max_torque } => {
-                self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?;
+            SetGravity(table) => {
+                self.host.capability_mut::<Gravity>()?.0.set_field(gravity_field(table)?)?
             }
-            WorldCommand::Attach { rope, end, on, anchor } => {
-                self.named(rope)?;
+
+            AddStrength { joint, break_force, break_torque } => {
+                let breakable = Breakable::new(self.joint(joint)?).name(joint);
+                self.watch(breakable.break_force(*break_force).break_torque(*break_torque))?
+            }
+            RemoveJoint { joint } => {
+                let joint = self.joint(joint)?;
+                self.host.world_mut().remove_impulse_joint(joint);
+            }
+            SetMotor { chain, hinge, speed, max_torque } => {
+                self.chain(chain)?.set_motor(*hinge, *speed, *max_torque, self.host.world_mut())?
+            }
+            RemoveChain { chain } => self.chain(chain)?.remove(self.host.world_mut()),
+
+            Attach { rope, end, on, anchor } => {
+                let rope = self.object("rope", rope)?;
                 let anchor = self.anchor(["on", "anchor"], on, anchor)?;
-                let mut stretch = self.host.stretch()?;
-                stretch.attach_rope(stretch.rope_named(rope)?, *end, anchor)?;
+                self.host.stretch()?.attach_rope(rope, *end, anchor)?
             }
-            WorldCommand::SetVelocity { body, velocity } => {
-                self.body_mut(body)?.set_linvel(vector("velocity", velocity)?, true);
+            PinTo { cloth, index, on, anchor } => {
+                self.pin_to(self.object("cloth", cloth)?, *index, on, anchor)?
             }
-            WorldCommand::SetForce { body, force } => {
-                let (body, force) = (self.body_mut(body)?, vector("force", force)?);
+            TeleportCloth { cloth, translation, rotation } => {
+                let cloth = self.object("cloth", cloth)?;
+                self.host.stretch()?.cloth_mut(cloth)?.teleport(motion(translation, rotation)?)?
+            }
+
+            SetVelocity { body, velocity } => {
+                let body = self.body_that(body, "is not fixed", |body| !body.is_fixed())?;
+                body.set_linvel(vector("velocity", velocity)?, true)
+            }
+            SetForce { body, force } => {
+                let body = self.body_that(body, "is dynamic", RigidBody::is_dynamic)?;
                 body.reset_forces(true);
-                body.add_force(force, true);
+                body.add_force(vector("force", force)?, true)
             }
-            WorldCommand::Teleport { body, position } => {
-                self.body_mut(body)?.set_translation(vector("position", position)?, true);
+            Teleport { body, position } => {
+                let (body, position) = (self.body("body", body)?, vector("position", position)?);
+                self.host.world_mut().bodies[body].set_translation(position, true)
             }
-            WorldCommand::Remove { body } => {
+            Remove { body } => {
                 let body = self.body("body", body)?;
                 self.host.world_mut().remove_body(body);
             }
@@ -54,8 +84,24 @@ impl Sim {
         Ok(())
     }
 
-    fn body_mut(&mut self, name: &str) -> Result<&mut RigidBody> {
-        let body = self.body("body", name)?;
-        Ok(&mut self.host.world_mut().bodies[body])
+    /// The body that the key `body` names. Rapier would ignore the command unless it `fits`.
+    fn body_that(
+        &mut self,
+        name: &str,
+        in_words: &str,
+        fits: fn(&RigidBody) -> bool,
+    ) -> Result<&mut RigidBody> {
+        let handle = self.body("body", name)?;
+        let body = Some(&mut self.host.world_mut().bodies[handle]).filter(|body| fits(body));
+        body.ok_or_else(|| Fault::invalid("body", name, format!("a body that {in_words}")))
     }
+}
+
+fn motion(translation: &Option<Coords>, rotation: &Option<Angular>) -> Result<Pose> {
+    if translation.is_none() && rotation.is_none() {
+        return Err(Fault::new("give `translation`, `rotation` or both"));
+    }
+    let turn = rotation.as_ref().map(|turn| space::angular("rotation", turn)).transpose()?;
+    let shift = optional("translation", translation)?.unwrap_or_default();
+    Ok(Pose::new(shift, turn.unwrap_or_default()))
 }

@@ -1,5 +1,6 @@
 //! Building Rapier's own bodies.
 
+use super::build::in_groups;
 use super::rapier::*;
 use super::shapes::build_shape;
 use super::values::optional;
@@ -40,6 +41,7 @@ impl Sim {
                 ("friction", table.friction.is_some()),
                 ("restitution", table.restitution.is_some()),
                 ("sensor", table.sensor.is_some()),
+                ("collision_groups", table.collision_groups.is_some()),
             ];
             refuse("without a `shape`", surface)?;
             return Ok(Named::Body(world.insert_body(body.additional_mass(mass.unwrap_or(1.0)))));
@@ -49,6 +51,6 @@ impl Sim {
             .restitution(within("restitution", table.restitution.unwrap_or(0.0), 0.0, 1.0)?)
             .sensor(table.sensor.unwrap_or(false))
             .mass(mass.unwrap_or(1.0));
-        Ok(Named::Body(world.insert(body, collider).0))
+        Ok(Named::Body(world.insert(body, in_groups!(collider, table)).0))
     }
 }

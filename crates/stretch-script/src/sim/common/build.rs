@@ -1,13 +1,13 @@
 //! Building a scene's world.
 
+use rapier_stretch::ObjectKind;
 use toml::Spanned;
 
+use super::host::build_host;
 use super::lib::*;
-use super::rapier::*;
-use super::values::{optional, vector};
 use super::{Named, Sim};
-use crate::error::{Fault, Result, refuse, within};
-use crate::scene::{File, GravityTable, LinkTable, if_set, placed};
+use crate::error::{Fault, Result};
+use crate::scene::{File, LinkTable, Object, placed};
 
 /// Calls, for each key that the table sets, the builder method of the same name. The keys after the
 /// semicolon are vectors.
@@ -22,6 +22,16 @@ macro_rules! configure {
         })*)?
         builder
     }};
+}
+
+/// Gives a builder the `collision_groups` of its table, if that has any.
+macro_rules! in_groups {
+    ($builder:expr, $table:expr) => {
+        match &$table.collision_groups {
+            Some(groups) => $builder.collision_groups(super::values::groups(groups)?),
+            None => $builder,
+        }
+    };
 }
 
 /// Ties the two ends of a rope or a chain, each to a body or to the world, as its table says.
@@ -43,7 +53,7 @@ macro_rules! tie_ends {
     };
 }
 
-pub(super) use {configure, tie_ends};
+pub(super) use {configure, in_groups, tie_ends};
 
 impl Sim {
     pub fn build(file: &File, dt: f32) -> Result<Self> {
@@ -52,19 +62,15 @@ impl Sim {
             folder: file.folder.clone(),
             names: Default::default(),
             chains: Vec::new(),
+            rest_shapes: Default::default(),
+            snapshot: None,
         };
         sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
         sim.add_all(&file.chain, |table| &table.name, Self::add_chain)?;
         sim.add_all(&file.joint, |table| &table.name, Self::add_joint)?;
-        let ropes = sim.add_all(&file.rope, |table| &table.name, Self::add_rope)?;
-        let cloths = sim.add_all(&file.cloth, |table| &table.name, Self::add_cloth)?;
-        sim.add_all(&file.soft_body, |table| &table.name, Self::add_soft_body)?;
-        sim.tie_all(&file.rope, ropes, Self::tie_rope)?;
-        sim.tie_all(&file.cloth, cloths, Self::tie_cloth)?;
-        sim.add_all(&file.link, |table| &table.name, Self::add_link)?;
-        for (table, guide) in file.grips() {
-            placed(table, |table| sim.name(table.name.clone(), |sim| sim.add_grip(table, guide)))?;
-        }
+        let objects = Vec::from_iter(file.objects());
+        sim.add_all(&objects, Object::name, |_, object| Ok(Named::Object(object.kind())))?;
+        sim.add_first(objects.iter().filter(|object| object.get_ref().at().is_none()))?;
         Ok(sim)
     }
 
@@ -73,25 +79,47 @@ impl Sim {
         tables: &[Spanned<T>],
         name_of: fn(&T) -> &Option<String>,
         add: fn(&mut Self, &T) -> Result<Named>,
-    ) -> Result<Vec<Named>> {
-        let add =
-            |table| placed(table, |table| self.name(name_of(table).clone(), |sim| add(sim, table)));
-        tables.iter().map(add).collect()
+    ) -> Result<()> {
+        tables.iter().try_for_each(|table| {
+            placed(table, |table| self.name(name_of(table).clone(), |sim| add(sim, table)))
+        })
     }
 
-    /// Ties the objects that `tables` were `built` as.
-    fn tie_all<T, H: TryFrom<ObjectHandle, Error = StretchError>>(
-        &mut self,
-        tables: &[Spanned<T>],
-        built: Vec<Named>,
-        tie: fn(&mut Self, H, &T) -> Result<()>,
-    ) -> Result<()> {
-        for (table, built) in tables.iter().zip(built) {
-            if let Named::Object(object) = built {
-                placed(table, |table| tie(self, object.try_into()?, table))?;
-            }
+    /// Adds the objects that the scene starts with. None is tied until all that can be tied to are there,
+    /// so that the order of the tables does not matter.
+    fn add_first<'a>(&mut self, objects: impl Iterator<Item = &'a Spanned<Object>>) -> Result<()> {
+        let is_tie = |it: &Object| matches!(it.kind(), ObjectKind::Link | ObjectKind::Grip);
+        let (ties, tied): (Vec<_>, Vec<_>) = objects.partition(|it| is_tie(it.get_ref()));
+        let handles = tied.iter().map(|object| placed(object, |object| self.add_untied(object)));
+        let handles = handles.collect::<Result<Vec<_>>>()?;
+        for (object, handle) in tied.into_iter().zip(handles) {
+            placed(object, |object| self.tie(object, handle))?;
         }
-        Ok(())
+        ties.into_iter().try_for_each(|object| placed(object, |object| self.add(object)))
+    }
+
+    pub(super) fn add(&mut self, object: &Object) -> Result<()> {
+        let handle = self.add_untied(object)?;
+        self.tie(object, handle)
+    }
+
+    fn add_untied(&mut self, object: &Object) -> Result<ObjectHandle> {
+        Ok(match object {
+            Object::Rope(table) => self.add_rope(table)?.into(),
+            Object::Cloth(table) => self.add_cloth(table)?.into(),
+            Object::SoftBody(table) => self.add_soft_body(table)?.into(),
+            Object::Link(table) => self.add_link(table)?.into(),
+            Object::Guide(table) => self.add_grip(table, GripMode::FREE)?.into(),
+            Object::Grip(table) => self.add_grip(table, GripMode::Hold)?.into(),
+        })
+    }
+
+    fn tie(&mut self, object: &Object, handle: ObjectHandle) -> Result<()> {
+        match object {
+            Object::Rope(table) => self.tie_rope(handle.try_into()?, table),
+            Object::Cloth(table) => self.tie_cloth(handle.try_into()?, table),
+            _ => Ok(()),
+        }
     }
 
     /// Gives `name`, which must be new, to what `add` builds.
@@ -99,16 +127,16 @@ impl Sim {
         &mut self,
         name: Option<String>,
         add: impl FnOnce(&mut Self) -> Result<Named>,
-    ) -> Result<Named> {
+    ) -> Result<()> {
         if let Some(name) = name.as_ref().filter(|&name| self.names.contains_key(name)) {
             return Err(Fault::invalid("name", name, "unique in the scene"));
         }
         let added = add(self)?;
         self.names.extend(name.map(|name| (name, added)));
-        Ok(added)
+        Ok(())
     }
 
-    fn add_link(&mut self, table: &LinkTable) -> Result<Named> {
+    fn add_link(&mut self, table: &LinkTable) -> Result<LinkHandle> {
         let link = LinkBuilder::new(
             self.anchor(["a", "anchor_a"], &table.a, &table.anchor_a)?,
             self.anchor(["b", "anchor_b"], &table.b, &table.anchor_b)?,
@@ -127,54 +155,6 @@ impl Sim {
             break_strain,
             break_force
         );
-        Ok(Named::Object(self.host.stretch()?.add_link(link)?.into()))
+        Ok(self.host.stretch()?.add_link(link)?)
     }
-}
-
-pub(super) fn gravity_field(table: &GravityTable) -> Result<GravityField> {
-    let uniform = GravityField::uniform(optional("uniform", &table.uniform)?.unwrap_or_default());
-    table.attractors.iter().try_fold(uniform, |field, it| {
-        Ok(field.attractor(vector("center", &it.center)?, it.radius, it.surface_gravity))
-    })
-}
-
-fn build_host(file: &File, dt: f32) -> Result<PhysicsHost> {
-    let mut world = PhysicsWorld::new();
-    let unit =
-        if_set(&file.length_unit, |&unit| within("length_unit", unit, 1e-4, 1e6))?.unwrap_or(1.0);
-    world.gravity =
-        if_set(&file.gravity, |g| vector("gravity", g))?.unwrap_or(world.gravity * unit);
-    let parameters = &mut world.integration_parameters;
-    (parameters.dt, parameters.length_unit) = (dt, unit);
-    if let Some(iterations) =
-        if_set(&file.solver_iterations, |&n| within("solver_iterations", n, 1, 1024))?
-    {
-        parameters.num_solver_iterations = iterations;
-    }
-
-    let mut stretch = Stretch::default();
-    if_set(&file.wind, |wind| Ok(stretch.set_wind(vector("wind", wind)?)?))?;
-    if_set(&file.gusts, |gusts| {
-        refuse("without `wind`", [("gusts", file.wind.is_none())])?;
-        let wind = Wind::steady(stretch.wind()).gusts(gusts.strength, gusts.period, gusts.seed);
-        Ok(stretch.set_wind(wind)?)
-    })?;
-    if_set(&file.air_density, |&density| Ok(stretch.set_air_density(density)?))?;
-    stretch.set_quality(file.quality.unwrap_or_default());
-    if_set(&file.effort, |&effort| Ok(stretch.set_effort(effort)?))?;
-    if let Some(budget) = file.particle_budget {
-        stretch.set_particle_budget(budget);
-    }
-
-    let field = if_set(&file.gravity_field, |table| Ok(Gravity::new(gravity_field(table)?)?))?;
-    let unchanged = Gravity::new(GravityField::uniform(world.gravity))?;
-
-    let mut host = PhysicsHost::new(world);
-    host.register(field.unwrap_or(unchanged))?;
-    host.set_enabled(Gravity::NAME, file.gravity_field.is_some())?;
-    host.register(JointStrength::default())?;
-    host.enable(JointStrength::NAME)?;
-    host.register(stretch)?;
-    host.enable(Stretch::NAME)?;
-    Ok(host)
 }

@@ -1,14 +1,14 @@
 //! A running world, as figures for a replay.
 
-use super::lib::{PhysicsHost, StretchHost};
+use super::lib::StretchHost;
 use super::rapier::*;
-use super::space;
+use super::{Sim, space, strain};
 use crate::replay::{Figure, Mesh, Style};
 
 /// How far a half-space is drawn, in m.
 const HORIZON: f32 = 20.0;
 
-pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
+pub fn figures(Sim { host, rest_shapes, .. }: &Sim) -> Vec<Figure> {
     let world = host.world();
     let mut figures = Vec::new();
     for (_, collider) in world.colliders.iter().filter(|(_, collider)| !collider.is_sensor()) {
@@ -22,18 +22,19 @@ pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
     let Ok(stretch) = host.stretch_ref() else { return figures };
     for (_, link) in stretch.links() {
         figures.push(Figure {
-            strain: link.strain(),
+            strains: vec![link.strain()],
             ..figure(Style::Link, &link.ends(), Mesh::of([[0, 1]]))
         });
     }
     for (_, rope) in stretch.ropes() {
         let segments = (1..rope.positions().len() as u32).map(|i| [i - 1, i]);
         let line = figure(Style::Rope, rope.positions(), Mesh::of(segments));
-        figures.push(Figure { strain: rope.strain(), ..line });
+        figures.push(Figure { strains: strain::along(rope), ..line });
     }
-    for (_, cloth) in stretch.cloths() {
+    for (handle, cloth) in stretch.cloths() {
+        let strains = rest_shapes.get(&handle).map(|shape| shape.strains(cloth));
         let sheet = figure(Style::Cloth, cloth.positions(), space::cloth_mesh(cloth));
-        figures.push(Figure { strain: cloth.strain(), ..sheet });
+        figures.push(Figure { strains: strains.unwrap_or_default(), ..sheet });
     }
     for (_, shell) in stretch.soft_shells() {
         figures.push(figure(
@@ -48,5 +49,5 @@ pub fn figures(host: &PhysicsHost) -> Vec<Figure> {
 fn figure(style: Style, points: &[Vector], mesh: Mesh) -> Figure {
     let in_space =
         |point: &Vector| std::array::from_fn(|axis| if axis < DIM { point[axis] } else { 0.0 });
-    Figure { style, points: points.iter().map(in_space).collect(), mesh, strain: 0.0 }
+    Figure { style, points: points.iter().map(in_space).collect(), mesh, strains: Vec::new() }
 }

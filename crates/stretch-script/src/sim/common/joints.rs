@@ -1,6 +1,6 @@
 //! Building Rapier's own joints, and chains of them.
 
-use super::build::{configure, tie_ends};
+use super::build::{configure, in_groups, tie_ends};
 use super::lib::{Breakable, HingeChain, HingeChainBuilder, JointStrength};
 use super::rapier::*;
 use super::values::{optional, points, vector};
@@ -51,6 +51,15 @@ impl Sim {
         Ok(Named::Chain(self.chains.len() - 1))
     }
 
+    /// The joint that the key `joint` names, which must still be in the world.
+    pub(super) fn joint(&self, name: &str) -> Result<ImpulseJointHandle> {
+        match self.named(name)? {
+            Named::Joint(joint) if self.host.world().impulse_joints.contains(joint) => Ok(joint),
+            Named::Joint(_) => Err(Fault::invalid("joint", name, "a joint that is still there")),
+            _ => Err(Fault::invalid("joint", name, "the name of a joint")),
+        }
+    }
+
     /// The chain that the key `chain` names.
     pub(super) fn chain(&self, name: &str) -> Result<HingeChain> {
         match self.named(name)? {
@@ -85,7 +94,7 @@ impl Sim {
             .fold(chain, |chain, motor| chain.motor(motor.hinge, motor.speed, motor.max_torque));
         let chain = table.axis.iter().try_fold(chain, space::chain_axis)?;
         Ok(configure!(
-            chain,
+            in_groups!(chain, table),
             table,
             mass,
             radius,
@@ -97,7 +106,7 @@ impl Sim {
         ))
     }
 
-    fn watch(&mut self, breakable: Breakable) -> Result<()> {
+    pub(super) fn watch(&mut self, breakable: Breakable) -> Result<()> {
         let (strength, world) = self.host.capability_mut::<JointStrength>()?;
         Ok(strength.add(breakable, world)?)
     }

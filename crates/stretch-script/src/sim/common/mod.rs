@@ -4,18 +4,22 @@ mod apply;
 mod bodies;
 mod build;
 mod draw;
+mod gauges;
+mod hash;
+mod host;
 mod joints;
 mod probe;
 mod ropes;
 mod shapes;
 mod sheets;
+mod strain;
 mod ties;
 pub mod values;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rapier_stretch::Info;
+use rapier_stretch::{Info, ObjectKind};
 
 use super::space;
 use super::stretch::prelude as lib;
@@ -26,9 +30,7 @@ use crate::report::TimedEvent;
 use crate::scene::Action;
 use crate::sim::Simulation;
 use crate::suggest::nearest;
-use lib::{
-    HingeChain, JointBreak, JointStrength, ObjectHandle, PhysicsHost, RopeHandle, StretchHost,
-};
+use lib::{HingeChain, JointBreak, JointStrength, PhysicsHost, StretchHost};
 use rapier::{ImpulseJointHandle, RigidBodyHandle};
 
 pub struct Sim {
@@ -37,6 +39,9 @@ pub struct Sim {
     folder: PathBuf,
     names: BTreeMap<String, Named>,
     chains: Vec<HingeChain>,
+    rest_shapes: BTreeMap<lib::ClothHandle, strain::RestShape>,
+    /// Of the latest `host.snapshot`.
+    snapshot: Option<lib::HostSnapshot>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +50,8 @@ enum Named {
     Joint(ImpulseJointHandle),
     /// An index into `chains`.
     Chain(usize),
-    Object(ObjectHandle),
-    /// It may come later in the scene, as may a piece. The capability is asked for both by name.
-    Grip,
-    /// A piece of this rope.
-    Piece(RopeHandle),
+    /// It may come and go during the scene, so the capability is asked for it by name.
+    Object(ObjectKind),
 }
 
 impl Sim {
@@ -119,7 +121,7 @@ impl Simulation for Sim {
             Action::Stretch(command) => {
                 self.apply_to_stretch(command).map_err(|fault| self.with_names(fault))
             }
-            Action::Grip { table, guide } => self.take_hold(table, *guide).map(|()| None),
+            Action::Add(object) => self.add(object).map(|()| None),
             Action::World(command) => self.apply_to_world(command).map(|()| None),
         }
     }
@@ -134,7 +136,7 @@ impl Simulation for Sim {
 
     fn check_emitter(&self, name: &str) -> Result<()> {
         match self.named(name)? {
-            Named::Object(_) | Named::Joint(_) | Named::Grip | Named::Piece(_) => Ok(()),
+            Named::Object(_) | Named::Joint(_) => Ok(()),
             _ => Err(Fault::invalid("name", name, "a joint, link, rope, grip, cloth or soft body")),
         }
     }
@@ -148,6 +150,6 @@ impl Simulation for Sim {
     }
 
     fn draw(&self) -> Vec<Figure> {
-        draw::figures(&self.host)
+        draw::figures(self)
     }
 }

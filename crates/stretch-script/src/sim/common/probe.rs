@@ -1,171 +1,91 @@
-//! Reading quantities out of a running world.
+//! Reading `"<name>.<quantity>"` out of a running world. What is gone, or is yet to come, reads as NaN.
 
+use rapier_stretch::ObjectKind;
+
+use super::gauges::*;
 use super::lib::*;
 use super::rapier::*;
 use super::{Named, Sim, space};
 use crate::error::{Fault, Result};
-use crate::suggest::nearest;
-
-enum Reading {
-    Number(f32),
-    Vector(Vector),
-}
-
-/// A quantity's name, and how to read it.
-type Gauge<T> = (&'static str, fn(&T) -> Reading);
-
-const BODY: &[Gauge<RigidBody>] = &[
-    ("position", |body| Reading::Vector(body.translation())),
-    ("velocity", |body| Reading::Vector(body.linvel())),
-    ("speed", |body| Reading::Number(body.linvel().length())),
-];
-
-/// What there is to read of a joint. Only a hinge has an angle and a speed.
-struct JointState {
-    load: JointLoad,
-    hinge: Option<[f32; 2]>,
-}
-
-const JOINT: &[Gauge<JointState>] = &[
-    ("force", |joint| Reading::Number(joint.load.force)),
-    ("torque", |joint| Reading::Number(joint.load.torque)),
-];
-const HINGE: &[Gauge<JointState>] = &[
-    ("angle", |joint| Reading::Number(joint.hinge.unwrap_or_default()[0])),
-    ("speed", |joint| Reading::Number(joint.hinge.unwrap_or_default()[1])),
-];
-
-#[derive(Default)]
-struct GripState {
-    distance: f32,
-    position: Vector,
-    velocity: Vector,
-    force: Vector,
-}
-
-const GRIP: &[Gauge<GripState>] = &[
-    ("distance", |grip| Reading::Number(grip.distance)),
-    ("position", |grip| Reading::Vector(grip.position)),
-    ("velocity", |grip| Reading::Vector(grip.velocity)),
-    ("speed", |grip| Reading::Number(grip.velocity.length())),
-    ("force", |grip| Reading::Vector(grip.force)),
-];
-
-impl From<Grip<'_>> for GripState {
-    fn from(grip: Grip<'_>) -> Self {
-        let (distance, position) = (grip.distance(), grip.position());
-        Self { distance, position, velocity: grip.velocity(), force: grip.force() }
-    }
-}
-
-impl Reading {
-    /// What is read of something that is not there.
-    fn missing(self) -> Self {
-        match self {
-            Self::Number(_) => Self::Number(f32::NAN),
-            Self::Vector(_) => Self::Vector(Vector::NAN),
-        }
-    }
-}
-
-macro_rules! tension_gauges {
-    () => {
-        &[
-            ("length", |it| Reading::Number(it.length())),
-            ("rest_length", |it| Reading::Number(it.rest_length())),
-            ("strain", |it| Reading::Number(it.strain())),
-            ("plastic_set", |it| Reading::Number(it.plastic_set())),
-            ("force", |it| Reading::Number(it.force())),
-        ]
-    };
-}
-
-macro_rules! particle_gauges {
-    () => {
-        &[
-            ("center", |it| Reading::Vector(it.center())),
-            ("min", |it| Reading::Vector(it.bounds().mins)),
-            ("max", |it| Reading::Vector(it.bounds().maxs)),
-            ("speed", |it| Reading::Number(it.speed())),
-        ]
-    };
-}
-
-const LINK: &[&[Gauge<Link>]] = &[tension_gauges!()];
-const ROPE: &[&[Gauge<Rope>]] = &[
-    tension_gauges!(),
-    particle_gauges!(),
-    &[
-        ("mass", |rope| Reading::Number(rope.mass())),
-        ("max_tension", |rope| Reading::Number(rope.tensions().fold(f32::MIN, f32::max))),
-        ("contacts", |rope| Reading::Number(rope.contacts().len() as f32)),
-        ("from", |rope| Reading::Vector(rope.positions()[0])),
-        ("to", |rope| Reading::Vector(rope.positions()[rope.positions().len() - 1])),
-    ],
-];
-const CLOTH: &[&[Gauge<Cloth>]] = &[
-    particle_gauges!(),
-    &[
-        ("strain", |cloth| Reading::Number(cloth.strain())),
-        ("mass", |cloth| Reading::Number(cloth.masses().iter().sum())),
-        ("pin_force", |cloth| Reading::Vector(cloth.pin_forces().iter().map(|pin| pin.1).sum())),
-        ("torn", |cloth| Reading::Number(cloth.torn() as f32)),
-        ("pieces", |cloth| Reading::Number(cloth.pieces() as f32)),
-    ],
-];
-const SOFT_BODY: &[&[Gauge<SoftShell>]] =
-    &[particle_gauges!(), &[("volume_ratio", |shell| Reading::Number(shell.volume_ratio()))]];
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-impl Sim {
-    pub(super) fn read(&self, path: &str) -> Result<f32> {
-        // A name may hold dots, so the path is taken apart from its end.
+/// A path, taken apart.
+struct Query<'a> {
+    path: &'a str,
+    name: &'a str,
+    quantity: &'a str,
+    axis: Option<usize>,
+}
+
+impl<'a> Query<'a> {
+    /// A name may hold dots, so the path is read from its end.
+    fn parse(path: &'a str) -> Result<Self> {
+        let axis_named = |name: &str| AXES.iter().position(|axis| axis.eq_ignore_ascii_case(name));
         let (stem, axis) = match path.rsplit_once('.') {
             Some((stem, last)) if axis_named(last).is_some() => (stem, axis_named(last)),
             _ => (path, None),
         };
-        let invalid = |allowed: &str| Fault::invalid("value", path, allowed);
+        let parts = stem.rsplit_once('.');
         let (name, quantity) =
-            stem.rsplit_once('.').ok_or_else(|| invalid("\"<name>.<quantity>\""))?;
+            parts.ok_or_else(|| Fault::invalid("value", path, "\"<name>.<quantity>\""))?;
+        Ok(Self { path, name, quantity, axis })
+    }
 
-        let stretch = self.host.stretch_ref()?;
-        let reading = match self.named(name)? {
-            Named::Body(_) => {
-                gauge(&self.host.world().bodies[self.body("value", name)?], &[BODY], quantity)
-            }
-            Named::Joint(joint) => {
-                let joint = self.joint_state(joint)?;
-                gauge(&joint, &[JOINT, if joint.hinge.is_some() { HINGE } else { &[] }], quantity)
-            }
-            Named::Object(ObjectHandle::Link(link)) => gauge(stretch.link(link)?, LINK, quantity),
-            Named::Object(ObjectHandle::Rope(rope)) => gauge(stretch.rope(rope)?, ROPE, quantity),
-            Named::Piece(whole) => match stretch.rope_named(name) {
-                Ok(piece) => gauge(stretch.rope(piece)?, ROPE, quantity),
-                Err(_) => gauge(stretch.rope(whole)?, ROPE, quantity).map(Reading::missing),
-            },
-            Named::Grip => match stretch.grip_named(name) {
-                Ok(grip) => gauge(&stretch.grip(grip)?.into(), &[GRIP], quantity),
-                Err(_) => gauge(&GripState::default(), &[GRIP], quantity).map(Reading::missing),
-            },
-            Named::Object(ObjectHandle::Cloth(cloth)) => {
-                gauge(stretch.cloth(cloth)?, CLOTH, quantity)
-            }
-            Named::Object(ObjectHandle::SoftShell(shell)) => {
-                gauge(stretch.soft_shell(shell)?, SOFT_BODY, quantity)
-            }
-            _ => Err("a quantity of a body, joint, link, rope, grip, cloth or soft body".into()),
+    fn invalid(&self, allowed: impl Into<String>) -> Fault {
+        Fault::invalid("value", self.path, allowed)
+    }
+
+    /// Splits the name at the last `word`, in any letter case, into an object and a part of it.
+    fn part(&self, word: &str) -> Option<(&'a str, &'a str)> {
+        let start = self.name.to_ascii_lowercase().rfind(word)?;
+        Some((&self.name[..start], &self.name[start + word.len()..]))
+    }
+
+    fn read<T>(&self, panel: Panel<T>, subject: Option<&T>) -> Result<f32> {
+        let mut gauges = panel.iter().copied().flatten();
+        let Some((_, gauge)) = gauges.find(|it| it.0.eq_ignore_ascii_case(self.quantity)) else {
+            let names = quantities_on(panel);
+            let fault = self.invalid(format!("one of its quantities: {}", names.join(", ")));
+            return Err(fault.suggest(self.quantity, names));
         };
-        match (reading.map_err(|allowed| invalid(&allowed))?, axis) {
-            (Reading::Number(number), None) => Ok(number),
-            (Reading::Vector(vector), Some(axis)) if axis < DIM => Ok(vector[axis]),
-            (Reading::Number(_), Some(_)) => Err(invalid("without an axis, since it is a number")),
-            (Reading::Vector(_), _) => {
-                Err(invalid(&format!("one component: .{}", AXES[..DIM].join(" or ."))))
+        let component = match (gauge.components(), self.axis) {
+            (1, None) => 0,
+            (1, Some(_)) => return Err(self.invalid("without an axis, since it is a number")),
+            (count, Some(axis)) if axis < count => axis,
+            (count, _) => {
+                return Err(
+                    self.invalid(format!("one component: .{}", AXES[..count].join(" or .")))
+                );
             }
+        };
+        Ok(subject.map_or(f32::NAN, |subject| gauge.read(subject, component)))
+    }
+}
+
+impl Sim {
+    pub(super) fn read(&self, path: &str) -> Result<f32> {
+        let query = Query::parse(path)?;
+        if !self.names.contains_key(query.name) {
+            if let Some((object, index)) = query.part(".particle.") {
+                return self.read_particle(&query, object, index);
+            }
+            if let Some((rope, distance)) = query.part(".point_at(") {
+                return self.read_rope_point(&query, rope, distance);
+            }
+        }
+        match self.named(query.name)? {
+            Named::Body(body) => query.read(BODY, self.host.world().bodies.get(body)),
+            Named::Joint(joint) => self.read_joint(&query, joint),
+            Named::Chain(_) => {
+                let name = query.name;
+                Err(query.invalid(format!("of a part, such as {name}.segment.0 or {name}.hinge.0")))
+            }
+            Named::Object(kind) => self.read_object(&query, kind),
         }
     }
 
+    /// The paths of all that has a name of its own in the scene.
     pub(super) fn readable_paths(&self) -> Vec<String> {
         let endings = &["", ".x", ".y", ".z"];
         let paths = self.names.iter().flat_map(|(name, named)| {
@@ -175,81 +95,96 @@ impl Sim {
         paths.filter(|path| self.read(path).is_ok()).collect()
     }
 
-    fn joint_state(&self, handle: ImpulseJointHandle) -> Result<JointState> {
-        let load = self.host.capability::<JointStrength>()?.load(handle)?;
-        let world = self.host.world();
-        let joint =
-            world.impulse_joints.get(handle).ok_or_else(|| Fault::new("the joint is gone"))?;
-        let [a, b] = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
-        let hinge = joint.data.as_revolute().map(|hinge| {
-            let frame = a.rotation() * joint.data.local_frame1.rotation;
-            [
-                hinge.angle(a.rotation(), b.rotation()),
-                space::about_hinge(frame, b.angvel() - a.angvel()),
-            ]
-        });
-        Ok(JointState { load, hinge })
+    fn read_object(&self, query: &Query<'_>, kind: ObjectKind) -> Result<f32> {
+        let (stretch, name) = (self.host.stretch_ref()?, query.name);
+        match kind {
+            ObjectKind::Link => {
+                query.read(LINK, stretch.link_named(name).and_then(|it| stretch.link(it)).ok())
+            }
+            ObjectKind::Rope => query.read(ROPE, rope_called(stretch, name)),
+            ObjectKind::Cloth => query.read(CLOTH, cloth_called(stretch, name)),
+            ObjectKind::SoftShell => query.read(SOFT_BODY, shell_called(stretch, name)),
+            _ => {
+                let grip = stretch.grip_named(name).and_then(|it| stretch.grip(it));
+                query.read(GRIP, grip.ok().map(GripState::from).as_ref())
+            }
+        }
     }
 
-    /// FNV-1a, which unlike the standard library's hasher is the same in every release.
-    pub(super) fn hash_state(&self) -> Result<u64> {
-        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-        let mut add = |vector: Vector| {
-            for byte in vector.to_array().into_iter().flat_map(f32::to_le_bytes) {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-            }
-        };
+    fn read_particle(&self, query: &Query<'_>, name: &str, index: &str) -> Result<f32> {
         let stretch = self.host.stretch_ref()?;
-        for (_, body) in
-            self.host.world().bodies.iter().filter(|(_, body)| !stretch.owns_body(body))
-        {
-            let tips = Vector::AXES.map(|axis| body.position().transform_point(axis));
-            tips.into_iter().flat_map(|tip| [tip, body.velocity_at_point(tip)]).for_each(&mut add);
+        let index = index.parse().map_err(|_| query.invalid("of a particle's index, from 0 up"))?;
+        let (panel, particle) = match self.named(name)? {
+            Named::Object(ObjectKind::Cloth) => (
+                CLOTH_PARTICLE,
+                cloth_called(stretch, name).map(|it| Particle::of_cloth(it, index)),
+            ),
+            Named::Object(ObjectKind::SoftShell) => {
+                (PARTICLE, shell_called(stretch, name).map(|it| Particle::of_shell(it, index)))
+            }
+            _ => return Err(query.invalid("of a particle of a cloth or a soft body")),
+        };
+        match particle {
+            Some(None) => Err(query.invalid(format!("of a particle that {name:?} has"))),
+            particle => query.read(panel, particle.flatten().as_ref()),
         }
-        for (_, rope) in stretch.ropes() {
-            rope.positions().iter().copied().chain(rope.velocities()).for_each(&mut add);
-        }
-        for (_, cloth) in stretch.cloths() {
-            cloth.positions().iter().copied().chain(cloth.velocities()).for_each(&mut add);
-        }
-        for (_, shell) in stretch.soft_shells() {
-            shell.positions().iter().copied().chain(shell.velocities()).for_each(&mut add);
-        }
-        Ok(hash)
+    }
+
+    fn read_rope_point(&self, query: &Query<'_>, name: &str, distance: &str) -> Result<f32> {
+        let distance = distance.strip_suffix(')').and_then(|it| it.trim().parse::<f32>().ok());
+        let (Named::Object(ObjectKind::Rope), Some(distance @ 0.0..)) =
+            (self.named(name)?, distance)
+        else {
+            return Err(query.invalid("of a rope's point, such as line.point_at(1.5)"));
+        };
+        let rope = rope_called(self.host.stretch_ref()?, name);
+        query.read(ROPE_POINT, rope.and_then(|rope| rope.point_at(distance).ok()).as_ref())
+    }
+
+    fn read_joint(&self, query: &Query<'_>, handle: ImpulseJointHandle) -> Result<f32> {
+        let world = self.host.world();
+        let load = self.host.capability::<JointStrength>()?.load(handle).ok();
+        let Some((joint, load)) = world.impulse_joints.get(handle).zip(load) else {
+            return query.read(HINGE, None);
+        };
+        let Some(hinge) = joint.data.as_revolute() else {
+            return query.read(JOINT, Some(&JointState { load, angle: 0.0, speed: 0.0 }));
+        };
+        let [a, b] = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
+        let frame = a.rotation() * joint.data.local_frame1.rotation;
+        let angle = hinge.angle(a.rotation(), b.rotation());
+        let speed = space::about_hinge(frame, b.angvel() - a.angvel());
+        query.read(HINGE, Some(&JointState { load, angle, speed }))
     }
 }
 
 impl Named {
     fn quantities(self) -> Vec<&'static str> {
-        fn names<T>(gauges: &[&[Gauge<T>]]) -> Vec<&'static str> {
-            gauges.iter().copied().flatten().map(|gauge| gauge.0).collect()
-        }
         match self {
-            Self::Body(_) => names(&[BODY]),
-            Self::Joint(_) => names(&[JOINT, HINGE]),
-            Self::Grip => names(&[GRIP]),
-            Self::Object(ObjectHandle::Link(_)) => names(LINK),
-            Self::Object(ObjectHandle::Rope(_)) => names(ROPE),
-            Self::Object(ObjectHandle::Cloth(_)) => names(CLOTH),
-            Self::Object(ObjectHandle::SoftShell(_)) => names(SOFT_BODY),
-            _ => Vec::new(),
+            Self::Body(_) => quantities_on(BODY),
+            Self::Joint(_) => quantities_on(HINGE),
+            Self::Chain(_) => Vec::new(),
+            Self::Object(ObjectKind::Link) => quantities_on(LINK),
+            Self::Object(ObjectKind::Rope) => quantities_on(ROPE),
+            Self::Object(ObjectKind::Cloth) => quantities_on(CLOTH),
+            Self::Object(ObjectKind::SoftShell) => quantities_on(SOFT_BODY),
+            Self::Object(_) => quantities_on(GRIP),
         }
     }
 }
 
-fn axis_named(name: &str) -> Option<usize> {
-    AXES.iter().position(|axis| axis.eq_ignore_ascii_case(name))
+fn quantities_on<T>(panel: Panel<T>) -> Vec<&'static str> {
+    panel.iter().copied().flatten().map(|gauge| gauge.0).collect()
 }
 
-/// Reads `quantity`, or says which quantities there are.
-fn gauge<T>(object: &T, gauges: &[&[Gauge<T>]], quantity: &str) -> Result<Reading, String> {
-    let all = gauges.iter().copied().flatten();
-    match all.clone().find(|(name, _)| name.eq_ignore_ascii_case(quantity)) {
-        Some((_, read)) => Ok(read(object)),
-        None => {
-            let names: Vec<_> = all.map(|gauge| gauge.0).collect();
-            let hint = nearest(quantity, names.clone()).map(|it| format!("; did you mean {it:?}?"));
-            Err(format!("one of its quantities: {}{}", names.join(", "), hint.unwrap_or_default()))
-        }
-    }
+fn rope_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a Rope> {
+    stretch.rope(stretch.rope_named(name).ok()?).ok()
+}
+
+fn cloth_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a Cloth> {
+    stretch.cloth(stretch.cloth_named(name).ok()?).ok()
+}
+
+fn shell_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a SoftShell> {
+    stretch.soft_shell(stretch.soft_shell_named(name).ok()?).ok()
 }

@@ -1,6 +1,8 @@
 //! A scene's ropes, grips and guides.
 
-use super::build::{configure, tie_ends};
+use rapier_stretch::ObjectKind;
+
+use super::build::{configure, in_groups, tie_ends};
 use super::lib::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
@@ -8,7 +10,7 @@ use crate::error::{Fault, Result, refuse};
 use crate::scene::{GripTable, RopeTable};
 
 impl Sim {
-    pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<Named> {
+    pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<RopeHandle> {
         let idle = table.hardening.is_some() && table.yield_strain.is_none();
         refuse("without `yield_strain`", [("hardening", idle)])?;
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
@@ -49,48 +51,48 @@ impl Sim {
             break_strain,
             break_force
         );
-        Ok(Named::Object(self.host.stretch()?.add_rope(rope)?.into()))
+        Ok(self.host.stretch()?.add_rope(in_groups!(rope, table))?)
     }
 
-    /// Takes hold now, or else checks what can be checked of a grip that comes later.
-    pub(super) fn add_grip(&mut self, table: &GripTable, guide: bool) -> Result<Named> {
-        match table.at {
-            None => self.take_hold(table, guide)?,
-            Some(_) => drop(self.describe_grip(table, guide)?),
-        }
-        Ok(Named::Grip)
-    }
-
-    pub(super) fn take_hold(&mut self, table: &GripTable, guide: bool) -> Result<()> {
-        let grip = self.describe_grip(table, guide)?;
-        let mut stretch = self.host.stretch()?;
-        stretch.add_grip(stretch.rope_named(&table.rope)?, grip)?;
-        Ok(())
-    }
-
-    fn describe_grip(&self, table: &GripTable, guide: bool) -> Result<GripBuilder> {
-        self.named(&table.rope)?;
-        let mut grip = match (table.mass, self.anchor(["on", "anchor"], &table.on, &table.anchor)?)
-        {
-            (None, _) if table.velocity.is_some() => {
-                return Err(Fault::new("`velocity` needs `mass`"));
+    /// Adds a grip that is in `mode`, unless its table makes it slide.
+    pub(super) fn add_grip(&mut self, table: &GripTable, mode: GripMode) -> Result<GripHandle> {
+        let rope = self.object("rope", &table.rope)?;
+        let mode = match (table.friction, table.brake) {
+            (None, None) => mode,
+            (friction, brake) => {
+                GripMode::Slide { friction: friction.unwrap_or(0.0), brake: brake.unwrap_or(0.0) }
             }
-            (None, anchor) => GripBuilder::new(anchor),
-            (Some(mass), Anchor::World(position)) => GripBuilder::mass(mass, position),
-            (Some(_), _) => return Err(Fault::new("give `on` or `mass`, not both")),
         };
-        if guide || table.friction.or(table.brake).is_some() {
-            let [friction, brake] = [table.friction, table.brake].map(Option::unwrap_or_default);
-            grip = grip.mode(GripMode::Slide { friction, brake });
-        }
-        Ok(configure!(grip, table, name, distance, reach; velocity))
+        let grip =
+            configure!(self.holder(table)?.mode(mode), table, name, distance, reach; velocity);
+        Ok(self.host.stretch()?.add_grip(rope, grip)?)
+    }
+
+    /// A grip by an anchor, or by a point mass.
+    fn holder(&self, table: &GripTable) -> Result<GripBuilder> {
+        let anchor = self.anchor(["on", "anchor"], &table.on, &table.anchor)?;
+        let Some(mass) = table.mass else {
+            let keys = [
+                ("velocity", table.velocity.is_some()),
+                ("stands_for", table.stands_for.is_some()),
+            ];
+            return refuse("without `mass`", keys).map(|()| GripBuilder::new(anchor));
+        };
+        let Anchor::World(position) = anchor else {
+            return Err(Fault::new("give `on` or `mass`, not both"));
+        };
+        let grip = GripBuilder::mass(mass, position);
+        Ok(match &table.stands_for {
+            Some(body) => grip.stands_for(self.body("stands_for", body)?),
+            None => grip,
+        })
     }
 
     /// What a name such as `line#2` stands for.
     pub(super) fn piece(&self, name: &str) -> Option<Named> {
         let (stem, number) = name.rsplit_once('#')?;
-        match (self.names.get(stem)?, number.parse::<u32>()) {
-            (&Named::Object(ObjectHandle::Rope(rope)), Ok(2..)) => Some(Named::Piece(rope)),
+        match (*self.names.get(stem)?, number.parse::<u32>()) {
+            (rope @ Named::Object(ObjectKind::Rope), Ok(2..)) => Some(rope),
             _ => None,
         }
     }

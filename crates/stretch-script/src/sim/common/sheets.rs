@@ -1,10 +1,11 @@
 //! Building cloth and soft bodies.
 
-use super::build::configure;
+use super::build::{configure, in_groups};
 use super::lib::*;
 use super::rapier::*;
+use super::strain::RestShape;
 use super::values::{optional, points, vector};
-use super::{Named, Sim, space};
+use super::{Sim, space};
 use crate::error::{Fault, Result, refuse};
 use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, load_obj};
 
@@ -12,10 +13,11 @@ use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, lo
 type Mesh<const N: usize> = (Vec<Vector>, Vec<[u32; N]>);
 
 impl Sim {
-    pub(super) fn add_cloth(&mut self, table: &ClothTable) -> Result<Named> {
+    pub(super) fn add_cloth(&mut self, table: &ClothTable) -> Result<ClothHandle> {
         let cloth = match (table.nu, table.nv, table.spacing, &table.mesh) {
             (Some(nu), Some(nv), Some(spacing), None) => ClothBuilder::grid(nu, nv, spacing),
             (None, None, None, Some(mesh)) => {
+                refuse("with a `mesh`", [("shear_stiffness", table.shear_stiffness.is_some())])?;
                 let (vertices, triangles) = self.mesh(mesh)?;
                 ClothBuilder::mesh(vertices, triangles)
             }
@@ -37,10 +39,13 @@ impl Sim {
             tear_strain, tear_force, one_way, self_collision, collide_objects, iterations, substeps,
             priority, gravity_scale, effort, can_sleep; origin, u, v
         );
-        Ok(Named::Object(self.host.stretch()?.add_cloth(cloth)?.into()))
+        let mut stretch = self.host.stretch()?;
+        let handle = stretch.add_cloth(in_groups!(cloth, table))?;
+        self.rest_shapes.insert(handle, RestShape::of(stretch.cloth(handle)?));
+        Ok(handle)
     }
 
-    pub(super) fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<Named> {
+    pub(super) fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<SoftShellHandle> {
         let center = optional("center", &table.center)?.unwrap_or_default();
         let mut shell = match (table.radius, &table.half_extents, &table.mesh) {
             (Some(radius), None, None) => SoftShellBuilder::ball(center, radius),
@@ -65,7 +70,7 @@ impl Sim {
             shell, table, name, subdivisions, mass, stiffness, pressure, damping, thickness, friction,
             one_way, collide_objects, substeps, gravity_scale, effort, can_sleep; velocity
         );
-        Ok(Named::Object(self.host.stretch()?.add_soft_shell(shell)?.into()))
+        Ok(self.host.stretch()?.add_soft_shell(in_groups!(shell, table))?)
     }
 
     fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {

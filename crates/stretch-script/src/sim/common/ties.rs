@@ -1,18 +1,47 @@
 //! What the objects of a scene are tied to.
 
+use rapier_stretch::ObjectKind;
+
 use super::lib::*;
 use super::rapier::Vector;
 use super::values::optional;
 use super::{Named, Sim};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, within};
 use crate::scene::{ClothTable, Coords, RopeTable};
 
 const TIED_TO: &str = "the name of a body, a rope, a cloth or a soft body";
 
 impl Sim {
-    /// The rope, cloth or soft body that has a name.
-    pub(super) fn object(&self, name: &str) -> Option<ObjectHandle> {
-        if let Some(&Named::Object(object)) = self.names.get(name) { Some(object) } else { None }
+    /// The rope or the cloth that the key of that name, `field`, names.
+    pub(super) fn object<H: TryFrom<ObjectHandle>>(
+        &self,
+        field: &'static str,
+        name: &str,
+    ) -> Result<H> {
+        let handle = self.particles_named(field, name)?.and_then(|it| it.try_into().ok());
+        handle.ok_or_else(|| Fault::invalid(field, name, format!("the name of a {field}")))
+    }
+
+    /// The rope, cloth or soft body that the key `field` names, or `None` if it names something else.
+    fn particles_named(&self, field: &'static str, name: &str) -> Result<Option<ObjectHandle>> {
+        let stretch = self.host.stretch_ref()?;
+        let handle = match self.named(name)? {
+            Named::Object(ObjectKind::Rope) => stretch.rope_named(name).map(Into::into),
+            Named::Object(ObjectKind::Cloth) => stretch.cloth_named(name).map(Into::into),
+            Named::Object(ObjectKind::SoftShell) => stretch.soft_shell_named(name).map(Into::into),
+            _ => return Ok(None),
+        };
+        handle.map(Some).map_err(|_| Fault::invalid(field, name, "in the world at that time"))
+    }
+
+    /// The same, but what it names otherwise must be a body.
+    fn tied_to(&self, field: &'static str, name: &str) -> Result<Option<ObjectHandle>> {
+        match (self.particles_named(field, name)?, self.named(name)?) {
+            (None, Named::Joint(_) | Named::Chain(_) | Named::Object(_)) => {
+                Err(Fault::invalid(field, name, TIED_TO))
+            }
+            (object, _) => Ok(object),
+        }
     }
 
     /// The point of a body that is at `point` in its frame, the point of an object that is nearest to
@@ -28,7 +57,7 @@ impl Sim {
             let missing = || Fault::new(format!("give `{on}`, or a world point as `{at}`"));
             return point.map(Anchor::from).ok_or_else(missing);
         };
-        match (self.object(name), point) {
+        match (self.tied_to(on, name)?, point) {
             (None, point) => Ok(Anchor::on(self.body(on, name)?, point.unwrap_or_default())),
             (Some(object), Some(point)) => self.anchor_near(object, point),
             (Some(_), None) => {
@@ -41,16 +70,11 @@ impl Sim {
         Ok(self.host.stretch_ref()?.anchor_near(object, point)?)
     }
 
-    /// Ties the ends of a rope where they lie. This waits until all is built, so that the order of the
-    /// tables does not matter.
+    /// Ties the ends of a rope that are on other objects, where they lie.
     pub(super) fn tie_rope(&mut self, rope: RopeHandle, table: &RopeTable) -> Result<()> {
-        let ends = [("a", &table.a, RopeEnd::From), ("b", &table.b, RopeEnd::To)];
-        for (field, name, end) in ends {
-            let Some(name) = name.as_ref().filter(|name| self.body(field, name).is_err()) else {
-                continue;
-            };
-            self.named(name)?;
-            let object = self.object(name).ok_or_else(|| Fault::invalid(field, name, TIED_TO))?;
+        for (field, name, end) in [("a", &table.a, RopeEnd::From), ("b", &table.b, RopeEnd::To)] {
+            let Some(name) = name else { continue };
+            let Some(object) = self.tied_to(field, name)? else { continue };
             let positions = self.host.stretch_ref()?.rope(rope)?.positions();
             let at = positions[if end == RopeEnd::From { 0 } else { positions.len() - 1 }];
             let anchor = self.anchor_near(object, at)?;
@@ -59,19 +83,33 @@ impl Sim {
         Ok(())
     }
 
-    /// The same for the pins of a cloth that have their own anchors.
-    pub(super) fn tie_cloth(&mut self, handle: ClothHandle, table: &ClothTable) -> Result<()> {
-        for pin in &table.pin_to {
-            let cloth = self.host.stretch_ref()?.cloth(handle)?;
-            let index = cloth.particle_of(pin.index)?;
-            let anchor = match pin.on.as_ref().and_then(|name| self.object(name)) {
-                Some(object) if pin.anchor.is_none() => {
-                    self.anchor_near(object, cloth.positions()[index])?
-                }
-                _ => self.anchor(["on", "anchor"], &pin.on, &pin.anchor)?,
-            };
-            self.host.stretch()?.pin_to(handle, index, anchor)?;
-        }
-        Ok(())
+    /// Ties the pins of a cloth that have their own anchors.
+    pub(super) fn tie_cloth(&mut self, cloth: ClothHandle, table: &ClothTable) -> Result<()> {
+        table.pin_to.iter().try_for_each(|pin| {
+            let index = self.host.stretch_ref()?.cloth(cloth)?.particle_of(pin.index)?;
+            self.pin_to(cloth, index, &pin.on, &pin.anchor)
+        })
+    }
+
+    /// Pins a particle. On an object, and with no `anchor`, it goes to the nearest place.
+    pub(super) fn pin_to(
+        &mut self,
+        cloth: ClothHandle,
+        index: usize,
+        on: &Option<String>,
+        anchor: &Option<Coords>,
+    ) -> Result<()> {
+        let object = on.as_ref().map(|name| self.tied_to("on", name)).transpose()?.flatten();
+        let anchor = match object {
+            Some(object) if anchor.is_none() => {
+                let positions = self.host.stretch_ref()?.cloth(cloth)?.positions();
+                self.anchor_near(
+                    object,
+                    positions[within("index", index, 0, positions.len() - 1)?],
+                )?
+            }
+            _ => self.anchor(["on", "anchor"], on, anchor)?,
+        };
+        Ok(self.host.stretch()?.pin_to(cloth, index, anchor)?)
     }
 }

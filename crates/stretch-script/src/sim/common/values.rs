@@ -1,8 +1,8 @@
-//! A scene's lists, as vectors of this dimension.
+//! A scene's lists, as Rapier's values in this dimension.
 
-use super::rapier::{DIM, Vector};
+use super::rapier::{DIM, Group, InteractionGroups, Vector};
 use crate::error::{Fault, Result, within};
-use crate::scene::Coords;
+use crate::scene::{Coords, GroupsTable};
 
 pub fn vector(field: &'static str, coords: &Coords) -> Result<Vector> {
     match <[f32; DIM]>::try_from(&coords[..]) {
@@ -43,4 +43,15 @@ pub fn size(field: &'static str, value: f32) -> Result<f32> {
 pub fn sizes<const N: usize>(field: &'static str, coords: &Coords) -> Result<[f32; N]> {
     coords.iter().try_for_each(|&value| size(field, value).map(drop))?;
     coords[..].try_into().map_err(|_| Fault::invalid(field, coords, format!("{N} lengths")))
+}
+
+pub fn groups(table: &GroupsTable) -> Result<InteractionGroups> {
+    let set = |field, numbers: &Option<Vec<u32>>| -> Result<Group> {
+        let Some(numbers) = numbers else { return Ok(Group::ALL) };
+        let group = |&number| Ok(Group::from_bits_retain(1 << (within(field, number, 1, 32)? - 1)));
+        numbers.iter().map(group).collect()
+    };
+    Ok(InteractionGroups::all()
+        .with_memberships(set("memberships", &table.memberships)?)
+        .with_filter(set("filter", &table.filter)?))
 }

@@ -14,6 +14,15 @@ pub fn angular(field: &'static str, value: &Angular) -> Result<AngVector> {
     }
 }
 
+pub fn angular_parts(angle: AngVector) -> [f32; ANG_DIM] {
+    [angle]
+}
+
+/// The angle of a rotation, within ±π.
+pub fn turn_of(rotation: &Rotation) -> AngVector {
+    rotation.angle()
+}
+
 pub fn cylinder(_: &Coords) -> Result<SharedShape> {
     Err(not_flat("cylinder"))
 }

@@ -17,6 +17,15 @@ pub fn angular(field: &'static str, value: &Angular) -> Result<AngVector> {
     }
 }
 
+pub fn angular_parts(vector: AngVector) -> [f32; ANG_DIM] {
+    vector.to_array()
+}
+
+/// The axis × angle of a rotation, the shorter way round.
+pub fn turn_of(&rotation: &Rotation) -> AngVector {
+    if rotation.w < 0.0 { -rotation } else { rotation }.to_scaled_axis()
+}
+
 pub fn cylinder(size: &Coords) -> Result<SharedShape> {
     sizes("cylinder", size).map(|[half_height, radius]| SharedShape::cylinder(half_height, radius))
 }

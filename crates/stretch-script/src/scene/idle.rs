@@ -1,0 +1,127 @@
+//! Warnings: what a scene says rightly, but to no effect.
+
+use rapier_stretch::Info;
+use toml::Spanned;
+
+use super::{
+    Action, BodyKind, BodyTable, Cue, File, JointKind, JointTable, LinkTable, Scene, Timeline,
+    WorldCommand,
+};
+use crate::error::{Clue, Fault, SceneError};
+use crate::report::Warning;
+
+/// The most warnings that are given.
+const MAX_WARNINGS: usize = 50;
+
+impl Scene {
+    /// The warnings about a run that ended in the state `info`.
+    pub(crate) fn warnings(&self, timeline: &Timeline, info: &Info) -> Vec<Warning> {
+        let file = &self.file;
+        let faults = (in_world(file).into_iter())
+            .chain(in_each(&file.body, in_body))
+            .chain(in_each(&file.joint, in_joint))
+            .chain(in_each(&file.link, in_link))
+            .chain(lone_collider(file))
+            .chain(in_commands(file, timeline))
+            .chain(over_budget(info));
+        let warning = |SceneError { path, line, message }| Warning { path, line, message };
+        faults.take(MAX_WARNINGS).map(|fault| warning(self.locate(fault))).collect()
+    }
+}
+
+fn idle(key: &'static str, when: &str) -> Fault {
+    Fault { clue: Some(Clue::Key(key)), ..Fault::new(format!("`{key}` has no effect {when}")) }
+}
+
+/// A fault for each of `keys` that is set, if `applies`.
+fn idle_keys(applies: bool, when: &str, keys: &[(&'static str, bool)]) -> Vec<Fault> {
+    keys.iter().filter(|&&(_, set)| applies && set).map(|(key, _)| idle(key, when)).collect()
+}
+
+fn in_each<T>(tables: &[Spanned<T>], check: fn(&T) -> Vec<Fault>) -> impl Iterator<Item = Fault> {
+    tables.iter().flat_map(move |table| {
+        check(table.get_ref()).into_iter().map(|fault| fault.at(table.span().start))
+    })
+}
+
+fn in_world(file: &File) -> Vec<Fault> {
+    fn start<T>(value: &Option<Spanned<T>>) -> Option<usize> {
+        value.as_ref().map(|value| value.span().start)
+    }
+    let no_cloth = file.cloth.is_empty();
+    let no_sail = no_cloth && file.rope.is_empty();
+    let no_particles = no_sail && file.soft_body.is_empty();
+    let overruled = file.effort.is_some() && file.particle_budget.is_some();
+    let keys = [
+        ("wind", start(&file.wind), no_sail, "without a rope or a cloth"),
+        ("air_density", start(&file.air_density), no_sail, "without a rope or a cloth"),
+        ("particle_budget", start(&file.particle_budget), no_cloth, "without a cloth"),
+        ("effort", start(&file.effort), no_particles, "without a rope, a cloth or a soft body"),
+        ("quality", start(&file.quality), overruled, "beside `effort` and `particle_budget`"),
+    ];
+    let idle_keys = keys.into_iter().filter(|&(_, _, applies, _)| applies);
+    idle_keys.filter_map(|(key, start, _, when)| Some(idle(key, when).at(start?))).collect()
+}
+
+fn in_body(body: &BodyTable) -> Vec<Fault> {
+    let motion = [
+        ("mass", body.mass.is_some()),
+        ("damping", body.damping.is_some()),
+        ("gravity_scale", body.gravity_scale.is_some()),
+    ];
+    let surface =
+        [("friction", body.friction.is_some()), ("restitution", body.restitution.is_some())];
+    let unmoved = !matches!(body.kind, BodyKind::Dynamic);
+    let mut faults = idle_keys(unmoved, "on a body that is not dynamic", &motion);
+    faults.extend(idle_keys(body.sensor == Some(true), "on a sensor", &surface));
+    faults
+}
+
+fn in_joint(joint: &JointTable) -> Vec<Fault> {
+    let keys = [("break_torque", joint.break_torque.is_some())];
+    idle_keys(matches!(joint.kind, JointKind::Ball), "on a ball joint, which turns freely", &keys)
+}
+
+fn in_link(link: &LinkTable) -> Vec<Fault> {
+    let elastic = link.yield_strain.is_none() && link.preset.is_none();
+    idle_keys(elastic, "without `yield_strain`", &[("hardening", link.hardening.is_some())])
+}
+
+/// It takes two objects with `collide_objects` to collide, or a rope and a piece of it.
+fn lone_collider(file: &File) -> Option<Fault> {
+    let cloths = file.cloth.iter().map(|it| (it.span(), it.get_ref().collide_objects));
+    let shells = file.soft_body.iter().map(|it| (it.span(), it.get_ref().collide_objects));
+    let mut colliders = cloths.chain(shells).filter(|(_, collides)| *collides == Some(true));
+    let (first, _) = colliders.next()?;
+    let any_rope = file.rope.iter().any(|rope| rope.get_ref().collide_objects == Some(true));
+    (colliders.next().is_none() && !any_rope)
+        .then(|| idle("collide_objects", "unless a second object has it").at(first.start))
+}
+
+fn in_commands(file: &File, timeline: &Timeline) -> Vec<Fault> {
+    use {Action::World, WorldCommand::*};
+    let cues = file.cues(timeline).unwrap_or_default();
+    let enables_field =
+        |cue: &Cue| matches!(&cue.action, World(Enable { name }) if name == "gravity");
+    let has_field = file.gravity_field.is_some() || cues.iter().any(enables_field);
+    let fault = |cue: &Cue| match cue.action {
+        Action::Stretch(rapier_stretch::Command::Info {}) => None,
+        World(SetGravity(_)) if !has_field => {
+            Some(Fault::new("`gravity.set` has no effect unless `gravity` is enabled"))
+        }
+        _ if cue.tick == timeline.steps => {
+            let message = "`at` is the scene's end, so no step or expectation follows";
+            Some(Fault { clue: Some(Clue::Key("at")), ..Fault::new(message) })
+        }
+        _ => None,
+    };
+    cues.iter().filter_map(|cue| Some(fault(cue)?.at(cue.offset))).collect()
+}
+
+fn over_budget(info: &Info) -> Option<Fault> {
+    let (left_out, budget) = (info.particles.asked - info.particles.stepped, info.particles.budget);
+    (left_out > 0).then(|| {
+        let fault = Fault::new(format!("{left_out} cloth particles were not stepped"));
+        fault.hint(format!("raise `particle_budget` from {budget}"))
+    })
+}

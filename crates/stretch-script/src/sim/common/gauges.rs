@@ -1,0 +1,205 @@
+//! The quantities of each kind of thing, and how to read them.
+
+use super::lib::*;
+use super::rapier::*;
+use super::space;
+use Gauge::{Angular, Flag, Number, Vectorial};
+
+/// How to read one quantity of a `T`.
+pub enum Gauge<T> {
+    Number(fn(&T) -> f32),
+    /// It reads as 1 or 0.
+    Flag(fn(&T) -> bool),
+    Vectorial(fn(&T) -> Vector),
+    /// A number in 2D, and a vector in 3D.
+    Angular(fn(&T) -> AngVector),
+}
+
+/// Groups of gauges, each gauge with the name of its quantity.
+pub type Panel<T> = &'static [&'static [(&'static str, Gauge<T>)]];
+
+impl<T> Gauge<T> {
+    pub fn components(&self) -> usize {
+        match self {
+            Number(_) | Flag(_) => 1,
+            Vectorial(_) => DIM,
+            Angular(_) => ANG_DIM,
+        }
+    }
+
+    pub fn read(&self, subject: &T, component: usize) -> f32 {
+        match self {
+            Number(read) => read(subject),
+            Flag(read) => read(subject).into(),
+            Vectorial(read) => read(subject)[component],
+            Angular(read) => space::angular_parts(read(subject))[component],
+        }
+    }
+}
+
+pub const BODY: Panel<RigidBody> = &[&[
+    ("position", Vectorial(|body| body.translation())),
+    ("velocity", Vectorial(|body| body.linvel())),
+    ("speed", Number(|body| body.linvel().length())),
+    ("rotation", Angular(|body| space::turn_of(body.rotation()))),
+    ("angular_velocity", Angular(|body| body.angvel())),
+    ("is_sleeping", Flag(RigidBody::is_sleeping)),
+]];
+
+/// What there is to read of a joint. The angle and the speed are those of a hinge.
+pub struct JointState {
+    pub load: JointLoad,
+    pub angle: f32,
+    pub speed: f32,
+}
+
+pub const JOINT: Panel<JointState> = &[&[
+    ("force", Number(|joint| joint.load.force)),
+    ("torque", Number(|joint| joint.load.torque)),
+]];
+
+pub const HINGE: Panel<JointState> =
+    &[JOINT[0], &[("angle", Number(|hinge| hinge.angle)), ("speed", Number(|hinge| hinge.speed))]];
+
+macro_rules! tension_gauges {
+    () => {
+        &[
+            ("length", Number(|it| it.length())),
+            ("rest_length", Number(|it| it.rest_length())),
+            ("strain", Number(|it| it.strain())),
+            ("plastic_set", Number(|it| it.plastic_set())),
+            ("force", Number(|it| it.force())),
+        ]
+    };
+}
+
+macro_rules! particle_gauges {
+    () => {
+        &[
+            ("center", Vectorial(|it| it.center())),
+            ("min", Vectorial(|it| it.bounds().mins)),
+            ("max", Vectorial(|it| it.bounds().maxs)),
+            ("speed", Number(|it| it.speed())),
+            ("particles", Number(|it| it.positions().len() as f32)),
+            ("is_sleeping", Flag(|it| it.is_sleeping())),
+            ("is_faulted", Flag(|it| it.is_faulted())),
+        ]
+    };
+}
+
+pub const LINK: Panel<Link> = &[
+    tension_gauges!(),
+    &[
+        ("a", Vectorial(|link| link.ends()[0])),
+        ("b", Vectorial(|link| link.ends()[1])),
+        ("stiffness", Number(Link::stiffness)),
+        ("damping", Number(Link::damping)),
+    ],
+];
+
+pub const ROPE: Panel<Rope> = &[
+    tension_gauges!(),
+    particle_gauges!(),
+    &[
+        ("mass", Number(Rope::mass)),
+        ("max_tension", Number(|rope| rope.tensions().fold(f32::MIN, f32::max))),
+        ("contacts", Number(|rope| rope.contacts().len() as f32)),
+        ("contact_force", Vectorial(|rope| rope.contacts().map(|contact| contact.force).sum())),
+        ("from", Vectorial(|rope| rope.positions()[0])),
+        ("to", Vectorial(|rope| rope.positions()[rope.positions().len() - 1])),
+        ("from_force", Vectorial(|rope| rope.end_forces()[0])),
+        ("to_force", Vectorial(|rope| rope.end_forces()[1])),
+    ],
+];
+
+pub const ROPE_POINT: Panel<RopePoint> = &[&[
+    ("position", Vectorial(|point| point.position)),
+    ("velocity", Vectorial(|point| point.velocity)),
+    ("speed", Number(|point| point.velocity.length())),
+    ("tangent", Vectorial(|point| point.tangent)),
+    ("tension", Number(|point| point.tension)),
+]];
+
+/// A [`Grip`] without its borrow.
+pub struct GripState {
+    distance: f32,
+    position: Vector,
+    velocity: Vector,
+    force: Vector,
+}
+
+impl From<Grip<'_>> for GripState {
+    fn from(grip: Grip<'_>) -> Self {
+        let (distance, position) = (grip.distance(), grip.position());
+        Self { distance, position, velocity: grip.velocity(), force: grip.force() }
+    }
+}
+
+pub const GRIP: Panel<GripState> = &[&[
+    ("distance", Number(|grip| grip.distance)),
+    ("position", Vectorial(|grip| grip.position)),
+    ("velocity", Vectorial(|grip| grip.velocity)),
+    ("speed", Number(|grip| grip.velocity.length())),
+    ("force", Vectorial(|grip| grip.force)),
+]];
+
+pub const CLOTH: Panel<Cloth> = &[
+    particle_gauges!(),
+    &[
+        ("strain", Number(Cloth::strain)),
+        ("mass", Number(|cloth| cloth.masses().iter().sum())),
+        ("pins", Number(|cloth| cloth.pins().len() as f32)),
+        ("pin_force", Vectorial(|cloth| cloth.pin_forces().iter().map(|pin| pin.1).sum())),
+        ("torn", Number(|cloth| cloth.torn() as f32)),
+        ("pieces", Number(|cloth| cloth.pieces() as f32)),
+        ("is_stepped", Flag(Cloth::is_stepped)),
+    ],
+];
+
+pub const SOFT_BODY: Panel<SoftShell> = &[
+    particle_gauges!(),
+    &[
+        ("mass", Number(|shell| shell.masses().iter().sum())),
+        ("volume", Number(SoftShell::volume)),
+        ("volume_ratio", Number(SoftShell::volume_ratio)),
+    ],
+];
+
+/// One particle of a cloth or a soft body.
+pub struct Particle {
+    position: Vector,
+    velocity: Vector,
+    mass: f32,
+    pin_force: Vector,
+}
+
+impl Particle {
+    pub fn of_cloth(cloth: &Cloth, index: usize) -> Option<Self> {
+        let pin = cloth.pin_forces().into_iter().find(|&(pinned, _)| pinned == index);
+        Some(Self {
+            position: *cloth.positions().get(index)?,
+            velocity: cloth.velocities().nth(index)?,
+            mass: cloth.masses()[index],
+            pin_force: pin.map_or(Vector::ZERO, |(_, force)| force),
+        })
+    }
+
+    pub fn of_shell(shell: &SoftShell, index: usize) -> Option<Self> {
+        Some(Self {
+            position: *shell.positions().get(index)?,
+            velocity: shell.velocities().nth(index)?,
+            mass: shell.masses()[index],
+            pin_force: Vector::ZERO,
+        })
+    }
+}
+
+pub const PARTICLE: Panel<Particle> = &[&[
+    ("position", Vectorial(|particle| particle.position)),
+    ("velocity", Vectorial(|particle| particle.velocity)),
+    ("speed", Number(|particle| particle.velocity.length())),
+    ("mass", Number(|particle| particle.mass)),
+]];
+
+pub const CLOTH_PARTICLE: Panel<Particle> =
+    &[PARTICLE[0], &[("pin_force", Vectorial(|particle| particle.pin_force))]];

@@ -1,0 +1,51 @@
+//! What has no effect is refused or warned about, and never passed over.
+
+use super::*;
+
+const CLOTH: &str = "[[cloth]]; nu = 2; nv = 2; spacing = 1";
+
+/// Runs `WORLD` between two runs of lines, which semicolons part.
+fn run_between(test: &str, above: &str, below: &str) -> Output {
+    let scene = format!("{above}; {WORLD}{below}\n{HOLDS}").replace("; ", "\n");
+    stretch(&folder(test, &[("a.toml", &scene)]), "test a.toml")
+}
+
+#[test]
+fn what_the_rest_of_a_scene_makes_idle_is_warned_about() {
+    let two_cloths = format!("{CLOTH}; collide_objects = true; {CLOTH}");
+    for (above, below, warning) in [
+        ("wind = [1, 0, 0]", "", ":1: `wind` has no effect without a rope or a cloth"),
+        ("particle_budget = 9", "", ":1: `particle_budget` has no effect"),
+        ("particle_budget = 3", CLOTH, ": 4 cloth particles were not stepped"),
+        ("quality = 'low'; effort = 1; particle_budget = 9", CLOTH, ":1: `quality` has no effect"),
+        ("", "hardening = 0.1", ":14: `hardening` has no effect without `yield_strain`"),
+        ("", "[[body]]; kind = 'fixed'; mass = 2", ":16: `mass` has no effect on a body that"),
+        ("", "[[body]]; shape.ball = 1; sensor = true; friction = 1", ":17: `friction` has no"),
+        ("", &two_cloths, ":18: `collide_objects` has no effect unless a second"),
+        ("", "[[command]]; at = 0; do = 'gravity.set'", ":14: `gravity.set` has no effect"),
+        ("", "[[command]]; at = 1; do = 'body.remove'; body = 'bob'", ":15: `at` is the scene's"),
+    ] {
+        let Output { status, stdout, .. } = run_between("warned", above, below);
+        let once = stdout.matches("warning: ").count() == 1;
+        assert!(status == 0 && once && stdout.contains(&format!("a.toml{warning}")), "{stdout}");
+    }
+    assert!(!run_between("warned", "", CLOTH).stdout.contains("warning"));
+}
+
+#[test]
+fn what_lacks_the_key_that_it_builds_on_is_refused() {
+    let rope = "[[rope]]; name = 'r'; from = [0, 0, 0]; to = [1, 0, 0]";
+    let push = "[[command]]; at = 0; do = 'body.set_force'; body = 'wall'; force = [1, 0, 0]";
+    for (below, error) in [
+        (
+            format!("{rope}; [[grip]]; rope = 'r'; on = 'bob'; stands_for = 'bob'"),
+            ":21: `stands_for`",
+        ),
+        (format!("[[body]]; name = 'wall'; kind = 'fixed'; {push}"), ":20: `body` is \"wall\""),
+        ("[[body]]; collision_groups.filter = [1]".into(), ":15: `collision_groups` has no"),
+        ("[[command]]; at = 0; do = 'wind.set_gusts'; strength = 1; period = 1".into(), "a wind"),
+    ] {
+        let Output { status, stderr, .. } = run_between("refused", "", &below);
+        assert!(status == 2 && stderr.contains(error), "{stderr}");
+    }
+}
