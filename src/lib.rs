@@ -15,4 +15,5 @@
 #[doc = include_str!("../docs/ties.md")]
 #[doc = include_str!("../docs/budget.md")]
 #[doc = include_str!("../docs/promises.md")]
+#[doc = include_str!("../docs/testing.md")]
 struct Manual;

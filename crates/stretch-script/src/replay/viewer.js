@@ -139,7 +139,7 @@ function paint(target, figure, toPixels) {
     } else {
       const normal = normalOf(face);
       const lit = Math.sign(normal[2]) * normal.reduce((sum, x, axis) => sum + x * LIGHT[axis], 0);
-      fill(target, face.map(toPixels), shade(rgb, 0.62 + 0.37 * lit));
+      fill(target, face.map(toPixels), shade(rgb, 0.7 + 0.29 * lit));
     }
   }
 }

@@ -42,6 +42,12 @@ fn what_lacks_the_key_that_it_builds_on_is_refused() {
             ":21: `stands_for`",
         ),
         (format!("[[body]]; name = 'wall'; kind = 'fixed'; {push}"), ":20: `body` is \"wall\""),
+        (
+            format!(
+                "{rope}; at = 0.5; a = 'bob'; [[command]]; at = 0; do = 'body.remove'; body = 'bob'"
+            ),
+            ":19: `a` is \"bob\", but must be a body that has not been removed",
+        ),
         ("[[body]]; collision_groups.filter = [1]".into(), ":15: `collision_groups` has no"),
         ("[[command]]; at = 0; do = 'wind.set_gusts'; strength = 1; period = 1".into(), "a wind"),
     ] {

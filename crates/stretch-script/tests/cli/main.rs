@@ -2,6 +2,7 @@
 
 mod from_rust;
 mod idle;
+mod manual;
 mod mutations;
 mod outputs;
 mod typing;

@@ -62,10 +62,13 @@ impl Sim {
 
     /// The chain that the key `chain` names.
     pub(super) fn chain(&self, name: &str) -> Result<HingeChain> {
-        match self.named(name)? {
-            Named::Chain(index) => Ok(self.chains[index].clone()),
-            _ => Err(Fault::invalid("chain", name, "the name of a chain")),
-        }
+        let Named::Chain(index) = self.named(name)? else {
+            return Err(Fault::invalid("chain", name, "the name of a chain"));
+        };
+        let (chain, bodies) = (&self.chains[index], &self.host.world().bodies);
+        let is_there = chain.segments().iter().any(|&segment| bodies.contains(segment));
+        let gone = || Fault::invalid("chain", name, "a chain that has not been removed");
+        is_there.then(|| chain.clone()).ok_or_else(gone)
     }
 
     fn describe_chain(&self, table: &ChainTable) -> Result<HingeChainBuilder> {

@@ -18,7 +18,7 @@ impl Sim {
             RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
         // An end that is not on a body is tied once all is built.
         let on_body = |name: &Option<String>, fixed| {
-            name.clone().filter(|name| fixed || self.body("a", name).is_ok())
+            name.clone().filter(|name| fixed || matches!(self.named(name), Ok(Named::Body(_))))
         };
         let (a, b) = (on_body(&table.a, table.fix_from), on_body(&table.b, table.fix_to));
         let on_bodies = RopeTable { a, b, ..table.clone() };
