@@ -37,7 +37,7 @@ impl Scene {
 /// ```
 /// let scene = stretch_script::Scene::parse("duration = 1\n[[body]]\nname = 'stone'")?;
 /// let mut run = scene.start()?;
-/// while run.step()? && run.value("stone.position.y") > -1.0 {}
+/// while run.step()? && run.value("stone.position.y")? > -1.0 {}
 /// assert!((run.time() - 0.45).abs() < 0.02);
 /// # Ok::<(), stretch_script::SceneError>(())
 /// ```
@@ -77,14 +77,15 @@ impl<'a> Run<'a> {
         self.timeline.time(self.tick)
     }
 
-    /// Every `"<name>.<quantity>"` that can be read now, in the order of the names.
+    /// Every `"<name>.<quantity>"` of the scene, in the order of the names.
     pub fn quantities(&self) -> Vec<String> {
         self.sim.quantities()
     }
 
-    /// Reads a `"<name>.<quantity>"`. It is NaN if there is no such thing now.
-    pub fn value(&self, path: &str) -> f32 {
-        self.sim.probe(path).unwrap_or(f32::NAN)
+    /// Reads a `"<name>.<quantity>"`. It is NaN while the object is not there, and an error if the scene has
+    /// no such name or quantity.
+    pub fn value(&self, path: &str) -> Result<f32, SceneError> {
+        self.sim.probe(path).map_err(|fault| self.scene.locate(fault))
     }
 
     /// Records a [`replay`](Self::replay) from here on.

@@ -50,7 +50,7 @@ impl Expectation {
                 )
             }
             (None, Some(kind)) => {
-                table.name.iter().try_for_each(|name| sim.check_emitter(name))?;
+                table.name.iter().try_for_each(|name| sim.check_emitter(name, &kind))?;
                 (Subject::Event { kind, name: table.name.clone() }, table.count_band()?)
             }
             _ => return Err(Fault::new("an expectation needs either `value` or `event`")),

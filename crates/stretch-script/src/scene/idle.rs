@@ -1,6 +1,6 @@
 //! Warnings: what a scene says rightly, but to no effect.
 
-use rapier_stretch::Info;
+use rapier_stretch::{Command, Info};
 use toml::Spanned;
 
 use super::{
@@ -16,13 +16,13 @@ const MAX_WARNINGS: usize = 50;
 impl Scene {
     /// The warnings about a run that ended in the state `info`.
     pub(crate) fn warnings(&self, timeline: &Timeline, info: &Info) -> Vec<Warning> {
-        let file = &self.file;
-        let faults = (in_world(file).into_iter())
+        let (file, cues) = (&self.file, self.file.cues(timeline).unwrap_or_default());
+        let faults = (in_world(file, &cues).into_iter())
             .chain(in_each(&file.body, in_body))
             .chain(in_each(&file.joint, in_joint))
             .chain(in_each(&file.link, in_link))
             .chain(lone_collider(file))
-            .chain(in_commands(file, timeline))
+            .chain(in_commands(file, &cues, timeline))
             .chain(over_budget(info));
         let warning = |SceneError { path, line, message }| Warning { path, line, message };
         faults.take(MAX_WARNINGS).map(|fault| warning(self.locate(fault))).collect()
@@ -44,7 +44,7 @@ fn in_each<T>(tables: &[Spanned<T>], check: fn(&T) -> Vec<Fault>) -> impl Iterat
     })
 }
 
-fn in_world(file: &File) -> Vec<Fault> {
+fn in_world(file: &File, cues: &[Cue]) -> Vec<Fault> {
     fn start<T>(value: &Option<Spanned<T>>) -> Option<usize> {
         value.as_ref().map(|value| value.span().start)
     }
@@ -52,7 +52,10 @@ fn in_world(file: &File) -> Vec<Fault> {
     let no_sail = no_cloth && file.rope.is_empty();
     let no_particles = no_sail && file.soft_body.is_empty();
     let overruled = file.effort.is_some() && file.particle_budget.is_some();
+    // A cloth takes its default direction from `gravity`, whatever the field.
+    let replaced = file.gravity_field.is_some() && no_cloth && !switches_gravity(cues, false);
     let keys = [
+        ("gravity", start(&file.gravity), replaced, "beside `gravity_field`; use its `uniform`"),
         ("wind", start(&file.wind), no_sail, "without a rope or a cloth"),
         ("air_density", start(&file.air_density), no_sail, "without a rope or a cloth"),
         ("particle_budget", start(&file.particle_budget), no_cloth, "without a cloth"),
@@ -98,16 +101,23 @@ fn lone_collider(file: &File) -> Option<Fault> {
         .then(|| idle("collide_objects", "unless a second object has it").at(first.start))
 }
 
-fn in_commands(file: &File, timeline: &Timeline) -> Vec<Fault> {
-    use {Action::World, WorldCommand::*};
-    let cues = file.cues(timeline).unwrap_or_default();
-    let enables_field =
-        |cue: &Cue| matches!(&cue.action, World(Enable { name }) if name == "gravity");
-    let has_field = file.gravity_field.is_some() || cues.iter().any(enables_field);
+fn switches_gravity(cues: &[Cue], on: bool) -> bool {
+    cues.iter().any(|cue| match &cue.action {
+        Action::World(WorldCommand::Enable { name }) => on && name == "gravity",
+        Action::World(WorldCommand::Disable { name }) => !on && name == "gravity",
+        _ => false,
+    })
+}
+
+fn in_commands(file: &File, cues: &[Cue], timeline: &Timeline) -> Vec<Fault> {
+    let has_field = file.gravity_field.is_some() || switches_gravity(cues, true);
     let fault = |cue: &Cue| match cue.action {
-        Action::Stretch(rapier_stretch::Command::Info {}) => None,
-        World(SetGravity(_)) if !has_field => {
+        Action::Stretch(Command::Info {}) => None,
+        Action::World(WorldCommand::SetGravity(_)) if !has_field => {
             Some(Fault::new("`gravity.set` has no effect unless `gravity` is enabled"))
+        }
+        Action::Stretch(Command::RopeReel { ratchet: true, max_force: None, .. }) => {
+            Some(idle("ratchet", "without `max_force`"))
         }
         _ if cue.tick == timeline.steps => {
             let message = "`at` is the scene's end, so no step or expectation follows";

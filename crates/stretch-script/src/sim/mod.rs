@@ -23,8 +23,8 @@ pub(crate) trait Simulation {
     /// Reads `"<name>.<quantity>"`. It is NaN for an object that is not there.
     fn probe(&self, path: &str) -> Result<f32>;
 
-    /// Checks that `name` is an object that can have events.
-    fn check_emitter(&self, name: &str) -> Result<()>;
+    /// Checks that `name` is something that can have the `event`.
+    fn check_emitter(&self, name: &str, event: &str) -> Result<()>;
 
     fn info(&self) -> Result<Info>;
 

@@ -34,3 +34,13 @@ fn a_scene_in_a_string_fails_with_its_line() {
     let scene = Scene::parse(&format!("{WORLD}{FAILS}")).unwrap();
     assert!(panic_of(|| scene.assert_passes()).contains("FAIL line 13: "));
 }
+
+#[test]
+fn a_run_tells_a_slip_from_what_is_gone() {
+    let scene = Scene::parse(WORLD).unwrap();
+    let mut run = scene.start().unwrap();
+    assert_eq!(run.value("wire.length"), Ok(1.0));
+    run.finish().unwrap();
+    assert!(run.value("wire.length").unwrap().is_nan());
+    assert!(run.value("wire.lenght").unwrap_err().message.contains("did you mean \"length\"?"));
+}

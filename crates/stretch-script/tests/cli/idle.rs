@@ -3,6 +3,7 @@
 use super::*;
 
 const CLOTH: &str = "[[cloth]]; nu = 2; nv = 2; spacing = 1";
+const ROPE: &str = "[[rope]]; name = 'r'; from = [0, 0, 0]; to = [1, 0, 0]";
 
 /// Runs `WORLD` between two runs of lines, which semicolons part.
 fn run_between(test: &str, above: &str, below: &str) -> Output {
@@ -12,9 +13,17 @@ fn run_between(test: &str, above: &str, below: &str) -> Output {
 
 #[test]
 fn what_the_rest_of_a_scene_makes_idle_is_warned_about() {
+    let command = "[[command]]; at = 0; do = 'rope.reel'; rope = 'r'; ratchet = true; speed = 0";
+    let reel = format!("{ROPE}; fix_from = true; {command}");
     let two_cloths = format!("{CLOTH}; collide_objects = true; {CLOTH}");
     for (above, below, warning) in [
         ("wind = [1, 0, 0]", "", ":1: `wind` has no effect without a rope or a cloth"),
+        (
+            "gravity = [0, -1, 0]; gravity_field.uniform = [0, -9, 0]",
+            "",
+            ":1: `gravity` has no effect beside",
+        ),
+        ("", &reel, ":23: `ratchet` has no effect without `max_force`"),
         ("particle_budget = 9", "", ":1: `particle_budget` has no effect"),
         ("particle_budget = 3", CLOTH, ": 4 cloth particles were not stepped"),
         ("quality = 'low'; effort = 1; particle_budget = 9", CLOTH, ":1: `quality` has no effect"),
@@ -34,20 +43,20 @@ fn what_the_rest_of_a_scene_makes_idle_is_warned_about() {
 
 #[test]
 fn what_lacks_the_key_that_it_builds_on_is_refused() {
-    let rope = "[[rope]]; name = 'r'; from = [0, 0, 0]; to = [1, 0, 0]";
     let push = "[[command]]; at = 0; do = 'body.set_force'; body = 'wall'; force = [1, 0, 0]";
     for (below, error) in [
         (
-            format!("{rope}; [[grip]]; rope = 'r'; on = 'bob'; stands_for = 'bob'"),
+            format!("{ROPE}; [[grip]]; rope = 'r'; on = 'bob'; stands_for = 'bob'"),
             ":21: `stands_for`",
         ),
         (format!("[[body]]; name = 'wall'; kind = 'fixed'; {push}"), ":20: `body` is \"wall\""),
         (
             format!(
-                "{rope}; at = 0.5; a = 'bob'; [[command]]; at = 0; do = 'body.remove'; body = 'bob'"
+                "{ROPE}; at = 0.5; a = 'bob'; [[command]]; at = 0; do = 'body.remove'; body = 'bob'"
             ),
             ":19: `a` is \"bob\", but must be a body that has not been removed",
         ),
+        ("[[expect]]; event = 'stretch:tear'; name = 'wire'; count = 0".into(), ":15: `event` is"),
         ("[[body]]; collision_groups.filter = [1]".into(), ":15: `collision_groups` has no"),
         ("[[command]]; at = 0; do = 'wind.set_gusts'; strength = 1; period = 1".into(), "a wind"),
     ] {

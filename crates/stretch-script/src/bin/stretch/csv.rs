@@ -24,7 +24,8 @@ impl<'a> Csv<'a> {
 
     pub fn add_row(&mut self, run: &Run<'_>) -> Result<()> {
         let cell = |value: f32| if value.is_nan() { String::new() } else { value.to_string() };
-        let cells = self.columns.iter().map(|path| cell(run.value(path))).collect();
+        let cells = self.columns.iter().map(|path| Ok(cell(run.value(path)?)));
+        let cells = cells.collect::<Result<_>>()?;
         self.write(&format!("{:.6}", run.time()), cells)
     }
 

@@ -45,7 +45,7 @@ fn build_stretch(file: &File) -> Result<Stretch> {
     let mut stretch = Stretch::default();
     if_set(&file.wind, |wind| Ok(stretch.set_wind(vector("wind", wind)?)?))?;
     if_set(&file.gusts, |gusts| {
-        refuse("without `wind`", [("gusts", file.wind.is_none())])?;
+        refuse("without `wind`", [("gusts", stretch.wind() == Vector::ZERO)])?;
         let wind = Wind::steady(stretch.wind()).gusts(gusts.strength, gusts.period, gusts.seed);
         Ok(stretch.set_wind(wind)?)
     })?;

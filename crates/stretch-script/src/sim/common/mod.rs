@@ -4,6 +4,7 @@ mod apply;
 mod bodies;
 mod build;
 mod draw;
+mod emitters;
 mod gauges;
 mod hash;
 mod host;
@@ -134,10 +135,17 @@ impl Simulation for Sim {
         self.read(path)
     }
 
-    fn check_emitter(&self, name: &str) -> Result<()> {
-        match self.named(name)? {
-            Named::Object(_) | Named::Joint(_) => Ok(()),
-            _ => Err(Fault::invalid("name", name, "a joint, link, rope, grip, cloth or soft body")),
+    fn check_emitter(&self, name: &str, event: &str) -> Result<()> {
+        match &self.named(name)?.events()[..] {
+            [] => {
+                Err(Fault::invalid("name", name, "a joint, link, rope, grip, cloth or soft body"))
+            }
+            events if events.contains(&event) => Ok(()),
+            events => Err(Fault::invalid(
+                "event",
+                event,
+                format!("one that {name:?} can have: {}", events.join(", ")),
+            )),
         }
     }
 
