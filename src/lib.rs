@@ -16,4 +16,5 @@
 #[doc = include_str!("../docs/budget.md")]
 #[doc = include_str!("../docs/promises.md")]
 #[doc = include_str!("../docs/saves.md")]
+#[doc = include_str!("../docs/testing.md")]
 struct Manual;
