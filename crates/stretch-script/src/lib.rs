@@ -25,6 +25,8 @@
 mod error;
 mod expect;
 mod format;
+#[doc(hidden)]
+pub mod play;
 mod replay;
 mod report;
 mod run;

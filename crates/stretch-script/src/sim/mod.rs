@@ -6,6 +6,7 @@ mod dim3;
 use rapier_stretch::Info;
 
 use crate::error::{Fault, Result};
+use crate::play::Playground;
 use crate::replay::Figure;
 use crate::report::TimedEvent;
 use crate::scene::{Action, File, if_set};
@@ -33,6 +34,9 @@ pub(crate) trait Simulation {
 
     /// Everything that there is to see.
     fn draw(&self) -> Vec<Figure>;
+
+    /// Hands the world over to a player.
+    fn into_playground(self: Box<Self>) -> Result<Box<dyn Playground>>;
 }
 
 pub(crate) fn build(file: &File, dt: f32) -> Result<Box<dyn Simulation>> {

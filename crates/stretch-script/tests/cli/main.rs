@@ -5,6 +5,7 @@ mod idle;
 mod manual;
 mod mutations;
 mod outputs;
+mod play;
 mod typing;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use super::{Sim, space, strain};
 use crate::replay::{Figure, Mesh, Style};
 
 /// How far a half-space is drawn, in m.
-const HORIZON: f32 = 20.0;
+pub const HORIZON: f32 = 20.0;
 
 pub fn figures(Sim { host, rest_shapes, .. }: &Sim) -> Vec<Figure> {
     let world = host.world();

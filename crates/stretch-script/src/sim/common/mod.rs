@@ -9,6 +9,7 @@ mod gauges;
 mod hash;
 mod host;
 mod joints;
+mod play;
 mod probe;
 mod ropes;
 mod shapes;
@@ -26,6 +27,7 @@ use super::space;
 use super::stretch::prelude as lib;
 use super::stretch::rapier::prelude as rapier;
 use crate::error::{Clue, Fault, Result};
+use crate::play::Playground;
 use crate::replay::Figure;
 use crate::report::TimedEvent;
 use crate::scene::Action;
@@ -159,5 +161,9 @@ impl Simulation for Sim {
 
     fn draw(&self) -> Vec<Figure> {
         draw::figures(self)
+    }
+
+    fn into_playground(self: Box<Self>) -> Result<Box<dyn Playground>> {
+        Ok(Box::new(play::Played::new(*self)?))
     }
 }

@@ -1,0 +1,124 @@
+//! A running world, as figures with names.
+
+use std::collections::BTreeMap;
+
+use rapier_stretch::dim2::rapier::prelude as plane;
+use serde::Deserialize;
+
+use super::super::draw::HORIZON;
+use super::super::lib::*;
+use super::super::rapier::*;
+use super::super::{Named, Sim, space, strain};
+use super::{flatten, length_unit, lift};
+use crate::play::{Figure, Kind, Vec3};
+use crate::replay::Mesh;
+
+/// Each collider's figure in its own frame. A scene adds none after the start.
+pub struct Solids(Vec<(ColliderHandle, Figure)>);
+
+impl Solids {
+    pub fn of(sim: &Sim) -> Self {
+        let (world, reach) = (sim.host.world(), HORIZON * length_unit(&sim.host));
+        let bodies = sim.names.iter().filter_map(|(name, named)| match *named {
+            Named::Body(body) => Some((name, world.bodies.get(body)?)),
+            _ => None,
+        });
+        let mut solids = Vec::new();
+        for (name, body) in bodies {
+            let colliders = body.colliders().iter().map(|&it| (it, &world.colliders[it]));
+            for (handle, collider) in colliders.filter(|(_, collider)| !collider.is_sensor()) {
+                let kind = match collider.shape().as_halfspace() {
+                    Some(_) => Kind::Ground,
+                    None if body.is_fixed() => Kind::Fixed,
+                    None => Kind::Body,
+                };
+                let (points, mesh) = space::outline(collider.shape(), reach);
+                solids.push((handle, Faces::of(&mesh).on(figure(name, kind, &points))));
+            }
+        }
+        Self(solids)
+    }
+
+    pub fn figures(&self, world: &PhysicsWorld) -> impl Iterator<Item = Figure> {
+        self.0.iter().filter_map(|(collider, local)| {
+            let (pose, mut figure) = (world.colliders.get(*collider)?.position(), local.clone());
+            figure.points.iter_mut().for_each(|it| *it = lift(pose.transform_point(flatten(*it))));
+            Some(figure)
+        })
+    }
+}
+
+/// Lines or triangles, as a replay writes them.
+#[derive(Default, Deserialize)]
+struct Faces {
+    corners: usize,
+    indices: Vec<u32>,
+}
+
+impl Faces {
+    fn of(mesh: &Mesh) -> Self {
+        serde_json::to_value(mesh).and_then(serde_json::from_value).unwrap_or_default()
+    }
+
+    fn on(self, figure: Figure) -> Figure {
+        match self.corners {
+            2 => Figure { lines: self.indices.as_chunks().0.into(), ..figure },
+            _ => Figure { triangles: self.indices.as_chunks().0.into(), ..figure },
+        }
+    }
+}
+
+/// The capability's objects. The hand's link has no name, and is left out.
+pub fn of_objects(stretch: &Stretch) -> impl Iterator<Item = Figure> {
+    let links = stretch.links().filter_map(|(_, link)| {
+        Some(Figure { lines: vec![[0, 1]], ..figure(link.name()?, Kind::Link, &link.ends()) })
+    });
+    let ropes = stretch.ropes().filter_map(|(_, rope)| {
+        let nodes = figure(rope.name()?, Kind::Rope, rope.positions());
+        let lines = (1..nodes.points.len() as u32).map(|node| [node - 1, node]).collect();
+        Some(Figure { lines, radius: rope.radius(), ..nodes })
+    });
+    let grips = (stretch.grips())
+        .map(|(_, grip)| figure(grip.name().unwrap_or_default(), Kind::Grip, &[grip.position()]));
+    let cloths = stretch.cloths().filter_map(|(_, cloth)| {
+        let particles = figure(cloth.name()?, Kind::Cloth, cloth.positions());
+        Some(Figure { triangles: cloth.triangles().into(), ..particles })
+    });
+    let shells = stretch.soft_shells().filter_map(|(_, shell)| {
+        let faces = Faces { corners: DIM, indices: shell.faces().as_flattened().into() };
+        let mut skin = faces.on(figure(shell.name()?, Kind::SoftBody, shell.positions()));
+        skin.triangles.extend(filling(&skin).unwrap_or_default());
+        Some(skin)
+    });
+    links.chain(ropes).chain(grips).chain(cloths).chain(shells)
+}
+
+/// The strain at each point of the named link, cloth or rope.
+pub fn strains(name: &str, sim: &Sim) -> Option<Vec<f32>> {
+    let stretch = sim.host.stretch_ref().ok()?;
+    if let Ok(link) = stretch.link_named(name) {
+        return Some(vec![stretch.link(link).ok()?.strain(); 2]);
+    }
+    if let Ok(cloth) = stretch.cloth_named(name) {
+        return Some(sim.rest_shapes.get(&cloth)?.strains(stretch.cloth(cloth).ok()?));
+    }
+    let mut strains = strain::along(stretch.rope(stretch.rope_named(name).ok()?).ok()?);
+    strains.extend(strains.last().copied());
+    Some(strains)
+}
+
+fn figure(name: &str, kind: Kind, points: &[Vector]) -> Figure {
+    Figure::new(name, kind, points.iter().copied().map(lift).collect())
+}
+
+/// The triangles inside a figure's lines, if those are one loop in the plane that does not cross itself.
+fn filling(figure: &Figure) -> Option<Vec<[u32; 3]>> {
+    let next: BTreeMap<_, _> = figure.lines.iter().map(|&[from, to]| (from, to)).collect();
+    let first = *next.keys().next()?;
+    let onward = |corner: &u32| next.get(corner).copied().filter(|&corner| corner != first);
+    let ring: Vec<_> = std::iter::successors(Some(first), onward).take(next.len()).collect();
+    let polygon = ring.iter().map(|&corner| Vec3::truncate(figure.points[corner as usize]));
+    let mesh =
+        (ring.len() == next.len()).then(|| plane::TriMesh::from_polygon(polygon.collect()))??;
+    Some(mesh.indices().iter().map(|ear| ear.map(|corner| ring[corner as usize])).collect())
+}

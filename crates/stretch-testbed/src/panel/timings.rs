@@ -1,0 +1,61 @@
+//! What the steps cost.
+
+use std::time::Duration;
+
+use eframe::egui::{Grid, Sense, Shape, Stroke, Ui, pos2, vec2};
+use stretch_script::play::Status;
+
+use crate::clock::Clock;
+
+pub fn show(ui: &mut Ui, clock: &Clock, status: &Status) {
+    let costs = clock.costs();
+    let Some(&worst) = costs.iter().max() else { return };
+    let mean = costs.iter().sum::<Duration>() / costs.len() as u32;
+    ui.label(format!("A step: {:.2} ms mean, {:.2} ms worst", ms(mean), ms(worst)))
+        .on_hover_text(format!("Over the last {} steps, with Rapier's part.", costs.len()));
+    graph(ui, costs.iter().map(|cost| cost.div_duration_f32(worst)));
+    if status.capabilities.contains(&("stretch", true)) {
+        phases(ui, status);
+    }
+}
+
+/// Draws `heights`, each from 0 to 1, from left to right.
+fn graph(ui: &mut Ui, heights: impl Iterator<Item = f32>) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
+    let point = |(step, height): (usize, f32)| {
+        let x = rect.left() + rect.width() * step as f32 / Clock::HISTORY as f32;
+        pos2(x, rect.bottom() - rect.height() * height)
+    };
+    let stroke = Stroke::new(1.0, ui.visuals().hyperlink_color);
+    ui.painter().rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
+    ui.painter().add(Shape::line(heights.enumerate().map(point).collect(), stroke));
+}
+
+/// The latest step's profile, without the phases that had nothing to do.
+fn phases(ui: &mut Ui, Status { profile, .. }: &Status) {
+    let phases = [
+        ("links", profile.links),
+        ("ropes", profile.ropes),
+        ("cloths", profile.cloths),
+        ("soft bodies", profile.soft_bodies),
+        ("crowds", profile.crowds),
+    ];
+    Grid::new("phases").min_row_height(0.0).show(ui, |ui| {
+        for heading in ["", "ms", "awake", "particles", "substeps"] {
+            ui.weak(heading);
+        }
+        ui.end_row();
+        for (name, phase) in phases.into_iter().filter(|(_, it)| it.awake + it.asleep > 0) {
+            ui.label(name);
+            ui.monospace(format!("{:.2}", ms(phase.time)));
+            ui.monospace(format!("{}/{}", phase.awake, phase.awake + phase.asleep));
+            ui.monospace(phase.particles.to_string());
+            ui.monospace(phase.substeps.to_string());
+            ui.end_row();
+        }
+    });
+}
+
+fn ms(time: Duration) -> f64 {
+    1e3 * time.as_secs_f64()
+}
