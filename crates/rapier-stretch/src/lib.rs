@@ -52,7 +52,7 @@ mod tackle;
 mod threads;
 
 pub use clock::Advance;
-pub use command::{Command, LinkSetting, Reply};
+pub use command::{Command, LinkSetting, Reply, RopeSetting};
 pub use error::StretchError;
 pub use event::{Event, EventKind};
 pub use handle::{

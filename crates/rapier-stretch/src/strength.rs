@@ -9,7 +9,7 @@
 //! ```
 
 use crate::check;
-use crate::error::Result;
+use crate::error::{Result, StretchError};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Strength {
@@ -67,6 +67,11 @@ impl Strength {
         self.break_strain.is_some_and(|limit| strain > limit)
             || self.break_force.is_some_and(|limit| force > limit)
     }
+}
+
+/// For a setting that cannot be cleared.
+pub(crate) fn not_a_limit(setting: impl std::fmt::Debug) -> StretchError {
+    StretchError::invalid("setting", setting, "a limit for yielding or breaking")
 }
 
 /// The builder methods that fill in a `strength` field.

@@ -36,12 +36,21 @@ fn settings() -> Commands {
     ]
 }
 
+fn limits() -> Form {
+    words("yield_strain break_strain break_force")
+}
+
+/// Of a command that moves an object at once.
+fn teleport(kind: &'static str) -> Keys {
+    let about = "About the world's origin, in radians; axis × angle in 3D.";
+    of(kind).may("translation", Vector, "In m, after the rotation.").may("rotation", angular(), about)
+}
+
 fn links() -> Commands {
     let setting = words("length stiffness damping yield_strain hardening break_strain break_force");
-    let limit = words("yield_strain break_strain break_force");
     vec![
         ("link.set", of("link").must("setting", setting, "").must("value", Number, "")),
-        ("link.clear", of("link").must("setting", limit, "")),
+        ("link.clear", of("link").must("setting", limits(), "")),
         ("link.set_tension_only", of("link").must("tension_only", Flag, "")),
         ("link.remove", of("link")),
     ]
@@ -49,6 +58,7 @@ fn links() -> Commands {
 
 fn ropes() -> Commands {
     let end = || of("rope").may("end", words("from to"), "Default: from.");
+    let setting = words("yield_strain hardening break_strain break_force");
     let winch = end()
         .must("speed", Number, "In m/s. A positive speed pays out.")
         .may("max_force", Number, "In N.")
@@ -60,6 +70,9 @@ fn ropes() -> Commands {
         ("rope.move_end", end().must("position", Vector, "In m.")),
         ("rope.attach", tie(end())),
         ("rope.detach", end()),
+        ("rope.set", of("rope").must("setting", setting, "").must("value", Number, "")),
+        ("rope.clear", of("rope").must("setting", limits(), "")),
+        ("rope.set_effort", of("rope").must("effort", Number, "")),
         ("rope.remove", of("rope")),
     ]
 }
@@ -82,11 +95,6 @@ fn cloths() -> Commands {
         list(Number),
         "How far each may stray, in m. `inf` leaves it free.",
     );
-    let motion = of("cloth").may("translation", Vector, "In m, after the rotation.").may(
-        "rotation",
-        angular(),
-        "About the world's origin, in radians; axis × angle in 3D.",
-    );
     vec![
         ("cloth.set_effort", of("cloth").must("effort", Number, "")),
         ("cloth.pin", particle_of("cloth").must("pinned", Flag, "")),
@@ -96,7 +104,7 @@ fn cloths() -> Commands {
         ("cloth.cut", of("cloth").must("blade", list(Vector), "Three points, or two in 2D.")),
         ("cloth.set_pose_limits", limits),
         ("cloth.clear_pose_limits", of("cloth")),
-        ("cloth.teleport", motion),
+        ("cloth.teleport", teleport("cloth")),
         ("cloth.remove", of("cloth")),
     ]
 }
@@ -106,6 +114,7 @@ fn soft_bodies() -> Commands {
         ("soft_body.set_pressure", of("soft_body").must("pressure", Number, "")),
         ("soft_body.set_effort", of("soft_body").must("effort", Number, "")),
         ("soft_body.apply_impulse", particle_of("soft_body").must("impulse", Vector, "In N·s.")),
+        ("soft_body.teleport", teleport("soft_body")),
         ("soft_body.remove", of("soft_body")),
     ]
 }

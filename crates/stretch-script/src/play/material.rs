@@ -116,7 +116,7 @@ fn settings<'a>(file: &'a mut File, name: &str) -> Vec<(Setting, &'a mut Option<
             mass "kg" 0.01..=100.0,
             stiffness "" 0.0..=1.0,
             pressure "" 0.1..=10.0,
-            damping "" 0.0..=1.0,
+            damping_ratio "" 0.0..=1.0,
             friction "" 0.0..=2.0,
         }
     }

@@ -58,6 +58,8 @@ pub enum WorldCommand {
     PinTo { cloth: String, index: usize, on: Option<String>, anchor: Option<Coords> },
     #[serde(rename = "cloth.teleport")]
     TeleportCloth { cloth: String, translation: Option<Coords>, rotation: Option<Angular> },
+    #[serde(rename = "soft_body.teleport")]
+    TeleportSoftBody { soft_body: String, translation: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "body.set_velocity")]
     SetVelocity { body: String, velocity: Coords },
     #[serde(rename = "body.set_force")]
@@ -75,7 +77,7 @@ impl WorldCommand {
         matches!(
             subject,
             "capability" | "host" | "gravity" | "strength" | "joint" | "chain" | "body"
-        ) || matches!(verb, "rope.attach" | "cloth.pin_to" | "cloth.teleport")
+        ) || matches!(verb, "rope.attach" | "cloth.pin_to" | "cloth.teleport" | "soft_body.teleport")
     }
 }
 

@@ -17,7 +17,7 @@ use super::sleep::Slumber;
 use super::spring::{Detached, Ground, Law, Spring};
 use crate::error::Result;
 use crate::label::{Label, label_getters};
-use crate::strength::{Strength, strength_changers};
+use crate::strength::{Strength, not_a_limit, strength_changers};
 use crate::{EventKind, LinkSetting, check};
 
 /// A massless spring, cord or band between two anchors. Its readings are from the latest step.
@@ -143,13 +143,15 @@ impl Link {
 
     strength_changers!();
 
-    pub(super) fn set(&mut self, setting: LinkSetting, value: f32) -> Result<()> {
+    /// With no `value`, it clears a limit.
+    pub(super) fn set(&mut self, setting: LinkSetting, value: Option<f32>) -> Result<()> {
+        let number = || value.ok_or_else(|| not_a_limit(setting));
         match setting {
-            LinkSetting::Length => self.set_built_length(value),
-            LinkSetting::Stiffness => self.set_stiffness(value),
-            LinkSetting::Damping => self.set_damping(value),
+            LinkSetting::Length => self.set_built_length(number()?),
+            LinkSetting::Stiffness => self.set_stiffness(number()?),
+            LinkSetting::Damping => self.set_damping(number()?),
             LinkSetting::YieldStrain => self.set_yield_strain(value),
-            LinkSetting::Hardening => self.set_hardening(value),
+            LinkSetting::Hardening => self.set_hardening(number()?),
             LinkSetting::BreakStrain => self.set_break_strain(value),
             LinkSetting::BreakForce => self.set_break_force(value),
         }

@@ -1,9 +1,10 @@
 //! The settings of a rope that can change while it runs.
 
 use super::Rope;
+use crate::RopeSetting;
 use crate::error::Result;
 use crate::quality::check_effort;
-use crate::strength::{Strength, strength_changers};
+use crate::strength::{Strength, not_a_limit, strength_changers};
 
 /// Settings. Each takes effect in the next step.
 impl Rope {
@@ -18,6 +19,16 @@ impl Rope {
     pub fn set_effort(&mut self, effort: f32) -> Result<()> {
         self.sheath.surface.effort = check_effort(effort)?;
         Ok(())
+    }
+
+    /// With no `value`, it clears a limit.
+    pub(crate) fn set(&mut self, setting: RopeSetting, value: Option<f32>) -> Result<()> {
+        match setting {
+            RopeSetting::YieldStrain => self.set_yield_strain(value),
+            RopeSetting::Hardening => self.set_hardening(value.ok_or_else(|| not_a_limit(setting))?),
+            RopeSetting::BreakStrain => self.set_break_strain(value),
+            RopeSetting::BreakForce => self.set_break_force(value),
+        }
     }
 
     fn change_strength(&mut self, edit: impl FnOnce(&mut Strength)) -> Result<()> {

@@ -27,7 +27,7 @@ impl StretchMut<'_> {
                 self.cloth_called(cloth)?.move_pin(index, position)?
             }
             ClothCut { ref cloth, ref blade } => {
-                self.cloth_called(cloth)?.cut(corners_of(blade)?)?;
+                return self.cloth_called(cloth)?.cut(corners_of(blade)?).map(Reply::Torn);
             }
             ClothApplyImpulse { ref cloth, index, impulse } => {
                 self.cloth_called(cloth)?.apply_impulse(index, impulse)?
@@ -38,15 +38,15 @@ impl StretchMut<'_> {
             ClothClearPoseLimits { ref cloth } => self.cloth_called(cloth)?.clear_pose_limits(),
             ClothRemove { ref cloth } => self.remove(self.cloth_named(cloth)?)?,
 
-            LinkSet { ref link, setting, value } => self.link_called(link)?.set(setting, value)?,
-            LinkClear { ref link, setting } => clear(self.link_called(link)?, setting)?,
+            LinkSet { ref link, setting, value } => self.link_called(link)?.set(setting, Some(value))?,
+            LinkClear { ref link, setting } => self.link_called(link)?.set(setting, None)?,
             LinkSetTensionOnly { ref link, tension_only } => {
                 self.link_called(link)?.set_tension_only(tension_only)
             }
             LinkRemove { ref link } => self.remove(self.link_named(link)?)?,
 
             RopeCut { ref rope, distance } => {
-                self.cut_rope(self.rope_named(rope)?, distance)?;
+                return self.cut_rope(self.rope_named(rope)?, distance).map(Reply::Piece);
             }
             RopeReel { ref rope, end, speed, max_force, min_length, max_length, ratchet } => {
                 let winch = Winch { speed, max_force, min_length, max_length, ratchet };
@@ -56,6 +56,9 @@ impl StretchMut<'_> {
                 self.rope_called(rope)?.move_end(end, position)?
             }
             RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end)?,
+            RopeSet { ref rope, setting, value } => self.rope_called(rope)?.set(setting, Some(value))?,
+            RopeClear { ref rope, setting } => self.rope_called(rope)?.set(setting, None)?,
+            RopeSetEffort { ref rope, effort } => self.rope_called(rope)?.set_effort(effort)?,
             RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
 
             GripHold { ref grip } => self.grip_called(grip)?.set_mode(GripMode::Hold)?,
@@ -72,16 +75,16 @@ impl StretchMut<'_> {
             GripStopAt { ref grip, position } => self.grip_called(grip)?.stop_at(position)?,
             GripRelease { ref grip } => self.remove(self.grip_named(grip)?)?,
 
-            SoftBodySetPressure { ref soft_body, pressure } => {
-                self.shell_called(soft_body)?.set_pressure(pressure)?
+            SoftShellSetPressure { ref soft_shell, pressure } => {
+                self.shell_called(soft_shell)?.set_pressure(pressure)?
             }
-            SoftBodySetEffort { ref soft_body, effort } => {
-                self.shell_called(soft_body)?.set_effort(effort)?
+            SoftShellSetEffort { ref soft_shell, effort } => {
+                self.shell_called(soft_shell)?.set_effort(effort)?
             }
-            SoftBodyApplyImpulse { ref soft_body, index, impulse } => {
-                self.shell_called(soft_body)?.apply_impulse(index, impulse)?
+            SoftShellApplyImpulse { ref soft_shell, index, impulse } => {
+                self.shell_called(soft_shell)?.apply_impulse(index, impulse)?
             }
-            SoftBodyRemove { ref soft_body } => self.remove(self.soft_shell_named(soft_body)?)?,
+            SoftShellRemove { ref soft_shell } => self.remove(self.soft_shell_named(soft_shell)?)?,
 
             WindSetGusts { strength, period, seed } => {
                 let wind = Wind::steady(self.wind()).gusts(strength, period, seed);
@@ -120,14 +123,6 @@ fn corners_of(blade: &[Vector]) -> Result<[Vector; DIM]> {
     blade.try_into().map_err(|_| StretchError::invalid("blade", count, format!("{DIM} points")))
 }
 
-fn clear(link: &mut Link, setting: LinkSetting) -> Result<()> {
-    match setting {
-        LinkSetting::YieldStrain => link.set_yield_strain(None),
-        LinkSetting::BreakStrain => link.set_break_strain(None),
-        LinkSetting::BreakForce => link.set_break_force(None),
-        _ => Err(StretchError::invalid("setting", setting, "a limit for yielding or breaking")),
-    }
-}
 
 /// Links and ropes have the same readings.
 macro_rules! tension_info {

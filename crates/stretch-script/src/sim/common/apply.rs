@@ -62,6 +62,10 @@ impl Sim {
                 let cloth = self.object("cloth", cloth)?;
                 self.host.stretch()?.cloth_mut(cloth)?.teleport(motion(translation, rotation)?)?
             }
+            TeleportSoftBody { soft_body, translation, rotation } => {
+                let (shell, motion) = (self.object("soft_body", soft_body)?, motion(translation, rotation)?);
+                self.host.stretch()?.soft_shell_mut(shell)?.teleport(motion)?
+            }
 
             SetVelocity { body, velocity } => {
                 let body = self.body_that(body, "is not fixed", |body| !body.is_fixed())?;

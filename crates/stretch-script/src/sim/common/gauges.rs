@@ -65,6 +65,7 @@ macro_rules! tension_gauges {
     () => {
         &[
             ("length", Number(|it| it.length())),
+            ("built_length", Number(|it| it.built_length())),
             ("rest_length", Number(|it| it.rest_length())),
             ("strain", Number(|it| it.strain())),
             ("plastic_set", Number(|it| it.plastic_set())),

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rapier_stretch::dim2::rapier::prelude as plane;
-use serde::Deserialize;
 
 use super::super::draw::HORIZON;
 use super::super::lib::*;
@@ -33,7 +32,7 @@ impl Solids {
                     None => Kind::Body,
                 };
                 let (points, mesh) = space::outline(collider.shape(), reach);
-                solids.push((handle, Faces::of(&mesh).on(figure(name, kind, &points))));
+                solids.push((handle, with_faces(figure(name, kind, &points), &mesh)));
             }
         }
         Self(solids)
@@ -48,23 +47,10 @@ impl Solids {
     }
 }
 
-/// Lines or triangles, as a replay writes them.
-#[derive(Default, Deserialize)]
-struct Faces {
-    corners: usize,
-    indices: Vec<u32>,
-}
-
-impl Faces {
-    fn of(mesh: &Mesh) -> Self {
-        serde_json::to_value(mesh).and_then(serde_json::from_value).unwrap_or_default()
-    }
-
-    fn on(self, figure: Figure) -> Figure {
-        match self.corners {
-            2 => Figure { lines: self.indices.as_chunks().0.into(), ..figure },
-            _ => Figure { triangles: self.indices.as_chunks().0.into(), ..figure },
-        }
+fn with_faces(figure: Figure, Mesh { corners, indices }: &Mesh) -> Figure {
+    match corners {
+        2 => Figure { lines: indices.as_chunks().0.into(), ..figure },
+        _ => Figure { triangles: indices.as_chunks().0.into(), ..figure },
     }
 }
 
@@ -85,8 +71,8 @@ pub fn of_objects(stretch: &Stretch) -> impl Iterator<Item = Figure> {
         Some(Figure { triangles: cloth.triangles().into(), ..particles })
     });
     let shells = stretch.soft_shells().filter_map(|(_, shell)| {
-        let faces = Faces { corners: DIM, indices: shell.faces().as_flattened().into() };
-        let mut skin = faces.on(figure(shell.name()?, Kind::SoftBody, shell.positions()));
+        let faces = Mesh::of(shell.faces().iter().copied());
+        let mut skin = with_faces(figure(shell.name()?, Kind::SoftBody, shell.positions()), &faces);
         skin.triangles.extend(filling(&skin).unwrap_or_default());
         Some(skin)
     });

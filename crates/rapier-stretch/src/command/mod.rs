@@ -1,6 +1,8 @@
 //! Commands: changes to a running capability, as plain data.
 
-use crate::{Info, Quality, RopeEnd};
+mod map;
+
+use crate::{Info, Quality, RopeEnd, RopeHandle};
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
 ///
@@ -195,6 +197,32 @@ pub enum Command<V> {
         #[cfg_attr(feature = "serde", serde(default))]
         end: RopeEnd,
     },
+    /// `rope.set`: changes one setting of a rope.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.set"))]
+    RopeSet {
+        /// The rope's name.
+        rope: String,
+        /// The setting.
+        setting: RopeSetting,
+        /// Its new value, in the setting's unit.
+        value: f32,
+    },
+    /// `rope.clear`: takes a limit off a rope, which then no longer yields or breaks by it.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.clear"))]
+    RopeClear {
+        /// The rope's name.
+        rope: String,
+        /// The yield strain, the break strain or the break force.
+        setting: RopeSetting,
+    },
+    /// `rope.set_effort`: scales the substeps of one rope.
+    #[cfg_attr(feature = "serde", serde(rename = "rope.set_effort"))]
+    RopeSetEffort {
+        /// The rope's name.
+        rope: String,
+        /// The factor, from 0.1 to 16.
+        effort: f32,
+    },
     /// `rope.remove`: removes a rope, with its grips.
     #[cfg_attr(feature = "serde", serde(rename = "rope.remove"))]
     RopeRemove {
@@ -259,25 +287,28 @@ pub enum Command<V> {
     },
     /// `soft_body.set_pressure`: changes the volume that a soft body keeps.
     #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_pressure"))]
-    SoftBodySetPressure {
+    SoftShellSetPressure {
         /// The soft body's name.
-        soft_body: String,
+        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        soft_shell: String,
         /// The volume to keep, as a share of the volume at the start.
         pressure: f32,
     },
     /// `soft_body.set_effort`: scales the substeps of one soft body.
     #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_effort"))]
-    SoftBodySetEffort {
+    SoftShellSetEffort {
         /// The soft body's name.
-        soft_body: String,
+        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        soft_shell: String,
         /// The factor, from 0.1 to 16.
         effort: f32,
     },
     /// `soft_body.apply_impulse`: gives one particle an impulse.
     #[cfg_attr(feature = "serde", serde(rename = "soft_body.apply_impulse"))]
-    SoftBodyApplyImpulse {
+    SoftShellApplyImpulse {
         /// The soft body's name.
-        soft_body: String,
+        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        soft_shell: String,
         /// The particle.
         index: usize,
         /// In N·s.
@@ -285,9 +316,10 @@ pub enum Command<V> {
     },
     /// `soft_body.remove`: removes a soft body.
     #[cfg_attr(feature = "serde", serde(rename = "soft_body.remove"))]
-    SoftBodyRemove {
+    SoftShellRemove {
         /// The soft body's name.
-        soft_body: String,
+        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        soft_shell: String,
     },
     /// `wind.set_gusts`: gives the steady wind gusts.
     #[cfg_attr(feature = "serde", serde(rename = "wind.set_gusts"))]
@@ -309,7 +341,7 @@ pub enum Command<V> {
 }
 
 /// The settings that [`Command::LinkSet`] can change. Each is the builder method of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -333,6 +365,25 @@ pub enum LinkSetting {
     BreakForce,
 }
 
+/// The settings that [`Command::RopeSet`] can change. Each is the builder method of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum RopeSetting {
+    /// A strain.
+    YieldStrain,
+    /// A share of the stiffness.
+    Hardening,
+    /// A strain.
+    BreakStrain,
+    /// In N.
+    BreakForce,
+}
+
 /// What a command answers.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -341,75 +392,8 @@ pub enum Reply {
     Done,
     /// The answer to [`Command::Info`].
     Info(Info),
-}
-
-impl<V> Command<V> {
-    /// The same command with another vector type. `convert` is given each vector and its field's name.
-    pub fn try_map<W, E>(
-        self,
-        mut convert: impl FnMut(&'static str, V) -> Result<W, E>,
-    ) -> Result<Command<W>, E> {
-        use Command::*;
-        let mut convert_all = |field, vectors: Vec<V>| -> Result<Vec<W>, E> {
-            vectors.into_iter().map(|vector| convert(field, vector)).collect()
-        };
-        Ok(match self {
-            ClothCut { cloth, blade } => ClothCut { cloth, blade: convert_all("blade", blade)? },
-            ClothSetPoseLimits { cloth, pose, distances } => {
-                ClothSetPoseLimits { cloth, pose: convert_all("pose", pose)?, distances }
-            }
-            ClothMove { cloth, index, position } => {
-                ClothMove { cloth, index, position: convert("position", position)? }
-            }
-            ClothApplyImpulse { cloth, index, impulse } => {
-                ClothApplyImpulse { cloth, index, impulse: convert("impulse", impulse)? }
-            }
-            RopeMoveEnd { rope, end, position } => {
-                RopeMoveEnd { rope, end, position: convert("position", position)? }
-            }
-            GripSetForce { grip, force } => GripSetForce { grip, force: convert("force", force)? },
-            GripSetVelocity { grip, velocity } => {
-                GripSetVelocity { grip, velocity: convert("velocity", velocity)? }
-            }
-            GripStopAt { grip, position } => {
-                GripStopAt { grip, position: convert("position", position)? }
-            }
-            SoftBodyApplyImpulse { soft_body, index, impulse } => {
-                SoftBodyApplyImpulse { soft_body, index, impulse: convert("impulse", impulse)? }
-            }
-            WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
-
-            // The rest have no vector.
-            Info {} => Info {},
-            SetQuality { quality } => SetQuality { quality },
-            SetEffort { effort } => SetEffort { effort },
-            SetParticleBudget { particles } => SetParticleBudget { particles },
-            SetAirDensity { air_density } => SetAirDensity { air_density },
-            SetMaxRapierSubsteps { substeps } => SetMaxRapierSubsteps { substeps },
-            ClothSetEffort { cloth, effort } => ClothSetEffort { cloth, effort },
-            ClothPin { cloth, index, pinned } => ClothPin { cloth, index, pinned },
-            ClothClearPoseLimits { cloth } => ClothClearPoseLimits { cloth },
-            ClothRemove { cloth } => ClothRemove { cloth },
-            LinkSet { link, setting, value } => LinkSet { link, setting, value },
-            LinkClear { link, setting } => LinkClear { link, setting },
-            LinkSetTensionOnly { link, tension_only } => LinkSetTensionOnly { link, tension_only },
-            LinkRemove { link } => LinkRemove { link },
-            RopeCut { rope, distance } => RopeCut { rope, distance },
-            RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
-                RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
-            }
-            RopeDetach { rope, end } => RopeDetach { rope, end },
-            RopeRemove { rope } => RopeRemove { rope },
-            GripHold { grip } => GripHold { grip },
-            GripClimb { grip, speed } => GripClimb { grip, speed },
-            GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
-            GripRelease { grip } => GripRelease { grip },
-            SoftBodySetPressure { soft_body, pressure } => {
-                SoftBodySetPressure { soft_body, pressure }
-            }
-            SoftBodySetEffort { soft_body, effort } => SoftBodySetEffort { soft_body, effort },
-            SoftBodyRemove { soft_body } => SoftBodyRemove { soft_body },
-            WindSetGusts { strength, period, seed } => WindSetGusts { strength, period, seed },
-        })
-    }
+    /// The answer to [`Command::RopeCut`]: the piece at `to`.
+    Piece(RopeHandle),
+    /// The answer to [`Command::ClothCut`]: the number of edges that it has opened.
+    Torn(usize),
 }

@@ -1,0 +1,77 @@
+//! Changing the type of a command's vectors.
+
+use super::Command;
+
+impl<V> Command<V> {
+    /// The same command with another vector type. `convert` is given each vector and its field's name.
+    pub fn try_map<W, E>(
+        self,
+        mut convert: impl FnMut(&'static str, V) -> Result<W, E>,
+    ) -> Result<Command<W>, E> {
+        use Command::*;
+        let mut convert_all = |field, vectors: Vec<V>| -> Result<Vec<W>, E> {
+            vectors.into_iter().map(|vector| convert(field, vector)).collect()
+        };
+        Ok(match self {
+            ClothCut { cloth, blade } => ClothCut { cloth, blade: convert_all("blade", blade)? },
+            ClothSetPoseLimits { cloth, pose, distances } => {
+                ClothSetPoseLimits { cloth, pose: convert_all("pose", pose)?, distances }
+            }
+            ClothMove { cloth, index, position } => {
+                ClothMove { cloth, index, position: convert("position", position)? }
+            }
+            ClothApplyImpulse { cloth, index, impulse } => {
+                ClothApplyImpulse { cloth, index, impulse: convert("impulse", impulse)? }
+            }
+            RopeMoveEnd { rope, end, position } => {
+                RopeMoveEnd { rope, end, position: convert("position", position)? }
+            }
+            GripSetForce { grip, force } => GripSetForce { grip, force: convert("force", force)? },
+            GripSetVelocity { grip, velocity } => {
+                GripSetVelocity { grip, velocity: convert("velocity", velocity)? }
+            }
+            GripStopAt { grip, position } => {
+                GripStopAt { grip, position: convert("position", position)? }
+            }
+            SoftShellApplyImpulse { soft_shell, index, impulse } => {
+                SoftShellApplyImpulse { soft_shell, index, impulse: convert("impulse", impulse)? }
+            }
+            WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
+
+            // The rest have no vector.
+            Info {} => Info {},
+            SetQuality { quality } => SetQuality { quality },
+            SetEffort { effort } => SetEffort { effort },
+            SetParticleBudget { particles } => SetParticleBudget { particles },
+            SetAirDensity { air_density } => SetAirDensity { air_density },
+            SetMaxRapierSubsteps { substeps } => SetMaxRapierSubsteps { substeps },
+            ClothSetEffort { cloth, effort } => ClothSetEffort { cloth, effort },
+            ClothPin { cloth, index, pinned } => ClothPin { cloth, index, pinned },
+            ClothClearPoseLimits { cloth } => ClothClearPoseLimits { cloth },
+            ClothRemove { cloth } => ClothRemove { cloth },
+            LinkSet { link, setting, value } => LinkSet { link, setting, value },
+            LinkClear { link, setting } => LinkClear { link, setting },
+            LinkSetTensionOnly { link, tension_only } => LinkSetTensionOnly { link, tension_only },
+            LinkRemove { link } => LinkRemove { link },
+            RopeCut { rope, distance } => RopeCut { rope, distance },
+            RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
+                RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
+            }
+            RopeDetach { rope, end } => RopeDetach { rope, end },
+            RopeSet { rope, setting, value } => RopeSet { rope, setting, value },
+            RopeClear { rope, setting } => RopeClear { rope, setting },
+            RopeSetEffort { rope, effort } => RopeSetEffort { rope, effort },
+            RopeRemove { rope } => RopeRemove { rope },
+            GripHold { grip } => GripHold { grip },
+            GripClimb { grip, speed } => GripClimb { grip, speed },
+            GripSlide { grip, friction, brake } => GripSlide { grip, friction, brake },
+            GripRelease { grip } => GripRelease { grip },
+            SoftShellSetPressure { soft_shell, pressure } => {
+                SoftShellSetPressure { soft_shell, pressure }
+            }
+            SoftShellSetEffort { soft_shell, effort } => SoftShellSetEffort { soft_shell, effort },
+            SoftShellRemove { soft_shell } => SoftShellRemove { soft_shell },
+            WindSetGusts { strength, period, seed } => WindSetGusts { strength, period, seed },
+        })
+    }
+}
