@@ -1,6 +1,6 @@
 //! Every scene file holds its expectations.
 
-use stretch_script::{Scene, assert_passes, find_scenes};
+use stretch_script::{Report, Scene, assert_passes, find_scenes};
 use toml::Value;
 
 #[test]
@@ -55,14 +55,17 @@ fn the_lane_width_changes_no_result() {
     assert!(one.passed() && one.hash == four.hash, "{one}\n{four}");
 }
 
-/// The climber's stiff link needs more substeps than Rapier's four, and sags too far without them.
+/// With a hand of 0.1 kg, the climber's stiff link needs more substeps than Rapier's four to sink by the
+/// right 79.1 · 9.81 / 1e5 = 7.76 mm.
 #[test]
-fn rapier_s_substeps_can_be_limited() {
+fn the_substeps_asked_of_rapier_can_be_limited() {
     let climber = std::fs::read_to_string("tests/scenes/climber.toml").unwrap();
+    let climber = climber.replace("mass = 1,", "mass = 0.1,");
     let command = "[[command]]\nat = 0\ndo = 'stretch.set_max_rapier_substeps'\nsubsteps = 0";
     let [free, by_key, by_command] =
         [climber.clone(), format!("max_rapier_substeps = 0\n{climber}"), climber + command]
             .map(|text| Scene::parse(&text).unwrap().run().unwrap());
-    assert!(free.passed() && !by_key.passed(), "{by_key}");
+    let error = |report: &Report| (report.expectations[0].measured + 1.00776).abs();
+    assert!(error(&free) < 5e-5 && error(&by_key) > 3e-4, "{free}\n{by_key}");
     assert_eq!(by_key.hash, by_command.hash);
 }
