@@ -93,7 +93,7 @@ fn bad_values_are_named_and_change_nothing() {
         ),
         (
             "`pressure` is 0.0",
-            command(SoftBodySetPressure { soft_body: "jelly".into(), pressure: 0.0 }),
+            command(SoftShellSetPressure { soft_shell: "jelly".into(), pressure: 0.0 }),
         ),
         ("`wind` is [NaN", command(WindSet { velocity: Vector::NAN })),
     ];

@@ -15,6 +15,7 @@ mod grips;
 mod hinge_chains;
 mod host;
 mod hostless;
+mod interface;
 pub mod lab;
 mod limits;
 mod link_strength;

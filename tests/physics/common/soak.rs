@@ -45,7 +45,7 @@ fn round(lab: &mut Lab, random: &mut impl FnMut() -> f32) -> usize {
 fn run(lab: &mut Lab, seconds: f32) -> usize {
     let work = lab.record(seconds, |lab| {
         let it = lab.read().profile();
-        let phases = [it.links, it.cloths, it.soft_bodies, it.crowds, it.ropes];
+        let phases = [it.links, it.cloths, it.soft_shells, it.colliding, it.ropes];
         phases.iter().map(|it| it.awake + it.asleep + it.particles * it.substeps).sum::<usize>()
     });
     work.iter().sum()

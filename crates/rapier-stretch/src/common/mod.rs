@@ -69,6 +69,7 @@ pub mod prelude {
     pub use crate::{
         Advance, ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
         LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle, ParticleCount, Quality,
-        Reply, RopeEnd, RopeHandle, RopeSetting, Snapshot, SoftShellHandle, StateHasher, StretchError, Winch,
+        Reply, RopeEnd, RopeHandle, RopeSetting, Snapshot, SoftShellHandle, StateHasher,
+        StretchError, Winch,
     };
 }

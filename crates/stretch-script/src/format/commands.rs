@@ -1,8 +1,8 @@
 //! Every command of a scene file, with its arguments.
 
 use super::Form::*;
-use super::Keys;
 use super::keys::{angular, breakable, gravity, gusts, keys, list, motor, quality, tie, words};
+use super::{Form, Keys};
 
 type Commands = Vec<(&'static str, Keys)>;
 
@@ -43,7 +43,11 @@ fn limits() -> Form {
 /// Of a command that moves an object at once.
 fn teleport(kind: &'static str) -> Keys {
     let about = "About the world's origin, in radians; axis × angle in 3D.";
-    of(kind).may("translation", Vector, "In m, after the rotation.").may("rotation", angular(), about)
+    of(kind).may("translation", Vector, "In m, after the rotation.").may(
+        "rotation",
+        angular(),
+        about,
+    )
 }
 
 fn links() -> Commands {

@@ -26,7 +26,7 @@ pub(crate) enum Style {
 /// Lines or triangles, as indices into a figure's points.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Mesh {
-    corners: usize,
+    pub corners: usize,
     pub indices: Vec<u32>,
 }
 

@@ -77,7 +77,10 @@ impl WorldCommand {
         matches!(
             subject,
             "capability" | "host" | "gravity" | "strength" | "joint" | "chain" | "body"
-        ) || matches!(verb, "rope.attach" | "cloth.pin_to" | "cloth.teleport" | "soft_body.teleport")
+        ) || matches!(
+            verb,
+            "rope.attach" | "cloth.pin_to" | "cloth.teleport" | "soft_body.teleport"
+        )
     }
 }
 

@@ -37,8 +37,8 @@ fn phases(ui: &mut Ui, Status { profile, .. }: &Status) {
         ("links", profile.links),
         ("ropes", profile.ropes),
         ("cloths", profile.cloths),
-        ("soft bodies", profile.soft_bodies),
-        ("crowds", profile.crowds),
+        ("soft bodies", profile.soft_shells),
+        ("colliding", profile.colliding),
     ];
     Grid::new("phases").min_row_height(0.0).show(ui, |ui| {
         for heading in ["", "ms", "awake", "particles", "substeps"] {

@@ -18,7 +18,7 @@ pub fn play(play: &mut Play) -> Outcome {
 }
 
 fn with_cloth(mut cloth: Standalone<Cloth>, play: &mut Play) {
-    let mass = total(cloth.masses());
+    let (mass, mut obstacles) = (cloth.mass().into(), Vec::new());
     for _ in 0..CALLS {
         let (call, dice) = (play.dice.below(10), &mut play.dice);
         let outcome = match call {
@@ -26,22 +26,24 @@ fn with_cloth(mut cloth: Standalone<Cloth>, play: &mut Play) {
             1 => cloth.set_air_density(dice.number(0.1, 1e3)),
             2 => cloth.move_pin(dice.count(0, 3), dice.point()),
             3 => cloth.cut([(); DIM].map(|()| dice.point())).map(drop),
-            4..7 => change_surroundings(&mut cloth, dice),
+            4..7 => change_surroundings(&mut cloth, &mut obstacles, dice),
             _ => cloth.step(dice.number(1e-3, 0.03)),
         };
         drop(play.note((call, outcome)));
         cloth_is_whole(&cloth);
-        mass_is_kept(mass, total(cloth.masses()));
+        mass_is_kept(mass, cloth.mass().into());
     }
 }
 
 fn with_shell(mut shell: Standalone<SoftShell>, play: &mut Play) {
+    let mut obstacles = Vec::new();
     shell.set_lane_width(play.dice.of(LaneWidth::ALL));
     for _ in 0..CALLS {
-        let (call, dice) = (play.dice.below(7), &mut play.dice);
+        let (call, dice) = (play.dice.below(8), &mut play.dice);
         let outcome = match call {
             0 => shell.apply_impulse(dice.count(0, 7), dice.vector(0.5)),
-            1..4 => change_surroundings(&mut shell, dice),
+            1..4 => change_surroundings(&mut shell, &mut obstacles, dice),
+            4 => shell.teleport(Pose::new(dice.point(), spin(dice.signed(0.1, 3.0)))),
             _ => shell.step(dice.number(1e-3, 0.03)),
         };
         drop(play.note((call, outcome)));
@@ -49,19 +51,20 @@ fn with_shell(mut shell: Standalone<SoftShell>, play: &mut Play) {
     }
 }
 
-fn change_surroundings<T>(object: &mut Standalone<T>, dice: &mut Dice) -> Result<(), StretchError> {
+fn change_surroundings<T>(
+    object: &mut Standalone<T>,
+    obstacles: &mut Vec<ObstacleHandle>,
+    dice: &mut Dice,
+) -> Result<(), StretchError> {
     let pose = Pose::new(dice.point(), spin(dice.signed(0.1, 3.0)));
-    match dice.below(6) {
-        0 => object.set_gravity(dice.vector(20.0)),
-        1 | 2 => object.add_obstacle(solid(dice).shape, pose, dice.number(0.01, 2.0)).map(drop),
-        3 | 4 => object.move_obstacle(dice.count(0, 0), pose),
+    match (dice.below(7), dice.pick(obstacles)) {
+        (0, _) => object.set_gravity(dice.vector(20.0))?,
+        (1, _) => object.clear_obstacles(),
+        (2, Some(obstacle)) => object.remove_obstacle(obstacle)?,
+        (3 | 4, Some(obstacle)) => object.move_obstacle(obstacle, pose)?,
         _ => {
-            object.clear_obstacles();
-            Ok(())
+            obstacles.push(object.add_obstacle(solid(dice).shape, pose, dice.number(0.01, 2.0))?)
         }
     }
-}
-
-fn total(masses: &[f32]) -> f64 {
-    masses.iter().copied().map(f64::from).sum()
+    Ok(())
 }

@@ -27,19 +27,29 @@ fn name<'a>(names: impl Iterator<Item = Option<&'a str>>, dice: &mut Dice) -> St
 fn on_link(link: String, dice: &mut Dice) -> StretchCommand {
     use LinkSetting::*;
     let all = [Length, Stiffness, Damping, YieldStrain, Hardening, BreakStrain, BreakForce];
-    LinkSet { link, setting: dice.of(&all), value: dice.number(0.1, 10.0) }
+    match dice.below(6) {
+        0 => LinkClear { link, setting: dice.of(&all) },
+        1 => LinkSetTensionOnly { link, tension_only: dice.flag() },
+        2 => LinkRemove { link },
+        _ => LinkSet { link, setting: dice.of(&all), value: dice.number(0.1, 10.0) },
+    }
 }
 
 fn on_rope(rope: String, dice: &mut Dice) -> StretchCommand {
+    use RopeSetting::*;
     let end = dice.of(&ENDS);
     let [max_force, min_length, max_length] =
         [1e3, 1.0, 5.0].map(|most| dice.flag().then(|| dice.number(0.1, most)));
     let (speed, ratchet) = (dice.signed(0.1, 10.0), dice.flag());
-    match dice.below(5) {
+    let setting = dice.of(&[YieldStrain, Hardening, BreakStrain, BreakForce]);
+    match dice.below(8) {
         0 => RopeCut { rope, distance: dice.number(0.01, 2.0) },
         1 => RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet },
         2 => RopeMoveEnd { rope, end, position: dice.point() },
         3 => RopeDetach { rope, end },
+        4 => RopeSet { rope, setting, value: dice.number(0.01, 10.0) },
+        5 => RopeClear { rope, setting },
+        6 => RopeSetEffort { rope, effort: dice.number(0.1, 2.0) },
         _ => RopeRemove { rope },
     }
 }
@@ -57,18 +67,28 @@ fn on_grip(grip: String, dice: &mut Dice) -> StretchCommand {
 }
 
 fn on_cloth(cloth: String, dice: &mut Dice) -> StretchCommand {
-    match dice.below(4) {
+    match dice.below(7) {
         0 => ClothSetEffort { cloth, effort: dice.number(0.1, 2.0) },
         1 => ClothPin { cloth, index: dice.count(0, 8), pinned: dice.flag() },
         2 => ClothMove { cloth, index: dice.count(0, 8), position: dice.point() },
+        3 => ClothApplyImpulse { cloth, index: dice.count(0, 8), impulse: dice.vector(0.1) },
+        4 => ClothClearPoseLimits { cloth },
+        5 => ClothRemove { cloth },
         _ => ClothCut { cloth, blade: (0..dice.below(5)).map(|_| dice.point()).collect() },
     }
 }
 
-fn on_the_rest(soft_body: String, dice: &mut Dice) -> StretchCommand {
-    match dice.flag() {
-        true => SoftBodySetPressure { soft_body, pressure: dice.number(0.3, 3.0) },
-        false => {
+fn on_the_rest(soft_shell: String, dice: &mut Dice) -> StretchCommand {
+    match dice.below(7) {
+        0 => SoftShellSetPressure { soft_shell, pressure: dice.number(0.3, 3.0) },
+        1 => SoftShellSetEffort { soft_shell, effort: dice.number(0.1, 2.0) },
+        2 => {
+            SoftShellApplyImpulse { soft_shell, index: dice.count(0, 7), impulse: dice.vector(0.5) }
+        }
+        3 => SoftShellRemove { soft_shell },
+        4 => SetAirDensity { air_density: dice.number(0.1, 1e3) },
+        5 => SetMaxRapierSubsteps { substeps: dice.count(0, 64) },
+        _ => {
             WindSetGusts { strength: dice.number(0.1, 1.0), period: dice.number(0.1, 2.0), seed: 2 }
         }
     }

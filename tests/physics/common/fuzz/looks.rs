@@ -47,8 +47,8 @@ fn draw(curve: &RopeCurve, dice: &mut Dice) {
 
 fn look_at_shell(shell: &SoftShell, dice: &mut Dice) {
     let mut mesh = SoftShellMesh::default();
-    if mesh.update_from_shell(shell, dice.number(0.01, 1.0)).is_ok() {
-        faces_are_valid(mesh.indices(), mesh.positions().len());
+    if mesh.update(shell, dice.number(0.01, 1.0)).is_ok() {
+        faces_are_valid(mesh.faces(), mesh.positions().len());
     }
     let hit = shell.cast_ray(&Ray::new(dice.point(), dice.vector(1.0)), dice.number(0.1, 10.0));
     assert!(hit.is_none_or(|hit| hit.particle < shell.positions().len()));

@@ -301,3 +301,21 @@ fn a_capability_of_the_games_is_saved_and_must_be_there_to_load() {
     lab.step();
     assert_eq!(lab.host.capability::<Counter>().unwrap().0, 4);
 }
+
+/// The limit that the manual states. It is Rapier's, so this has no capability.
+#[test]
+fn rapiers_serde_forgets_that_a_joint_has_just_been_removed() {
+    let mut world = PhysicsWorld::new();
+    let [a, b] =
+        [(); 2].map(|()| world.insert_body(RigidBodyBuilder::dynamic().additional_mass(1.0)));
+    let joint = world.insert_impulse_joint(a, b, FixedJointBuilder::new());
+    world.step();
+    world.remove_impulse_joint(joint);
+    let copy = Saved { world: rmp_serde::to_vec(&world).unwrap(), state: Vec::new() }.world();
+    let joined = [world, copy].map(|mut world| {
+        (0..5).for_each(|_| world.step());
+        let island = |body| world.islands.persistent_island_of(&world.bodies, body);
+        island(a) == island(b)
+    });
+    assert_eq!(joined, [false, true]);
+}

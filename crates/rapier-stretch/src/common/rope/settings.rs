@@ -25,7 +25,9 @@ impl Rope {
     pub(crate) fn set(&mut self, setting: RopeSetting, value: Option<f32>) -> Result<()> {
         match setting {
             RopeSetting::YieldStrain => self.set_yield_strain(value),
-            RopeSetting::Hardening => self.set_hardening(value.ok_or_else(|| not_a_limit(setting))?),
+            RopeSetting::Hardening => {
+                self.set_hardening(value.ok_or_else(|| not_a_limit(setting))?)
+            }
             RopeSetting::BreakStrain => self.set_break_strain(value),
             RopeSetting::BreakForce => self.set_break_force(value),
         }

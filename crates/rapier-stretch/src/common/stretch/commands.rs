@@ -4,9 +4,7 @@ use super::super::rapier::{DIM, Vector};
 use super::super::{Cloth, GripMut, Link, Rope, SoftShell, StretchCommand, Wind};
 use super::{Stretch, StretchMut};
 use crate::error::{Result, StretchError};
-use crate::{
-    ClothInfo, Command, GripMode, Info, LinkSetting, Reply, SoftShellInfo, TensionInfo, Winch,
-};
+use crate::{Command, GripMode, Reply, Winch};
 
 impl StretchMut<'_> {
     /// Carries out a command.
@@ -38,7 +36,9 @@ impl StretchMut<'_> {
             ClothClearPoseLimits { ref cloth } => self.cloth_called(cloth)?.clear_pose_limits(),
             ClothRemove { ref cloth } => self.remove(self.cloth_named(cloth)?)?,
 
-            LinkSet { ref link, setting, value } => self.link_called(link)?.set(setting, Some(value))?,
+            LinkSet { ref link, setting, value } => {
+                self.link_called(link)?.set(setting, Some(value))?
+            }
             LinkClear { ref link, setting } => self.link_called(link)?.set(setting, None)?,
             LinkSetTensionOnly { ref link, tension_only } => {
                 self.link_called(link)?.set_tension_only(tension_only)
@@ -56,7 +56,9 @@ impl StretchMut<'_> {
                 self.rope_called(rope)?.move_end(end, position)?
             }
             RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end)?,
-            RopeSet { ref rope, setting, value } => self.rope_called(rope)?.set(setting, Some(value))?,
+            RopeSet { ref rope, setting, value } => {
+                self.rope_called(rope)?.set(setting, Some(value))?
+            }
             RopeClear { ref rope, setting } => self.rope_called(rope)?.set(setting, None)?,
             RopeSetEffort { ref rope, effort } => self.rope_called(rope)?.set_effort(effort)?,
             RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
@@ -84,7 +86,9 @@ impl StretchMut<'_> {
             SoftShellApplyImpulse { ref soft_shell, index, impulse } => {
                 self.shell_called(soft_shell)?.apply_impulse(index, impulse)?
             }
-            SoftShellRemove { ref soft_shell } => self.remove(self.soft_shell_named(soft_shell)?)?,
+            SoftShellRemove { ref soft_shell } => {
+                self.remove(self.soft_shell_named(soft_shell)?)?
+            }
 
             WindSetGusts { strength, period, seed } => {
                 let wind = Wind::steady(self.wind()).gusts(strength, period, seed);
@@ -121,48 +125,4 @@ impl Stretch {
 fn corners_of(blade: &[Vector]) -> Result<[Vector; DIM]> {
     let count = format_args!("{} points", blade.len());
     blade.try_into().map_err(|_| StretchError::invalid("blade", count, format!("{DIM} points")))
-}
-
-
-/// Links and ropes have the same readings.
-macro_rules! tension_info {
-    ($objects:expr) => {
-        $objects
-            .map(|(_, object)| TensionInfo {
-                name: object.name().map(String::from),
-                length: object.length(),
-                rest_length: object.rest_length(),
-                strain: object.strain(),
-                plastic_set: object.plastic_set(),
-                force: object.force(),
-            })
-            .collect()
-    };
-}
-
-impl Stretch {
-    /// A report on every object and on the particle budget: the answer to `stretch.info`.
-    pub fn info(&self) -> Info {
-        let cloths = self.cloths().map(|(_, cloth)| ClothInfo {
-            name: cloth.name().map(String::from),
-            particles: cloth.positions().len(),
-            stepped: cloth.is_stepped(),
-            strain: cloth.strain(),
-            torn: cloth.torn(),
-            pieces: cloth.pieces(),
-        });
-        let soft_shells = self.soft_shells().map(|(_, shell)| SoftShellInfo {
-            name: shell.name().map(String::from),
-            particles: shell.positions().len(),
-            volume_ratio: shell.volume_ratio(),
-        });
-        Info {
-            links: tension_info!(self.links()),
-            ropes: tension_info!(self.ropes()),
-            cloths: cloths.collect(),
-            soft_shells: soft_shells.collect(),
-            particles: self.particles(),
-            lanes: self.lane_width().count(),
-        }
-    }
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod commands;
 mod hash;
+mod info;
 mod ropes;
 #[cfg(feature = "serde")]
 mod save;

@@ -63,7 +63,8 @@ impl Sim {
                 self.host.stretch()?.cloth_mut(cloth)?.teleport(motion(translation, rotation)?)?
             }
             TeleportSoftBody { soft_body, translation, rotation } => {
-                let (shell, motion) = (self.object("soft_body", soft_body)?, motion(translation, rotation)?);
+                let (shell, motion) =
+                    (self.object("soft_body", soft_body)?, motion(translation, rotation)?);
                 self.host.stretch()?.soft_shell_mut(shell)?.teleport(motion)?
             }
 

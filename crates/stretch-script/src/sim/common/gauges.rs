@@ -148,7 +148,7 @@ pub const CLOTH: Panel<Cloth> = &[
     particle_gauges!(),
     &[
         ("strain", Number(Cloth::strain)),
-        ("mass", Number(|cloth| cloth.masses().iter().sum())),
+        ("mass", Number(Cloth::mass)),
         ("pins", Number(|cloth| cloth.pins().len() as f32)),
         ("pin_force", Vectorial(|cloth| cloth.pin_forces().iter().map(|pin| pin.1).sum())),
         ("torn", Number(|cloth| cloth.torn() as f32)),
@@ -160,7 +160,7 @@ pub const CLOTH: Panel<Cloth> = &[
 pub const SOFT_BODY: Panel<SoftShell> = &[
     particle_gauges!(),
     &[
-        ("mass", Number(|shell| shell.masses().iter().sum())),
+        ("mass", Number(SoftShell::mass)),
         ("volume", Number(SoftShell::volume)),
         ("volume_ratio", Number(SoftShell::volume_ratio)),
     ],
@@ -180,7 +180,7 @@ impl Particle {
         Some(Self {
             position: *cloth.positions().get(index)?,
             velocity: cloth.velocities().nth(index)?,
-            mass: cloth.masses()[index],
+            mass: cloth.masses().nth(index)?,
             pin_force: pin.map_or(Vector::ZERO, |(_, force)| force),
         })
     }
@@ -189,7 +189,7 @@ impl Particle {
         Some(Self {
             position: *shell.positions().get(index)?,
             velocity: shell.velocities().nth(index)?,
-            mass: shell.masses()[index],
+            mass: shell.masses().nth(index)?,
             pin_force: Vector::ZERO,
         })
     }

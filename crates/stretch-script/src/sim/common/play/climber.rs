@@ -131,7 +131,7 @@ impl Climber {
         });
         let Some((rope, end, anchor, hands)) = knot else { return Ok(None) };
         self.hands = hands;
-        stretch.rope_mut(rope)?.detach(end);
+        stretch.rope_mut(rope)?.detach(end)?;
         Ok(Some((rope, anchor)))
     }
 

@@ -144,11 +144,11 @@ fn loaded_mass(name: &str, host: &PhysicsHost) -> Option<(ObjectHandle, f32)> {
         return Some((handle.into(), rope.mass() + LOAD_SHARE * load(rope, stretch, host)));
     }
     if let Ok(cloth) = stretch.cloth_named(name) {
-        let mass: f32 = stretch.cloth(cloth).ok()?.masses().iter().sum();
+        let mass: f32 = stretch.cloth(cloth).ok()?.mass();
         return Some((cloth.into(), CLOTH_HEFT * mass));
     }
     let shell = stretch.soft_shell_named(name).ok()?;
-    Some((shell.into(), stretch.soft_shell(shell).ok()?.masses().iter().sum()))
+    Some((shell.into(), stretch.soft_shell(shell).ok()?.mass()))
 }
 
 /// What a rope carries, in kg: the bodies on it, or what its tension stands for if that is more.

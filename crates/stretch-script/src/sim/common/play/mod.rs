@@ -155,7 +155,7 @@ impl Playground for Played {
             length_unit: length_unit(host),
             gravity: lift(host.world().gravity),
             breeze: Breeze { velocity, gusts: self.gusts.strength },
-            capabilities: host.capabilities().map(is_on).collect(),
+            capabilities: host.capability_names().map(is_on).collect(),
             profile: stretch.map(|stretch| *stretch.profile()).unwrap_or_default(),
             held: self.hand.as_ref().and_then(|hand| hand.held_point(host)).map(lift),
             climber: self.climber.as_ref().map(|climber| climber.name().into()),
