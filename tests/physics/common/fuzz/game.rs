@@ -47,10 +47,9 @@ pub const TIME: &[Move] = &[
         assert_eq!(play.lab.host.state_hash(), hash, "the steps did not repeat");
         None
     }),
-    ("step, load a save and step again", save_and_load),
 ];
 
-fn save_and_load(play: &mut Play) -> Outcome {
+pub fn save_and_load(play: &mut Play) -> Outcome {
     let saved = Saved::of(&play.lab);
     play.steps(2);
     let (hash, state) = (play.lab.host.state_hash(), play.lab.host.save().unwrap());

@@ -31,7 +31,8 @@ type Move = (&'static str, fn(&mut Play) -> Outcome);
 /// The moves on objects in a host. The seeds that are named below stand for these tables as they are, so a
 /// new move belongs in [`MORE`].
 const CORE: &[&[Move]] = &[calls::ADD, calls::CHANGE, calls::CHANGE, game::MOVES, game::TIME];
-const MORE: &[&[Move]] = &[rigs::MOVES, hosting::MOVES, RARE, game::TIME];
+const MORE: &[&[Move]] = &[rigs::MOVES, hosting::MOVES, RARE, game::TIME, SAVES];
+const SAVES: &[Move] = &[("step, load a save and step again", game::save_and_load)];
 const RARE: &[Move] = &[
     ("add an object with the rarer settings", rare::add),
     ("command", commands::execute),

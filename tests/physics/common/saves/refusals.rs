@@ -48,7 +48,8 @@ fn a_save_of_over_a_gibibyte_is_refused_unread() {
 fn a_save_of_another_world_is_refused() {
     let mut lab = small_game(0.1);
     let saved = Saved::of(&lab);
-    let changes: [(fn(&mut PhysicsWorld), &str); 4] = [
+    type Change = fn(&mut PhysicsWorld);
+    let changes: [(Change, &str); 4] = [
         (|world| *world = PhysicsWorld::new(), "bodies, but is being loaded with one of 0"),
         (PhysicsWorld::step, "the body [0, 0] at"),
         (|world| _ = world.insert_collider(cuboid(1.0, 1.0), None), "colliders"),
