@@ -17,7 +17,8 @@ fn drawn(cloth: &Cloth) -> ClothMesh {
 /// Every triangle is still there with its UVs, none spans a gap, and the mass is kept.
 #[track_caller]
 fn assert_intact(cloth: &Cloth, built: &ClothMesh, mass: f32) {
-    let mesh = drawn(cloth);
+    let mut mesh = built.clone();
+    mesh.update(cloth, 1.0).unwrap();
     assert!(mesh.version() > built.version() && mesh.triangles().len() == built.triangles().len());
     for (now, before) in mesh.triangles().iter().zip(built.triangles()) {
         assert_eq!(now.map(|v| mesh.sources()[v as usize]), *before);

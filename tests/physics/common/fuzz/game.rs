@@ -4,6 +4,7 @@ use super::super::super::own_solids;
 use super::super::lab::*;
 use super::super::saves::{Saved, assert_same};
 use super::dice::Dice;
+use super::hosting::Shove;
 use super::{Move, Outcome, Play, checks};
 
 pub const MOVES: &[Move] = &[
@@ -50,10 +51,14 @@ pub const TIME: &[Move] = &[
 ];
 
 pub fn save_and_load(play: &mut Play) -> Outcome {
-    let saved = Saved::of(&play.lab);
+    let (saved, shove) = (Saved::of(&play.lab), *play.lab.host.capability::<Shove>().unwrap());
     play.steps(2);
+    if play.has_overflowed() {
+        return None;
+    }
     let (hash, state) = (play.lab.host.state_hash(), play.lab.host.save().unwrap());
     play.lab.host.load(saved.world(), &saved.state).unwrap();
+    *play.lab.host.capability_mut().unwrap().0 = shove;
     play.steps(2);
     assert_eq!(play.lab.host.state_hash(), hash, "the steps did not repeat");
     // A load forgets at once the bodies that the next step would.

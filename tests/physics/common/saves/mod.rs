@@ -312,10 +312,13 @@ fn rapiers_serde_forgets_that_a_joint_has_just_been_removed() {
     world.step();
     world.remove_impulse_joint(joint);
     let copy = Saved { world: rmp_serde::to_vec(&world).unwrap(), state: Vec::new() }.world();
-    let joined = [world, copy].map(|mut world| {
-        (0..5).for_each(|_| world.step());
-        let island = |body| world.islands.persistent_island_of(&world.bodies, body);
-        island(a) == island(b)
+    // One body is kept in motion. The other can sleep only in an island of its own.
+    let sleeps = [world, copy].map(|mut world| {
+        world.gravity = Vector::ZERO;
+        world.bodies[a].set_linvel(at(1.0, 0.0), true);
+        world.bodies[b].set_linvel(Vector::ZERO, true);
+        (0..240).for_each(|_| world.step());
+        world.bodies[b].is_sleeping()
     });
-    assert_eq!(joined, [false, true]);
+    assert_eq!(sleeps, [true, false]);
 }
