@@ -46,7 +46,7 @@ pub enum StretchError {
         /// The reach that was given, in m.
         reach: f32,
     },
-    /// An object has been set aside after a fault, and can only be read or removed.
+    /// The call needs an object that is still simulated, and this one has been set aside after a fault.
     #[error("the {kind} has faulted, and is no longer simulated")]
     #[non_exhaustive]
     Faulted {

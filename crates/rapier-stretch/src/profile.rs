@@ -60,7 +60,8 @@ pub(crate) struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub fn start(on: bool) -> Self {
-        Self(on.then(Instant::now))
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        Self((on && has_clock).then(Instant::now))
     }
 
     /// Adds the time since the start, or since the previous lap, to `phase`.

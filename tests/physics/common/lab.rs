@@ -14,6 +14,11 @@ pub fn assert_near(measured: f32, expected: f32, tolerance: f32) {
     assert!(error.abs() <= tolerance, "{measured} is {:+.2} % from {expected}", 100.0 * error);
 }
 
+/// A number from the environment, for a longer run by hand.
+pub fn setting(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
 /// A repeatable stream of numbers in `0..1`.
 pub fn noise(mut seed: u32) -> impl FnMut() -> f32 {
     move || {

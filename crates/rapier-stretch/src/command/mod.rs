@@ -102,7 +102,8 @@ pub enum Command<V> {
         cloth: String,
         /// A point for each particle as built, in world space, in m.
         pose: Vec<V>,
-        /// How far each may stray, in m. An infinite distance leaves it free.
+        /// How far each may stray, in m. An infinite distance leaves it free, and so does `f32::MAX`, which
+        /// JSON can hold.
         distances: Vec<f32>,
     },
     /// `cloth.clear_pose_limits`: takes the pose limits away.

@@ -2,9 +2,8 @@
 
 use super::super::super::own_solids;
 use super::super::lab::*;
-use super::super::saves::{Saved, assert_same};
+use super::super::saves::assert_same;
 use super::dice::Dice;
-use super::hosting::Shove;
 use super::{Move, Outcome, Play, checks};
 
 pub const MOVES: &[Move] = &[
@@ -50,15 +49,18 @@ pub const TIME: &[Move] = &[
     }),
 ];
 
+/// The world and the game's own capabilities go back by a snapshot, since Rapier's serde forgets a joint that has
+/// just been removed.
 pub fn save_and_load(play: &mut Play) -> Outcome {
-    let (saved, shove) = (Saved::of(&play.lab), *play.lab.host.capability::<Shove>().unwrap());
+    let (saved, before) = (play.lab.host.save().unwrap(), play.lab.host.snapshot());
     play.steps(2);
     if play.has_overflowed() {
         return None;
     }
     let (hash, state) = (play.lab.host.state_hash(), play.lab.host.save().unwrap());
-    play.lab.host.load(saved.world(), &saved.state).unwrap();
-    *play.lab.host.capability_mut().unwrap().0 = shove;
+    play.lab.host.restore(&before).unwrap();
+    let world = std::mem::take(play.lab.world());
+    play.lab.host.load(world, &saved).unwrap();
     play.steps(2);
     assert_eq!(play.lab.host.state_hash(), hash, "the steps did not repeat");
     // A load forgets at once the bodies that the next step would.

@@ -1,6 +1,7 @@
 //! Random sequences of calls, by the game and on the library, with ordinary and extreme values.
 //!
 //! `FUZZ` sets the number of seeds, and `FUZZ_FROM` the first. A single seed lists its calls.
+//! `FUZZ_MILLISECONDS` ends a seed at the first move after that time.
 
 mod alone;
 mod builders;
@@ -104,7 +105,12 @@ impl Play {
     }
 
     fn run(mut self, tables: &[&'static [Move]]) {
+        let (start, patience) = (Instant::now(), setting("FUZZ_MILLISECONDS", u32::MAX));
         for turn in 0..MOVES_PER_SEED {
+            if start.elapsed().as_millis() > patience.into() {
+                eprintln!("seed {} ends at move {turn}: its time is up", self.seed);
+                break;
+            }
             let table = if turn < 8 { calls::ADD } else { self.dice.of(tables) };
             let (name, act) = self.dice.of(table);
             self.note(name);
@@ -150,7 +156,6 @@ fn play_all(seeds: Vec<u32>, tables: &[&'static [Move]]) {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_promise() {
-    let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let (first, count) = (setting("FUZZ_FROM", 0), setting("FUZZ", 12));
     play_all((first..first + count).collect(), &[CORE, MORE].concat());
 }

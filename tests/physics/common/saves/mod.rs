@@ -12,7 +12,7 @@ use super::lab::*;
 
 /// The world by Rapier's serde, and the rest by ours.
 #[derive(Clone)]
-pub struct Saved {
+struct Saved {
     pub world: Vec<u8>,
     pub state: Vec<u8>,
 }

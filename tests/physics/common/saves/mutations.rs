@@ -92,8 +92,7 @@ fn play(mut lab: Lab) {
 
 #[test]
 fn no_changed_save_panics() {
-    let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-    let (first, count): (u32, u32) = (setting("FUZZ_FROM", 0), setting("FUZZ", 200));
+    let (first, count) = (setting("FUZZ_FROM", 0), setting("FUZZ", 200));
     let sound = Saved::of(&small_game(0.3));
     let (mut played, mut failed) = (0, Vec::new());
     for seed in first..first + count {

@@ -11,6 +11,8 @@ use crate::error::Result;
 impl PhysicsHost {
     /// The state of every capability, which are enabled, and the clock of `advance`, as bytes that every later
     /// release can [`load`](Self::load). Save the [`world`](Self::world) at the same moment, with Rapier's serde.
+    ///
+    /// That serde forgets a joint that was removed since Rapier's latest step, as by a break. Take a step first.
     pub fn save(&self) -> Result<Vec<u8>> {
         let PhysicsWorld { bodies, colliders, impulse_joints, .. } = &self.world;
         self.capabilities.write(Census::of(bodies, colliders, impulse_joints), self.clock)
@@ -18,8 +20,11 @@ impl PhysicsHost {
 
     /// Replaces the world, and the capabilities' state with the save that was made with that world.
     ///
-    /// Every capability in the save must be registered, and any other is left as it is. Subscribers and the
-    /// game's functions stay. A save that is damaged, is from a later release, or does not match the world is an
+    /// Every capability in the save must be registered, and any other is left as it is. As for a
+    /// [restore](Self::restore), subscribers stay, and `on_enable` and `on_disable` are not called. If the save was
+    /// made with a wind or gravity function, set that first.
+    ///
+    /// A save that is damaged, is from a later release, or does not match the world is an
     /// error, and changes nothing.
     pub fn load(&mut self, mut world: PhysicsWorld, save: &[u8]) -> Result<()> {
         self.clock = self.capabilities.read(save, (&mut world).into())?;
@@ -50,10 +55,12 @@ impl Capabilities {
         save::between_steps(self.slots.iter().any(|slot| slot.prepared))?;
         let capabilities: Vec<_> = self.slots.iter().map(|slot| &*slot.capability).collect();
         let OpenSave { clock, states } = OpenSave::read(save, &capabilities, &mut world)?;
-        for (slot, saved) in self.slots.iter_mut().zip(states) {
-            if let Some((state, enabled)) = saved {
-                slot.capability.restore(&state)?;
-                slot.enabled = enabled;
+        let before = self.snapshot();
+        for (index, saved) in states.into_iter().enumerate() {
+            let (slot, Some((state, enabled))) = (&mut self.slots[index], saved) else { continue };
+            slot.enabled = enabled;
+            if let Err(error) = slot.capability.restore(&state) {
+                return self.restore(&before).and(Err(error));
             }
         }
         Ok(clock)

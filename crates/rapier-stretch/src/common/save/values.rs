@@ -96,14 +96,14 @@ saved_plainly! {
         );
 }
 
-/// Only an object that has faulted has numbers that are not finite. They mean nothing, and are saved as zero.
+/// What has overflowed is saved as the largest number. Only a faulted object has NaNs, and they are saved as zero.
 macro_rules! saved_if_finite {
     ($($float:ty),*) => {$(
         impl Saved for $float {
             type Form = Self;
 
             fn save(&self) -> Self {
-                if self.is_finite() { *self } else { 0.0 }
+                if self.is_nan() { 0.0 } else { self.clamp(Self::MIN, Self::MAX) }
             }
 
             fn load(form: Self) -> Loaded<Self> {

@@ -1,7 +1,7 @@
 //! Carrying out commands.
 
 use super::super::rapier::{DIM, Vector};
-use super::super::{Cloth, GripMut, Link, Rope, SoftShell, StretchCommand, Wind};
+use super::super::{Cloth, GripMut, Link, Rope, SoftShell, StretchCommand};
 use super::{Stretch, StretchMut};
 use crate::error::{Result, StretchError};
 use crate::{Command, GripMode, Reply, Winch};
@@ -91,8 +91,7 @@ impl StretchMut<'_> {
             }
 
             WindSetGusts { strength, period, seed } => {
-                let wind = Wind::steady(self.wind()).gusts(strength, period, seed);
-                self.set_wind(wind)?
+                self.state.atmosphere.set_gusts(strength, period, seed)?
             }
             WindSet { velocity } => self.set_wind(velocity)?,
         }

@@ -55,6 +55,7 @@ pub struct Stretch {
     rope_filter: ContactFilter,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,
+    /// It has prepared for a step that it has yet to finish.
     mid_step: bool,
 }
 

@@ -24,7 +24,9 @@ impl StretchMut<'_> {
 
     /// Replaces the capability's state with a save, in the world that was saved with it.
     ///
-    /// Subscribers and the game's functions stay. A save that is damaged, is from a later release, or does not
+    /// Subscribers stay. If the save was made with a wind function, set that first.
+    ///
+    /// A save that is damaged, is from a later release, or does not
     /// match the world is an error, and changes nothing.
     pub fn load(&mut self, save: &[u8]) -> Result<()> {
         save::between_steps(self.mid_step)?;

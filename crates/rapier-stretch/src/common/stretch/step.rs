@@ -24,6 +24,7 @@ impl Capability for Stretch {
 
     fn prepare(&mut self, step: &mut StepContext<'_>, forces: &mut Forces) {
         let _span = info_span!("stretch.prepare").entered();
+        self.mid_step = true;
         let (state, profile, mut watch) =
             (&mut self.state, &mut self.profile, Stopwatch::start(self.timed));
         *profile = Profile::default();
@@ -40,6 +41,7 @@ impl Capability for Stretch {
 
     fn finish(&mut self, step: &mut StepContext<'_>) {
         let _span = info_span!("stretch.finish").entered();
+        self.mid_step = false;
         let mut watch = Stopwatch::start(self.timed);
         self.look_around(step);
         watch.lap(&mut self.profile.ropes);
@@ -59,6 +61,7 @@ impl Capability for Stretch {
     }
 
     fn on_disable(&mut self, world: &mut RapierSets<'_>) {
+        self.mid_step = false;
         let state = &mut self.state;
         state.links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
         state.rigging.withdraw(world);
@@ -73,6 +76,7 @@ impl Capability for Stretch {
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.state.clone_from(snapshot.get()?);
+        self.mid_step = false;
         Ok(())
     }
 
@@ -109,8 +113,8 @@ impl Stretch {
         let mut forces = std::mem::take(&mut self.forces);
         forces.restore(step.world.bodies);
         self.state.events.clear();
-        self.mid_step = step.dt() > 0.0;
-        if self.mid_step {
+        self.mid_step = false;
+        if step.dt() > 0.0 {
             self.prepare(&mut step, &mut forces);
             forces.apply(step.world.bodies);
         }
@@ -138,7 +142,6 @@ impl Stretch {
     pub fn withdraw<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
         let mut world = world.into();
         self.forces.restore(world.bodies);
-        self.mid_step = false;
         self.on_disable(&mut world);
     }
 }

@@ -122,6 +122,12 @@ impl Atmosphere {
         Ok(())
     }
 
+    pub fn set_gusts(&mut self, strength: f32, period: f32, seed: u64) -> Result<()> {
+        let steady = self.wind.field.is_none();
+        check::require(steady, "wind", format_args!("a function"), "steady, to have gusts")?;
+        self.set_wind(Wind::steady(self.wind.velocity).gusts(strength, period, seed))
+    }
+
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         self.density = check::non_negative("air_density", density)?;
         Ok(())

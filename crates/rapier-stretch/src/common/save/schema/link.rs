@@ -12,6 +12,7 @@ pub struct Link {
     pub plastic: f64,
     pub yielded: bool,
     pub force: f32,
+    /// Memory.
     pub unseen_speed: f32,
     pub changed: bool,
     pub slumber: Option<Box<Slumber>>,
@@ -33,9 +34,12 @@ pub struct Spring {
     pub law: Option<Law>,
     pub joint: Option<Handle>,
     pub row: Row,
+    /// Memory, as are the next two.
     pub solved_force: Option<f32>,
     pub previous_force: f32,
     pub ambient: Vector,
+    /// An impulse on the second end, and against the first, that the saved velocities include. The next step
+    /// takes it back.
     pub lead: Vector,
 }
 

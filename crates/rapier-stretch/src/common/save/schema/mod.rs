@@ -4,6 +4,9 @@
 //! and caches are made anew on loading. Every number is finite. The little that the solvers remember from
 //! step to step is here too, since a loaded game must go on bit for bit.
 //!
+//! What is marked *memory* may be ignored by a later solver, and the rest must be honoured. Loading checks a
+//! save by the running release's rules, so no setting's range may narrow, and a grid must keep its triangles.
+//!
 //! A field that older saves lack needs `#[serde(default)]`, and any change needs a new format number, so
 //! that older releases refuse it. For a change that defaults cannot cover, keep these types to read format
 //! 1 with, and convert them. Either way, add a fixture in `tests/saves`.
@@ -63,6 +66,7 @@ pub struct Stretch {
     pub grips: Vec<Slot<Handle>>,
     pub cloths: Vec<Slot<Cloth>>,
     pub soft_bodies: Vec<Slot<SoftBody>>,
+    /// Memory.
     pub carriers: Vec<Carrier>,
     pub ground: Ground,
     pub atmosphere: Atmosphere,
@@ -190,12 +194,14 @@ pub struct Bounds {
     pub maxs: Vector,
 }
 
+/// Memory: an object may always be woken.
 #[derive(Serialize, Deserialize)]
 pub struct Slumber {
     pub calm_for: f32,
     pub resting_at: Vec<Vector>,
     pub watch: Option<Watch>,
     pub bodies: Vec<Handle>,
+    /// How many objects it was last stepped with: by contact, and by ties.
     pub company: [u32; 2],
 }
 

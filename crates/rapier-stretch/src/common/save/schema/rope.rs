@@ -17,6 +17,7 @@ pub struct Rope {
     pub faulted: bool,
     pub slumber: Slumber,
     pub contacts: Contacts,
+    /// Memory.
     pub footholds: Vec<RopeFoothold>,
 }
 
@@ -27,6 +28,7 @@ pub struct Chain {
     pub nodes: Vec<Node>,
     pub segments: Vec<Segment>,
     pub plastic: f64,
+    /// Memory.
     pub previous_substep: Option<f64>,
 }
 
@@ -69,6 +71,7 @@ pub struct Node {
     pub flow: [[f64; 1]; 3],
     pub role: Role,
     pub knotted: bool,
+    /// Memory.
     pub touch: Option<Touch>,
 }
 
@@ -175,6 +178,7 @@ pub struct Facet {
 
 #[derive(Serialize, Deserialize)]
 pub struct Particle {
+    /// The place of its object among those that were solved with the rope.
     pub member: u32,
     pub index: u32,
 }

@@ -126,8 +126,11 @@ pub struct Swarm {
     pub collide_objects: bool,
     pub faulted: bool,
     pub slumber: Slumber,
+    /// The rest is memory. This is how many particles lay on a solid.
     pub resting: u32,
+    /// The force of the bodies on it, in N.
     pub burden: f32,
+    /// The acceleration that ties gave a particle: as substeps are sized for, and latest.
     pub tugs: [f32; 2],
     pub partners: Vec<Partner>,
     pub footholds: Vec<(Pair, Foothold)>,
