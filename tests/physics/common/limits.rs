@@ -74,3 +74,11 @@ fn too_large_a_scene_is_refused_within_a_megabyte() {
         assert!(error.contains(expected) && bytes < 1 << 20, "{error}, in {bytes} bytes");
     }
 }
+
+#[test]
+fn a_hinge_on_too_long_an_arm_is_refused() {
+    let mut world = PhysicsWorld::new();
+    let far = world.insert_body(RigidBodyBuilder::dynamic().translation(at(7e7, 0.0)));
+    let chain = HingeChainBuilder::new(Vector::ZERO, Vector::X, 2).b(far);
+    refused("b", |_| chain.insert(&mut world));
+}

@@ -192,12 +192,16 @@ impl HingeChainBuilder {
         check::non_negative("friction", self.friction)?;
         check::finite("gravity_scale", self.gravity_scale)?;
         check::substeps(self.substeps)?;
-        for (field, hold) in ["a", "b"].into_iter().zip(self.holds) {
+        let ends = [("a", points[0]), ("b", points[points.len() - 1])];
+        for ((field, end), hold) in ends.into_iter().zip(self.holds) {
             let Hold::Body(body) = hold else { continue };
             let handle = format!("{:?}", body.into_raw_parts());
             let pose =
                 bodies.get(body).ok_or(StretchError::StaleBody { field, handle })?.position();
             check::require(pose.is_finite(), field, pose, "a body whose position is finite")?;
+            // On a longer arm than any segment may be, a hinge can overflow in Rapier's solver.
+            let near = pose.translation.distance(end) <= 1e6;
+            check::require(near, field, pose, "a body within 1e6 of the chain's end")?;
         }
         Ok(points)
     }
