@@ -70,7 +70,7 @@ fn bad_values_are_named_and_change_nothing() {
 /// seeds.
 #[test]
 fn no_sequence_of_verbs_spoils_the_world() {
-    for seed in 0..std::env::var("SWEEP").map_or(30, |count| count.parse::<u32>().unwrap()) {
+    for seed in 0..setting("SWEEP", 30) {
         let (mut lab, ..) = scene();
         lab.world().insert_collider(peg(0.2).translation(at(0.3, -1.0)), None);
         lab.world().insert_collider(cuboid(9.0, 0.5).translation(at(0.0, -3.0)), None);

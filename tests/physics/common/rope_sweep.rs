@@ -26,7 +26,7 @@ fn cases() -> impl Iterator<Item = Case> {
             dt: between(1.0 / 240.0, 1.0 / 30.0),
         }
     };
-    let count = std::env::var("SWEEP").map_or(60, |count| count.parse().unwrap());
+    let count = setting("SWEEP", 60) as usize;
     std::iter::repeat_with(case).filter(|case| case.load * G < case.rigidity).take(count)
 }
 

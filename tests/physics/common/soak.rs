@@ -79,7 +79,7 @@ fn lap(lab: &mut Lab) -> (Cost, Duration) {
 /// The first lap grows the scratch space to fit the busiest round. After it, not one byte may stay.
 #[test]
 fn memory_and_work_stay_flat_and_nothing_is_left_behind() {
-    let seconds: usize = std::env::var("SOAK").map_or(40, |seconds| seconds.parse().unwrap());
+    let seconds = setting("SOAK", 40) as usize;
     let mut lab = Lab::new();
     lab.floor();
     // The counter sees only its own thread.
