@@ -183,7 +183,8 @@ impl Play {
 
     pub(super) fn shell(&mut self) -> SoftShellBuilder {
         let (center, size) = (self.dice.point(), self.dice.number(0.05, 0.5));
-        let shell = match self.dice.below(3) {
+        let kind = self.dice.below(3);
+        let shell = match kind {
             0 => SoftShellBuilder::ball(center, size),
             1 => SoftShellBuilder::cuboid(center, self.dice.vector(0.3).abs() + 0.05),
             _ => {
@@ -191,7 +192,8 @@ impl Play {
                 SoftShellBuilder::mesh(vertices.into_iter().map(|it| it + center), faces)
             }
         };
-        let shell = vary! { self, shell.subdivisions(self.dice.count(0, 1)),
+        let detail = self.dice.count(0, 1);
+        let shell = vary! { self, if kind < 2 { shell.subdivisions(detail) } else { shell },
             velocity(self.dice.vector(10.0)),
             angular_velocity(spin(self.dice.signed(0.1, 20.0))),
             stiffness(self.dice.number(0.01, 1.0)),

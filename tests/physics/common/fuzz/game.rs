@@ -86,6 +86,8 @@ impl Play {
         let (ropes, swarms) = (checks::mass_of_ropes(&self.lab), checks::mass_of_swarms(&self.lab));
         for _ in 0..count {
             self.lab.step();
+            let bodies = self.lab.host.world().bodies.iter();
+            self.note(Vec::from_iter(bodies.map(|(_, it)| (it.translation(), it.linvel()))));
             if self.has_overflowed() {
                 return None;
             }
