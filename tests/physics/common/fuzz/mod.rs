@@ -30,7 +30,7 @@ type Outcome = Option<Result<(), StretchError>>;
 type Move = (&'static str, fn(&mut Play) -> Outcome);
 
 /// The moves on objects in a host. The seeds that are named below stand for these tables as they are, so a
-/// new move belongs in [`MORE`].
+/// new move belongs in a table of its own.
 const CORE: &[&[Move]] = &[calls::ADD, calls::CHANGE, calls::CHANGE, game::MOVES, game::TIME];
 const MORE: &[&[Move]] = &[rigs::MOVES, hosting::MOVES, RARE, game::TIME, SAVES];
 const SAVES: &[Move] = &[("step, load a save and step again", game::save_and_load)];
@@ -164,4 +164,16 @@ fn no_sequence_of_calls_breaks_a_promise() {
 #[test]
 fn a_rope_keeps_its_mass_when_a_segment_runs_out() {
     play_all(if DIM == 2 { vec![101, 374, 449] } else { vec![27, 89, 122] }, CORE);
+}
+
+/// A rope so long that a segment of it rounds to nothing.
+#[test]
+fn a_rope_with_an_empty_segment_is_loaded() {
+    play_all(vec![if DIM == 2 { 491 } else { 440 }], &[CORE, MORE].concat());
+}
+
+/// In these a link's forecast overflows, or a rope or a soft body would fling a body ever faster.
+#[test]
+fn a_solve_that_runs_wild_does_not_reach_rapier() {
+    play_all(vec![185, 194, 242, 911, 1183, 1193, 1595, 1652], &[CORE, MORE].concat());
 }

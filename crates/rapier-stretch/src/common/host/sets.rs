@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::super::rapier::*;
+use super::super::space;
 use crate::check;
 use crate::error::Result;
 
@@ -95,6 +96,17 @@ impl RapierSets<'_> {
         check::vector("gravity", self.gravity)?;
         check::length_unit(self.length_unit())?;
         Ok(())
+    }
+
+    /// Whether a solver may move a body by `shift`, and give it `velocity` and `spin`. At a hundred times
+    /// Rapier's top speed the solve has run wild, and Rapier would overflow on the body's joints and contacts.
+    pub(crate) fn can_take(&self, shift: Vector, velocity: Vector, spin: AngVector) -> bool {
+        /// In m/s, or m in a step.
+        const WILD: f32 = 4e4;
+        /// In rad/s: that speed at a millimetre from the axis.
+        const WILD_SPIN: f32 = 1e3 * WILD;
+        [shift, velocity].iter().all(|it| it.length() < WILD * self.length_unit())
+            && space::angular_parts(spin).iter().all(|it| it.abs() < WILD_SPIN)
     }
 
     /// Wakes a body, if it exists and is simulated.

@@ -117,11 +117,11 @@ impl Chain {
         let built = self.segments.iter().map(|segment| ("built", segment.built));
         let substep = self.previous_substep.map(|h| ("previous_substep", h));
         let sizes = [("rigidity", rigidity), ("density", density), ("spacing", spacing)];
-        for (field, value) in built.chain(substep).chain(sizes).chain([("closest", closest)]) {
+        for (field, value) in substep.into_iter().chain(sizes).chain([("closest", closest)]) {
             positive(field, value)?;
         }
         let rates = [("bending", bending), ("lag", lag), ("drag", drag), ("windage", windage)];
-        for (field, value) in rates.into_iter().chain([("plastic", self.plastic)]) {
+        for (field, value) in built.chain(rates).chain([("plastic", self.plastic)]) {
             non_negative(field, value)?;
         }
         (0..self.nodes.len()).try_for_each(|node| self.check_role(node))

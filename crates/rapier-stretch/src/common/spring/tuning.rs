@@ -76,6 +76,17 @@ impl Row {
         }
     }
 
+    /// It is not where the ends are so far out that the forecast of their step overflows.
+    fn is_finite(&self) -> bool {
+        match *self {
+            Self::Idle => true,
+            Self::Motor(it) => {
+                (it.rest + it.stiffness + it.damping).is_finite() && it.max_force >= 0.0
+            }
+            Self::Stop(length) => length.is_finite(),
+        }
+    }
+
     fn write(&self, joint: &mut GenericJoint) {
         (joint.motor_axes, joint.limit_axes) = (JointAxesMask::empty(), JointAxesMask::empty());
         match *self {
@@ -109,6 +120,7 @@ impl Spring {
             Some(law) if setting.omega_squared > 0.0 => self.plan(law, step, setting),
             _ => Row::Idle,
         };
+        let row = if row.is_finite() { row } else { Row::Idle };
         let frame = setting.multibodies.then(|| self.multibody_frame(&step.world)).flatten();
         self.substep = setting.h;
         // Writing to any joint makes Rapier reassemble them all.

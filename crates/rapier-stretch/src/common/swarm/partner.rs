@@ -189,7 +189,8 @@ impl Partner {
     fn correct(&mut self, world: &mut RapierSets<'_>) {
         let (dt, unit) = (world.dt(), world.length_unit());
         let pull = self.impulse * (1.0 / dt);
-        if !(self.offset + self.speed + pull).is_finite() {
+        let finite = (self.offset + self.speed + pull).is_finite();
+        if !(finite && world.can_take(self.offset.linear, self.speed.linear, self.speed.angular)) {
             self.means = Default::default();
             return;
         }

@@ -246,7 +246,7 @@ impl Rigging {
             match world.multibody_joints.rigid_body_link(carrier.body) {
                 Some(link) if self.multibodies.contains(&link.multibody) => {}
                 Some(link) => self.multibodies.push(link.multibody),
-                None => carrier.write(&mut world.bodies[carrier.body]),
+                None => carrier.write(world),
             }
         }
         for &multibody in &self.multibodies {

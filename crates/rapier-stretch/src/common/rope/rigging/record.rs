@@ -242,8 +242,9 @@ impl Carrier {
         }
     }
 
-    /// Replaces Rapier's result with ours, if ours is finite.
-    pub(super) fn write(&self, body: &mut RigidBody) {
+    /// Replaces Rapier's result with ours, unless ours has run wild.
+    pub(super) fn write(&self, world: &mut RapierSets<'_>) {
+        let body = &world.bodies[self.body];
         let (rotation, velocity) = match self.path {
             Path::Flight(Flight { linear, angular, .. }) => {
                 (self.rotation, Screw { linear: linear.velocity, angular: angular.velocity })
@@ -254,10 +255,13 @@ impl Carrier {
         };
         let translation = narrow(self.center - wide(rotation * self.local_center));
         let state = BodyState { pose: Pose::from_parts(translation, rotation), velocity };
-        if state.is_finite() {
+        let shift = translation - body.translation();
+        let (linear, angular) = (narrow(velocity.linear), narrow_angular(velocity.angular));
+        if state.is_finite() && world.can_take(shift, linear, angular) {
+            let body = &mut world.bodies[self.body];
             body.set_position(state.pose, false);
-            body.set_linvel(narrow(velocity.linear), false);
-            body.set_angvel(narrow_angular(velocity.angular), false);
+            body.set_linvel(linear, false);
+            body.set_angvel(angular, false);
         }
     }
 
