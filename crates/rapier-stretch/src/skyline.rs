@@ -79,6 +79,12 @@ impl<const D: usize> Skyline<D> {
         self.rows[row].value
     }
 
+    /// A bound on the products of blocks that a [`solve`](Self::solve) takes.
+    pub fn cost(&self) -> u64 {
+        let widths = self.rows.iter().enumerate().map(|(i, row)| (i + 1 - row.first) as u64);
+        widths.map(|width| width * (width + 1) / 2).sum()
+    }
+
     /// Returns whether the solution is finite.
     pub fn solve(&mut self) -> bool {
         (0..self.rows.len()).for_each(|i| self.eliminate(i));

@@ -96,6 +96,11 @@ impl Web<'_> {
         rubs.connect(&stage, system, substep);
     }
 
+    /// Counts an iteration, and returns whether the step can still afford its contacts.
+    pub fn afford(&mut self, system: &System) -> bool {
+        self.terms.rubs.afford(system)
+    }
+
     pub fn assemble(&self, ropes: &Ropes, carriers: &[Carrier], system: &mut System) {
         let Terms { beads, knots, links, rubs } = &*self.terms;
         let stage = Stage { ropes, carriers, beads };

@@ -122,7 +122,7 @@ impl Solver<'_> {
     fn run(&mut self) -> bool {
         self.begin();
         for iteration in 0..MAX_ITERATIONS {
-            if !self.solve() {
+            if !(self.web.afford(self.system) && self.solve()) {
                 break;
             }
             let settled = self.take_step();

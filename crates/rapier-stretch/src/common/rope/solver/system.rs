@@ -59,6 +59,11 @@ impl System {
         self.matrix.clear();
     }
 
+    /// Of one solve, in products of blocks.
+    pub fn cost(&self) -> u64 {
+        self.matrix.cost()
+    }
+
     /// Returns whether the solution is finite.
     pub fn solve(&mut self) -> bool {
         self.matrix.solve()

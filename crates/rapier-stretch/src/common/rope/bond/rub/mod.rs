@@ -24,6 +24,11 @@ use crate::RopeHandle;
 /// stiff as their inertia, and bears their tensions when it is pressed in by this share of their distance.
 const SQUASH: f64 = 0.1;
 const SQUASHY: f64 = 30.0;
+/// Contacts fill the system, and a violent tangle could take minutes. So after this many products of blocks, which
+/// is about a second, a group has no more of them for the rest of the step.
+const MOST_WORK: u64 = 100_000_000;
+/// What one contact adds to an iteration, in the same unit.
+const CONTACT_WORK: u64 = 20;
 
 /// A particle, an edge or a face of a swarm. It repeats its last corner as needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +86,8 @@ pub struct Rubs {
     boxes: SegmentBoxes,
     all: Vec<Rub>,
     dt: f64,
+    /// In this step.
+    work: u64,
 }
 
 impl Rub {
@@ -129,6 +136,15 @@ impl Rub {
 }
 
 impl Rubs {
+    /// Counts an iteration, and returns whether it can be afforded.
+    pub fn afford(&mut self, system: &System) -> bool {
+        if self.all.is_empty() {
+            return true;
+        }
+        self.work += system.cost() + CONTACT_WORK * self.all.len() as u64;
+        self.work <= MOST_WORK
+    }
+
     pub fn connect(&mut self, stage: &Stage<'_>, system: &mut System, substep: &Substep) {
         for rub in &mut self.all {
             let compliance = rub.corners().map(|(bead, share)| {

@@ -59,7 +59,7 @@ impl Rubs {
         beads: &mut Beads,
         dt: f32,
     ) {
-        self.dt = dt.into();
+        (self.dt, self.work) = (dt.into(), 0);
         self.facets.clear();
         self.hides.clear();
         let colliding = group.ropes.iter().filter(|&&rope| ropes[rope].sheath.collide_objects);
@@ -102,6 +102,9 @@ impl Rubs {
         substep: &Substep,
     ) {
         self.all.clear();
+        if self.work > super::MOST_WORK {
+            return;
+        }
         let colliding = group.ropes.iter().map(|&handle| (handle, &ropes[handle]));
         let colliding =
             colliding.filter(|(_, it)| it.sheath.collide_objects || it.sheath.self_collision);
