@@ -172,7 +172,10 @@ impl HingeChainBuilder {
         let points = self.path.points()?;
         check::positive_if_set("mass", self.mass)?;
         if let Some(radius) = self.radius {
-            check::within("radius", check::size("radius", radius)?, 0.0..=shortest(&points) / 3.0)?;
+            // A thinner needle's inertia about its own axis is lost in the rounding of that about the others.
+            let thinnest = 3e-4 * lengths(&points).fold(0.0, f32::max);
+            let allowed = thinnest..=shortest(&points) / 3.0;
+            check::within("radius", check::size("radius", radius)?, allowed)?;
         }
         if let Some(axis) = self.axis {
             let ok = check::vector("axis", axis)?.try_normalize().is_some();
