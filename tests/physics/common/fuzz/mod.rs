@@ -177,3 +177,9 @@ fn a_rope_with_an_empty_segment_is_loaded() {
 fn a_solve_that_runs_wild_does_not_reach_rapier() {
     play_all(vec![185, 194, 242, 911, 1183, 1193, 1595, 1652], &[CORE, MORE].concat());
 }
+
+/// A rope's length or strain overflows while its nodes stay finite. Left running, it could not be saved exactly.
+#[test]
+fn a_rope_that_cannot_be_measured_faults() {
+    play_all(vec![1988, 2208], &[CORE, MORE].concat());
+}

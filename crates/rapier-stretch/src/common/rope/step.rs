@@ -185,11 +185,14 @@ impl Rope {
     /// Returns whether the rope is still finite. If not, it is set aside.
     pub(super) fn end_step(&mut self, handle: RopeHandle, emit: &mut impl Emit) -> bool {
         let finite = |point| narrow(point).length_squared().is_finite();
-        self.faulted = !self.chain.nodes.iter().all(|node| {
-            finite(node.position)
-                && finite(node.motion.velocity)
-                && node.hold().is_none_or(|hold| finite(hold.pull))
-        });
+        let measurable = self.rest_length().is_finite()
+            && self.chain.segments.iter().all(|segment| segment.strain_rate.is_finite());
+        self.faulted = !measurable
+            || !self.chain.nodes.iter().all(|node| {
+                finite(node.position)
+                    && finite(node.motion.velocity)
+                    && node.hold().is_none_or(|hold| finite(hold.pull))
+            });
         if self.faulted {
             self.parting = None;
             self.contacts.tally.clear();
