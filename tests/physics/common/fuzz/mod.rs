@@ -181,5 +181,5 @@ fn a_solve_that_runs_wild_does_not_reach_rapier() {
 /// A rope's length or strain overflows while its nodes stay finite. Left running, it could not be saved exactly.
 #[test]
 fn a_rope_that_cannot_be_measured_faults() {
-    play_all(vec![1988, 2208], &[CORE, MORE].concat());
+    play_all(vec![1988, 2208, 3818], &[CORE, MORE].concat());
 }
