@@ -86,5 +86,5 @@ fn a_hinge_on_too_long_an_arm_is_refused() {
 #[test]
 fn a_hinge_chain_as_thin_as_a_needle_is_refused() {
     let chain = HingeChainBuilder::new(Vector::ZERO, Vector::X, 2).radius(1e-6);
-    refused("radius", |_| chain.insert(&mut PhysicsWorld::new()));
+    refused("radius", |it| chain.insert(it.world()));
 }
