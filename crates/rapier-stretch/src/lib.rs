@@ -16,6 +16,7 @@
 //! |---|---|
 //! | `dim3` (default) | the `dim3` module, on `rapier3d` |
 //! | `dim2` | the `dim2` module, on `rapier2d` |
+//! | `enhanced-determinism` | the same bits on every platform, by switching on Rapier's feature of that name |
 //! | `parallel` | cloth and soft bodies on the threads of the current `rayon` pool |
 //! | `serde` | saves; `Serialize` and `Deserialize` for handles and [`Command`], and `Serialize` for [`Info`] |
 
