@@ -28,46 +28,13 @@ pub mod dim2;
 #[cfg(feature = "dim3")]
 pub mod dim3;
 
-mod arena;
-mod bdf;
-mod check;
-mod clock;
-mod command;
-mod error;
-mod event;
-mod handle;
-mod hasher;
-mod info;
-mod label;
-mod particles;
-mod preset;
-mod profile;
-mod quality;
-#[cfg(feature = "serde")]
-mod save;
-mod shelf;
-mod skyline;
-mod snapshot;
-mod strength;
-mod tackle;
-mod threads;
+mod base;
+mod numerics;
 
-pub use clock::Advance;
-pub use command::{Command, LinkSetting, Reply, RopeSetting};
-pub use error::StretchError;
-pub use event::{Event, EventKind};
-pub use handle::{
-    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, ObstacleHandle, RopeHandle,
-    SoftShellHandle,
+pub use base::{
+    Advance, ClothHandle, ClothInfo, ClothPreset, Command, Event, EventKind, GripHandle, GripMode,
+    Info, LinkHandle, LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle,
+    ParticleCount, Phase, Profile, Quality, Reply, RopeEnd, RopeHandle, RopeSetting, Snapshot,
+    SoftShellHandle, SoftShellInfo, StateHasher, StretchError, TensionInfo, Winch,
 };
-pub use hasher::StateHasher;
-pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
-pub use particles::LaneWidth;
-pub use preset::{ClothPreset, LinkPreset};
-pub use profile::{Phase, Profile};
-pub use quality::Quality;
-pub use snapshot::Snapshot;
-pub use tackle::{GripMode, RopeEnd, Winch};
-
-/// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
-const STANDARD_GRAVITY: f32 = 9.81;
+pub use numerics::particles::LaneWidth;

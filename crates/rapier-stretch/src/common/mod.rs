@@ -1,60 +1,37 @@
 //! All that is the same in 2D and 3D. Each dimension mounts this folder beside its own `space` module
 //! and the others that differ.
+//!
+//! The folders are layers, and each imports only those before it: `save`, `world`, `collision`,
+//! `coupling`, `solver`, `objects`, `pipeline`, `api`.
+//!
+//! A path from `crate` would name one dimension. So every folder imports `common` from its parent, and a
+//! file reaches another layer as `super::common::world`.
 
-mod anchor;
-mod cloth;
-mod contact;
-mod crowd;
-mod drawing;
-mod governor;
-mod gravity;
-mod hinge_chain;
-mod host;
-mod joint_strength;
-mod link;
-mod mesh;
-mod rope;
+mod api;
+mod collision;
+mod coupling;
+mod objects;
+mod pipeline;
 #[cfg(feature = "serde")]
 mod save;
-mod shell;
-mod site;
-mod sites;
-mod sleep;
-mod spring;
-mod standalone;
-mod stretch;
-mod surroundings;
-mod swarm;
-mod wind;
+mod solver;
+mod world;
+
+pub use api::{
+    Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, Governor, Gravity,
+    GravityField, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak, JointLoad,
+    JointStrength, PhysicsHost, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh, Standalone, Stretch,
+    StretchCommand, StretchHost, StretchMut,
+};
+pub use objects::cloth::{Cloth, ClothBuilder, Pins};
+pub use objects::link::{Link, LinkBuilder};
+pub use objects::rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
+pub use objects::soft_body::{SoftShell, SoftShellBuilder};
+pub use solver::xpbd::ParticleHit;
+pub use world::{Anchor, Forces, RapierSets, StepContext, StretchEvent, Wind};
 
 use super::space::rapier::prelude as rapier;
-use super::{axes, section, skin, space};
-
-pub use anchor::Anchor;
-pub use cloth::{Cloth, ClothBuilder, Pins};
-pub use drawing::{RopeCaps, RopeCurve, RopeMesh};
-pub use governor::Governor;
-pub use gravity::{Gravity, GravityField};
-pub use hinge_chain::{HingeChain, HingeChainBuilder};
-pub use host::{
-    Capabilities, CapabilitiesSnapshot, Capability, Forces, HostSnapshot, PhysicsHost, RapierSets,
-    StepContext,
-};
-pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
-pub use link::{Link, LinkBuilder};
-pub use mesh::{ClothMesh, SoftShellMesh};
-pub use rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
-pub use shell::{SoftShell, SoftShellBuilder};
-pub use standalone::Standalone;
-pub use stretch::{Stretch, StretchHost, StretchMut};
-pub use swarm::ParticleHit;
-pub use wind::Wind;
-
-/// A yield, break, tear, detach or fault.
-pub type StretchEvent = crate::Event<rapier::Vector>;
-
-/// A request to the `stretch` capability.
-pub type StretchCommand = crate::Command<rapier::Vector>;
+use super::{axes, common, section, skin, space};
 
 /// What most programs need. No name here clashes with Rapier's prelude.
 pub mod prelude {

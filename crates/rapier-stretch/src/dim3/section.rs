@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use rapier3d::prelude::*;
 
 use super::RopeMesh;
-use crate::check;
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::check;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Section {

@@ -3,16 +3,13 @@
 //! Each kind of object has its conversions in a `save` module of its own. Loading trusts nothing: whatever
 //! a solver relies on is checked there.
 
-mod census;
-mod file;
-pub(super) mod schema;
+pub(crate) mod schema;
 mod values;
 
 use std::fmt;
 
-pub(super) use file::{OpenSave, between_steps, write};
-
-use crate::error::StretchError;
+use super::common;
+use crate::base::{StretchError, check, damaged};
 
 /// Live state that has a form in the schema.
 pub(super) trait Saved: Sized {
@@ -76,7 +73,7 @@ pub(super) fn all_below(
 
 /// A count of steps, which must have room to go on.
 pub(super) fn step_count(step: u64) -> Loaded<u64> {
-    Ok(crate::check::within("step", step, 0..=u64::MAX / 2)?)
+    Ok(check::within("step", step, 0..=u64::MAX / 2)?)
 }
 
 impl From<StretchError> for Flaw {
@@ -91,19 +88,34 @@ impl Flaw {
         path.reverse();
         match error {
             StretchError::MismatchedSave { .. } => error,
-            _ if path.is_empty() => crate::save::damaged(error),
-            _ => crate::save::damaged(format_args!("in `{}`, {error}", path.join("."))),
+            _ if path.is_empty() => damaged(error),
+            _ => damaged(format_args!("in `{}`, {error}", path.join("."))),
         }
     }
 }
 
-/// Implements [`Saved`] for a struct or an enum whose form has fields of the same names.
+/// Implements [`Saved`] for a struct or an enum, field by field. Where the schema has frozen another
+/// name, write `live as frozen`.
 ///
 /// A struct's other fields are listed after `without`, each with the value that it is loaded with. So a new
 /// field does not compile until it has been decided whether it is saved. `then` checks what has been loaded.
 macro_rules! saved_as {
+    (struct $type:ty => $form:ident { $($field:ident $(as $frozen:ident)?),* $(,)? } $($rest:tt)*) => {
+        saved_as!(@struct $type => $form { $([$field $($frozen)? $field])* } $($rest)*);
+    };
     (
-        struct $type:ty => $form:ident { $($field:ident),* $(,)? }
+        enum $type:ty => $form:ident {
+            $($variant:ident $(as $frozen:ident)? $(($item:ident))? $({ $($field:ident),* })?),* $(,)?
+        }
+        $($rest:tt)*
+    ) => {
+        saved_as!(@enum $type => $form {
+            $([$variant $($frozen)? $variant] $(($item))? $({ $($field),* })?),*
+        } $($rest)*);
+    };
+    // From here on, the second name in each pair of brackets is the schema's.
+    (
+        @struct $type:ty => $form:ident { $([$field:ident $frozen:ident $($_:ident)?])* }
         $(without { $($other:ident: $fresh:expr),* $(,)? })?
         $(then $check:expr)?
     ) => {
@@ -112,12 +124,12 @@ macro_rules! saved_as {
 
             fn save(&self) -> Self::Form {
                 let Self { $($field,)* $($($other: _,)*)? } = self;
-                save::schema::$form { $($field: save::Saved::save($field)),* }
+                save::schema::$form { $($frozen: save::Saved::save($field)),* }
             }
 
             fn load(form: Self::Form) -> save::Loaded<Self> {
                 let loaded = Self {
-                    $($field: save::load(stringify!($field), form.$field)?,)*
+                    $($field: save::load(stringify!($frozen), form.$frozen)?,)*
                     $($($other: $fresh,)*)?
                 };
                 $(let loaded = ($check)(loaded)?;)?
@@ -126,8 +138,8 @@ macro_rules! saved_as {
         }
     };
     (
-        enum $type:ty => $form:ident {
-            $($variant:ident $(($item:ident))? $({ $($field:ident),* })?),* $(,)?
+        @enum $type:ty => $form:ident {
+            $([$variant:ident $frozen:ident $($_:ident)?] $(($item:ident))? $({ $($field:ident),* })?),*
         }
         $(then $check:expr)?
     ) => {
@@ -136,7 +148,7 @@ macro_rules! saved_as {
 
             fn save(&self) -> Self::Form {
                 match self {
-                    $(Self::$variant $(($item))? $({ $($field),* })? => save::schema::$form::$variant
+                    $(Self::$variant $(($item))? $({ $($field),* })? => save::schema::$form::$frozen
                         $((save::Saved::save($item)))?
                         $({ $($field: save::Saved::save($field)),* })?,)*
                 }
@@ -144,7 +156,7 @@ macro_rules! saved_as {
 
             fn load(form: Self::Form) -> save::Loaded<Self> {
                 let loaded = match form {
-                    $(save::schema::$form::$variant $(($item))? $({ $($field),* })? => Self::$variant
+                    $(save::schema::$form::$frozen $(($item))? $({ $($field),* })? => Self::$variant
                         $((save::load(stringify!($item), $item)?))?
                         $({ $($field: save::load(stringify!($field), $field)?),* })?,)*
                 };

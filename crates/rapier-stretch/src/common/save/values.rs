@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use nalgebra::SVector;
 
-use super::super::contact::Surface;
-use super::super::rapier::*;
-use super::super::{Anchor, save, space};
+use super::common::rapier::*;
+use super::common::save;
+use super::common::space;
 use super::{Loaded, Saved, require, saved_as, schema};
-use crate::arena::{Arena, Key, Slot};
-use crate::bdf::Motion;
-use crate::handle::{Handle, Set};
-use crate::label::Label;
-use crate::strength::Strength;
-use crate::{ClothHandle, GripHandle, GripMode, RopeHandle, SoftShellHandle, Winch};
+use crate::base::{
+    Arena, ClothHandle, GripHandle, GripMode, Handle, Key, Label, RopeHandle, Set, Slot,
+    SoftShellHandle, Strength, Winch,
+};
+use crate::numerics::bdf2::Motion;
 
 saved_as!(struct Label => Label { name, user_data });
 saved_as!(struct Aabb => Bounds { mins, maxs });
@@ -25,11 +24,6 @@ saved_as! {
 }
 
 saved_as! {
-    struct Surface => Surface { friction, groups, gravity_scale, effort, can_sleep }
-    then Surface::checked
-}
-
-saved_as! {
     struct Winch => Winch { speed, max_force, min_length, max_length, ratchet }
     then Winch::checked
 }
@@ -37,17 +31,6 @@ saved_as! {
 saved_as! {
     enum GripMode => GripMode { Hold, Climb { speed }, Slide { friction, brake } }
     then GripMode::checked
-}
-
-// Every step looks anchors up again, and detaches those that lead nowhere.
-saved_as! {
-    enum Anchor => Anchor {
-        World(point),
-        Body { body, local },
-        Rope { rope, distance },
-        Cloth { cloth, index },
-        SoftShell { shell, index },
-    }
 }
 
 /// Implements [`Saved`] for values of which every form is sound.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Handle, Label, Slumber, Strength, Vector};
+use super::{Anchor, Handle, Label, SleepState, Strength, Vector};
 
 #[derive(Serialize, Deserialize)]
 pub struct Link {
@@ -15,7 +15,7 @@ pub struct Link {
     /// Memory.
     pub unseen_speed: f32,
     pub changed: bool,
-    pub slumber: Option<Box<Slumber>>,
+    pub slumber: Option<Box<SleepState>>,
 }
 
 #[derive(Serialize, Deserialize)]

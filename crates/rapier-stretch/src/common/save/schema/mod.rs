@@ -21,8 +21,8 @@ pub use link::*;
 pub use rope::*;
 pub use sheet::*;
 
-use super::super::rapier::{ANG_DIM, DIM};
-use super::super::space::RotationParts;
+use super::common::rapier::{ANG_DIM, DIM};
+use super::common::space::RotationParts;
 
 pub type Vector = [f32; DIM];
 pub type Point = [f64; DIM];
@@ -67,7 +67,7 @@ pub struct Stretch {
     pub cloths: Vec<Slot<Cloth>>,
     pub soft_bodies: Vec<Slot<SoftBody>>,
     /// Memory.
-    pub carriers: Vec<Carrier>,
+    pub carriers: Vec<SolverBody>,
     pub ground: Ground,
     pub atmosphere: Atmosphere,
     pub particle_budget: u64,
@@ -196,7 +196,7 @@ pub struct Bounds {
 
 /// Memory: an object may always be woken.
 #[derive(Serialize, Deserialize)]
-pub struct Slumber {
+pub struct SleepState {
     pub calm_for: f32,
     pub resting_at: Vec<Vector>,
     pub watch: Option<Watch>,
@@ -208,12 +208,12 @@ pub struct Slumber {
 /// If a later release takes fingerprints in another way, the object just wakes.
 #[derive(Serialize, Deserialize)]
 pub struct Watch {
-    pub bed: Bed,
+    pub bed: WakeRegion,
     pub fingerprint: u64,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Bed {
+pub struct WakeRegion {
     pub bounds: Bounds,
     pub groups: Groups,
 }

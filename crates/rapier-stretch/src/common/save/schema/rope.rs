@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, DIM, Handle, Label, Point, Pose, Slumber, Strength, Surface, Vector};
+use super::{Anchor, DIM, Handle, Label, Point, Pose, SleepState, Strength, Surface, Vector};
 
 #[derive(Serialize, Deserialize)]
 pub struct Rope {
@@ -15,10 +15,10 @@ pub struct Rope {
     pub yielded: bool,
     pub recoiling: [bool; 2],
     pub faulted: bool,
-    pub slumber: Slumber,
+    pub slumber: SleepState,
     pub contacts: Contacts,
     /// Memory.
-    pub footholds: Vec<RopeFoothold>,
+    pub footholds: Vec<RopeFrictionAnchor>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +72,7 @@ pub struct Node {
     pub role: Role,
     pub knotted: bool,
     /// Memory.
-    pub touch: Option<Touch>,
+    pub touch: Option<NodeContact>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -138,7 +138,7 @@ pub struct Grip {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Touch {
+pub struct NodeContact {
     pub collider: Handle,
     pub normal: Point,
     pub gap: f64,
@@ -165,7 +165,7 @@ pub struct ContactSum {
 
 /// Where a segment holds on to a facet of a cloth or a soft body.
 #[derive(Serialize, Deserialize)]
-pub struct RopeFoothold {
+pub struct RopeFrictionAnchor {
     pub place: (Facet, u32),
     pub slip: Point,
 }
@@ -185,7 +185,7 @@ pub struct Particle {
 
 /// A body that ropes hold or touch.
 #[derive(Serialize, Deserialize)]
-pub struct Carrier {
+pub struct SolverBody {
     pub body: Handle,
     pub local_center: Vector,
     pub center: Point,
@@ -197,8 +197,8 @@ pub struct Carrier {
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub left_at: Option<Pose>,
-    pub means: [Screw; 2],
-    pub pull: Screw,
+    pub means: [SpatialVector64; 2],
+    pub pull: SpatialVector64,
     pub engaged: bool,
     pub restless: bool,
     pub group_mass: f64,
@@ -206,7 +206,7 @@ pub struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Screw {
+pub struct SpatialVector64 {
     pub linear: Point,
     pub angular: Point,
 }

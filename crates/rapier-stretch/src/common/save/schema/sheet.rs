@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, Slumber, Spin, Surface, Vector,
+    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, SleepState, Spin, Surface, Vector,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -20,9 +20,9 @@ pub struct Cloth {
     pub splits: Vec<u32>,
     pub torn: u32,
     pub mesh: Mesh,
-    pub swarm: Swarm,
+    pub swarm: ParticleBody,
     pub pins: Vec<(u32, Pin)>,
-    pub leash: Option<Leash>,
+    pub leash: Option<MaxDistances>,
     /// Of the latest step, for the forces on the pins.
     pub substep: f32,
     pub gravity: Vector,
@@ -60,7 +60,7 @@ pub struct Pin {
 
 /// Pose limits.
 #[derive(Serialize, Deserialize)]
-pub struct Leash {
+pub struct MaxDistances {
     pub from: Vec<Vector>,
     pub to: Vec<Vector>,
     /// None for a particle that is free.
@@ -73,10 +73,10 @@ pub struct SoftBody {
     /// Where the particles were as built.
     pub rest: Vec<Vector>,
     pub mesh: Mesh,
-    pub swarm: Swarm,
+    pub swarm: ParticleBody,
     pub mass: f32,
     pub edge_stiffness: f32,
-    pub form: Option<Form>,
+    pub form: Option<ShapeMatching>,
     pub calming: f32,
     pub substeps: Option<u32>,
     pub pressure: f32,
@@ -87,7 +87,7 @@ pub struct SoftBody {
 
 /// The pull back to the form that it was built in.
 #[derive(Serialize, Deserialize)]
-pub struct Form {
+pub struct ShapeMatching {
     pub frequency: f32,
     pub rotation: RotationParts,
 }
@@ -108,7 +108,7 @@ pub type Vertex = (u32, u32, [f32; 2], bool);
 
 /// The particles of a cloth or a soft body. Its five lists are by index.
 #[derive(Serialize, Deserialize)]
-pub struct Swarm {
+pub struct ParticleBody {
     pub origin: Vector,
     /// Relative to `origin`, as `bounds` is.
     pub offsets: Vec<Vector>,
@@ -125,20 +125,20 @@ pub struct Swarm {
     pub one_way: bool,
     pub collide_objects: bool,
     pub faulted: bool,
-    pub slumber: Slumber,
+    pub slumber: SleepState,
     /// The rest is memory. This is how many particles lay on a solid.
     pub resting: u32,
     /// The force of the bodies on it, in N.
     pub burden: f32,
     /// The acceleration that ties gave a particle: as substeps are sized for, and latest.
     pub tugs: [f32; 2],
-    pub partners: Vec<Partner>,
-    pub footholds: Vec<(Pair, Foothold)>,
+    pub partners: Vec<XpbdSolverBody>,
+    pub footholds: Vec<(Pair, FrictionAnchor)>,
 }
 
-/// A body that a swarm moves, and the mean force on it in the latest two steps.
+/// A body that a particle body moves, and the mean force on it in the latest two steps.
 #[derive(Serialize, Deserialize)]
-pub struct Partner {
+pub struct XpbdSolverBody {
     pub body: Handle,
     pub means: [(Vector, Spin); 2],
 }
@@ -153,7 +153,7 @@ pub enum PairKind {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Foothold {
+pub struct FrictionAnchor {
     pub weights: [[f32; DIM]; 2],
     pub apart: Vector,
 }

@@ -1,0 +1,58 @@
+//! What has no dimension and does no physics: handles, errors, checks, events, commands and settings.
+
+mod arena;
+mod borrow_buffer;
+pub(crate) mod check;
+pub(crate) mod clock;
+mod command;
+#[cfg(feature = "serde")]
+pub(crate) mod envelope;
+mod error;
+mod event;
+mod handle;
+mod hasher;
+mod info;
+mod label;
+mod preset;
+mod profile;
+mod quality;
+mod rope_controls;
+mod snapshot;
+mod strength;
+pub(crate) mod threads;
+
+pub(crate) use arena::Arena;
+#[cfg(feature = "serde")]
+pub(crate) use arena::{Key, Slot};
+pub(crate) use borrow_buffer::BorrowBuffer;
+pub(crate) use check::MAX_SUBSTEPS;
+pub use clock::Advance;
+pub(crate) use clock::Clock;
+pub use command::{Command, LinkSetting, Reply, RopeSetting};
+#[cfg(feature = "serde")]
+pub(crate) use envelope::{damaged, mismatched, open, seal};
+pub(crate) use error::Result;
+pub use error::StretchError;
+pub(crate) use event::{Channels, Events, Subscribers};
+pub use event::{Event, EventKind};
+pub use handle::{
+    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, ObstacleHandle, RopeHandle,
+    SoftShellHandle,
+};
+pub(crate) use handle::{Handle, Set, stale};
+pub use hasher::StateHasher;
+pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
+pub(crate) use label::{Label, label_getters, label_setters};
+pub use preset::{ClothPreset, LinkPreset};
+pub(crate) use profile::Profiler;
+pub use profile::{Phase, Profile};
+pub use quality::Quality;
+pub(crate) use quality::check_effort;
+pub use rope_controls::{GripMode, RopeEnd, Winch};
+pub use snapshot::Snapshot;
+pub(crate) use strength::{
+    Strength, StrengthPlan, not_a_limit, strength_changers, strength_setters,
+};
+
+/// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
+pub(crate) const STANDARD_GRAVITY: f32 = 9.81;

@@ -1,0 +1,170 @@
+//! A Rapier world with capabilities around its step. It knows no capability by type.
+
+mod capabilities;
+mod capability;
+mod rollback;
+#[cfg(feature = "serde")]
+mod save;
+
+use std::fmt;
+
+pub use capabilities::{Capabilities, CapabilitiesSnapshot};
+pub use capability::Capability;
+pub use rollback::HostSnapshot;
+#[cfg(feature = "serde")]
+pub(crate) use save::{OpenSave, between_steps, write_save};
+
+use super::common;
+use crate::base::{Advance, Clock, Result, StretchError, check};
+use common::rapier::*;
+use common::world::RapierSets;
+
+/// Owns a Rapier world, and runs its enabled [`Capability`]s around each step.
+pub struct PhysicsHost {
+    world: PhysicsWorld,
+    capabilities: Capabilities,
+    clock: Clock,
+    max_catch_up: u32,
+}
+
+impl PhysicsHost {
+    /// A host with no capabilities, which steps exactly as `world` would.
+    pub fn new(world: PhysicsWorld) -> Self {
+        Self {
+            world,
+            capabilities: Capabilities::default(),
+            clock: Clock::default(),
+            max_catch_up: 8,
+        }
+    }
+
+    /// The Rapier world.
+    pub fn world(&self) -> &PhysicsWorld {
+        &self.world
+    }
+
+    /// The Rapier world, to change freely between steps.
+    pub fn world_mut(&mut self) -> &mut PhysicsWorld {
+        &mut self.world
+    }
+
+    /// Disables every capability, and gives the world back with nothing of theirs in it.
+    pub fn into_world(mut self) -> PhysicsWorld {
+        self.capabilities.withdraw(&mut self.world);
+        self.world
+    }
+
+    /// Adds a capability, disabled. Its name must be new.
+    pub fn register(&mut self, capability: impl Capability) -> Result<()> {
+        self.capabilities.register(capability)
+    }
+
+    /// Switches a capability on, if it is not on already.
+    pub fn enable(&mut self, name: &str) -> Result<()> {
+        self.set_enabled(name, true)
+    }
+
+    /// Switches a capability off, if it is not off already. It keeps its state.
+    pub fn disable(&mut self, name: &str) -> Result<()> {
+        self.set_enabled(name, false)
+    }
+
+    /// Switches a capability on or off.
+    pub fn set_enabled(&mut self, name: &str, enabled: bool) -> Result<()> {
+        self.capabilities.set_enabled(name, enabled, &mut self.world)
+    }
+
+    /// Whether a capability is switched on.
+    pub fn is_enabled(&self, name: &str) -> Result<bool> {
+        self.capabilities.is_enabled(name)
+    }
+
+    /// The names of the registered capabilities, in running order.
+    pub fn capability_names(&self) -> impl Iterator<Item = &'static str> {
+        self.capabilities.names()
+    }
+
+    /// The first capability of type `C`, enabled or not.
+    pub fn capability<C: Capability>(&self) -> Result<&C> {
+        self.capabilities.get()
+    }
+
+    /// The first capability of type `C`, enabled or not, together with the world.
+    pub fn capability_mut<C: Capability>(&mut self) -> Result<(&mut C, RapierSets<'_>)> {
+        Ok((self.capabilities.get_mut()?, (&mut self.world).into()))
+    }
+
+    /// Takes one step of the world's `integration_parameters.dt`. A `dt` of zero does nothing.
+    ///
+    /// If the world's `dt`, `gravity` or `length_unit` is not valid, this logs a warning and does
+    /// nothing; [`try_step`](Self::try_step) returns the error instead.
+    pub fn step(&mut self) {
+        self.step_with_events(&(), &());
+    }
+
+    /// [`step`](Self::step), with the game's hooks and event handler passed to Rapier.
+    pub fn step_with_events(&mut self, hooks: &dyn PhysicsHooks, events: &dyn EventHandler) {
+        if let Err(error) = self.try_step_with_events(hooks, events) {
+            tracing::warn!(%error, "the step was skipped");
+        }
+    }
+
+    /// [`step`](Self::step), with bad world settings as an error.
+    pub fn try_step(&mut self) -> Result<()> {
+        self.try_step_with_events(&(), &())
+    }
+
+    /// [`step_with_events`](Self::step_with_events), with bad world settings as an error.
+    pub fn try_step_with_events(
+        &mut self,
+        hooks: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+    ) -> Result<()> {
+        let _span = tracing::info_span!("host.step").entered();
+        self.capabilities.before_step(&mut self.world)?;
+        if self.world.integration_parameters.dt > 0.0 {
+            tracing::info_span!("rapier.step")
+                .in_scope(|| self.world.step_with_events(hooks, events));
+        }
+        self.capabilities.after_step(&mut self.world)
+    }
+
+    /// Takes as many steps of the world's `dt` as fit into the time that has passed, given that
+    /// `elapsed` more seconds have. The remainder is carried to the next call.
+    pub fn advance(&mut self, elapsed: f32) -> Result<Advance> {
+        self.advance_with(elapsed, Self::try_step)
+    }
+
+    /// [`advance`](Self::advance), where `step` takes each step. Put there what must be done once a step, around
+    /// a call of [`try_step`](Self::try_step) or [`try_step_with_events`](Self::try_step_with_events).
+    ///
+    /// The first error ends the frame, and its remaining steps are dropped.
+    pub fn advance_with<E: From<StretchError>>(
+        &mut self,
+        elapsed: f32,
+        mut step: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<Advance, E> {
+        check::non_negative("elapsed", elapsed)?;
+        RapierSets::from(&mut self.world).check()?;
+        let dt = check::positive("dt", self.world.integration_parameters.dt)?;
+        let advance = self.clock.advance(elapsed, dt, self.max_catch_up);
+        for _ in 0..advance.steps {
+            step(self)?;
+        }
+        Ok(advance)
+    }
+
+    /// The most steps that one `advance` takes; time beyond that is dropped. Default: 8.
+    pub fn set_max_catch_up(&mut self, steps: u32) -> Result<()> {
+        self.max_catch_up = check::within("max_catch_up", steps, 1..=u32::MAX)?;
+        Ok(())
+    }
+}
+
+impl fmt::Debug for PhysicsHost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PhysicsHost")
+            .field("capabilities", &self.capabilities)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! The capability's part in a step, with a host and without.
+
+use tracing::info_span;
+
+use super::Stretch;
+use super::common::api::host::Capability;
+use super::common::world::{Forces, RapierSets, StepContext};
+use crate::base::{Result, Snapshot, StateHasher, envelope};
+
+impl Capability for Stretch {
+    fn name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    /// After the others, so that it sees where they left the bodies.
+    fn order(&self) -> i32 {
+        1000
+    }
+
+    fn prepare(&mut self, step: &mut StepContext<'_>, forces: &mut Forces) {
+        let _span = info_span!("stretch.prepare").entered();
+        self.mid_step = true;
+        self.pipeline.before_rapier(&mut self.state, step, forces);
+    }
+
+    fn finish(&mut self, step: &mut StepContext<'_>) {
+        let _span = info_span!("stretch.finish").entered();
+        self.mid_step = false;
+        self.pipeline.after_rapier(&mut self.state, step);
+        self.subscribers.publish(self.state.events.latest());
+    }
+
+    fn on_disable(&mut self, world: &mut RapierSets<'_>) {
+        self.mid_step = false;
+        self.state.withdraw(world);
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::new(self.state.clone())
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.state.clone_from(snapshot.get()?);
+        self.mid_step = false;
+        Ok(())
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        self.state.objects.hash(hasher);
+    }
+
+    #[cfg(feature = "serde")]
+    fn save_state(&self) -> Result<Vec<u8>> {
+        envelope::seal(&self.state.to_saved())
+    }
+
+    #[cfg(feature = "serde")]
+    fn load_state(&self, state: &[u8], world: &RapierSets<'_>) -> Result<Snapshot> {
+        self.state
+            .with_saved(envelope::open(state)?, world)
+            .map(Snapshot::new)
+            .map_err(|flaw| flaw.into_error())
+    }
+}
+
+/// Stepping with no host.
+impl Stretch {
+    /// The name that a host knows it by.
+    pub const NAME: &'static str = "stretch";
+
+    /// Call this just before your own `PhysicsPipeline::step`, with the same sets and parameters.
+    ///
+    /// The step's length is `integration_parameters.dt`, and may vary. With zero, this call and
+    /// [`after_step`](Self::after_step) do nothing; skip Rapier's step then, too.
+    pub fn before_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
+        let mut step = StepContext::new(world.into());
+        step.world.check()?;
+        let mut forces = std::mem::take(&mut self.forces);
+        forces.restore(step.world.bodies);
+        self.state.events.clear();
+        self.mid_step = false;
+        if step.dt() > 0.0 {
+            self.prepare(&mut step, &mut forces);
+            forces.apply(step.world.bodies);
+        }
+        self.forces = forces;
+        Ok(())
+    }
+
+    /// Call this just after your own `PhysicsPipeline::step`. It does nothing unless
+    /// [`before_step`](Self::before_step) came first.
+    pub fn after_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
+        let mut step = StepContext::new(world.into());
+        step.world.check()?;
+        self.forces.restore(step.world.bodies);
+        if std::mem::take(&mut self.mid_step) && step.dt() > 0.0 {
+            self.finish(&mut step);
+        }
+        Ok(())
+    }
+
+    /// Takes all its joints, forces and its one body out of the world, and wakes what they held. The
+    /// objects keep their state, and go back in at the next step.
+    ///
+    /// With no host, this is how to switch it off: withdraw, and stop calling `before_step` and
+    /// `after_step`. Call it before dropping the capability, too, since `Drop` cannot reach the world.
+    pub fn withdraw<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
+        let mut world = world.into();
+        self.forces.restore(world.bodies);
+        self.on_disable(&mut world);
+    }
+}

@@ -1,0 +1,47 @@
+//! The report on every object.
+
+use super::Stretch;
+use crate::base::{ClothInfo, Info, SoftShellInfo, TensionInfo};
+
+/// Links and ropes have the same readings.
+macro_rules! tension_info {
+    ($objects:expr) => {
+        $objects
+            .map(|(_, object)| TensionInfo {
+                name: object.name().map(String::from),
+                length: object.length(),
+                rest_length: object.rest_length(),
+                strain: object.strain(),
+                plastic_set: object.plastic_set(),
+                force: object.force(),
+            })
+            .collect()
+    };
+}
+
+impl Stretch {
+    /// A report on every object and on the particle budget: the answer to `stretch.info`.
+    pub fn info(&self) -> Info {
+        let cloths = self.cloths().map(|(_, cloth)| ClothInfo {
+            name: cloth.name().map(String::from),
+            particles: cloth.positions().len(),
+            stepped: cloth.is_stepped(),
+            strain: cloth.strain(),
+            torn: cloth.torn(),
+            pieces: cloth.pieces(),
+        });
+        let soft_shells = self.soft_shells().map(|(_, shell)| SoftShellInfo {
+            name: shell.name().map(String::from),
+            particles: shell.positions().len(),
+            volume_ratio: shell.volume_ratio(),
+        });
+        Info {
+            links: tension_info!(self.links()),
+            ropes: tension_info!(self.ropes()),
+            cloths: cloths.collect(),
+            soft_shells: soft_shells.collect(),
+            particles: self.particles(),
+            lanes: self.lane_width().count(),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The `stretch` capability: it owns the links, ropes, cloths and soft bodies.
+
+mod capability;
+mod commands;
+mod info;
+mod ropes;
+#[cfg(feature = "serde")]
+mod save;
+mod ties;
+mod view;
+
+use crossbeam_channel::Receiver;
+
+pub use commands::StretchCommand;
+pub use view::{StretchHost, StretchMut};
+
+use super::common;
+use crate::base::{
+    ClothHandle, Handle, LinkHandle, ObjectHandle, ParticleCount, Profile, Quality, Result,
+    RopeHandle, SoftShellHandle, StretchError, Subscribers, check, check_effort,
+};
+use crate::numerics::particles::LaneWidth;
+use common::objects::cloth::Cloth;
+use common::objects::link::{Link, is_ours};
+use common::objects::rope::Rope;
+use common::objects::soft_body::SoftShell;
+use common::pipeline::{Pipeline, State};
+use common::rapier::*;
+use common::world::{Forces, StretchEvent, Wind};
+
+/// The `stretch` capability: links, ropes, cloth and soft bodies in a Rapier world.
+///
+/// Register it with a [`PhysicsHost`](super::PhysicsHost), or call
+/// [`before_step`](Self::before_step) and [`after_step`](Self::after_step) around your own pipeline.
+/// Objects are added and removed through a [`StretchMut`], which also holds the world.
+#[derive(Debug, Default)]
+pub struct Stretch {
+    state: State,
+    pipeline: Pipeline,
+    subscribers: Subscribers<Vector>,
+    /// With no host: the ledger, between `before_step` and `after_step`.
+    forces: Forces,
+    /// It has prepared for a step that it has yet to finish.
+    mid_step: bool,
+}
+
+/// The look-ups for one kind of object.
+macro_rules! look_ups {
+    ($what:literal, $set:ident, $handle:ident, $object:ident, $get:ident, $all:ident, $named:ident) => {
+        #[doc = concat!("The ", $what, " behind a handle.")]
+        pub fn $get(&self, handle: $handle) -> Result<&$object> {
+            self.state.objects.$set.get(handle)
+        }
+
+        #[doc = concat!("Every ", $what, ", in the order in which they are stepped.")]
+        pub fn $all(&self) -> impl ExactSizeIterator<Item = ($handle, &$object)> {
+            self.state.objects.$set.iter()
+        }
+
+        #[doc = concat!("The handle of the ", $what, " with this name.")]
+        pub fn $named(&self, name: &str) -> Result<$handle> {
+            self.named(name)
+        }
+    };
+}
+
+/// Objects. One that is lent as `&mut` is for calling its methods. Assigning another object to it is not
+/// supported, since its name, its grips and its claim on the budget would not follow.
+impl Stretch {
+    look_ups!("link", links, LinkHandle, Link, link, links, link_named);
+    look_ups!("rope", ropes, RopeHandle, Rope, rope, ropes, rope_named);
+    look_ups!("cloth", cloths, ClothHandle, Cloth, cloth, cloths, cloth_named);
+    look_ups!(
+        "soft body",
+        soft_bodies,
+        SoftShellHandle,
+        SoftShell,
+        soft_shell,
+        soft_shells,
+        soft_shell_named
+    );
+
+    /// A link, to change its settings.
+    pub fn link_mut(&mut self, handle: LinkHandle) -> Result<&mut Link> {
+        self.state.objects.links.get_mut(handle)
+    }
+
+    /// A cloth, to pin, cut or push it. This wakes it.
+    pub fn cloth_mut(&mut self, handle: ClothHandle) -> Result<&mut Cloth> {
+        let cloth = self.state.objects.cloths.get_mut(handle)?;
+        cloth.body.sleep.wake();
+        Ok(cloth)
+    }
+
+    /// A soft body, to change its pressure. This wakes it.
+    pub fn soft_shell_mut(&mut self, handle: SoftShellHandle) -> Result<&mut SoftShell> {
+        let shell = self.state.objects.soft_bodies.get_mut(handle)?;
+        shell.body.sleep.wake();
+        Ok(shell)
+    }
+
+    /// Whether a joint in the game's set stands for a link. Removing one is a detach.
+    pub fn owns_joint(&self, joint: &GenericJoint) -> bool {
+        is_ours(joint.user_data)
+    }
+
+    /// Whether a body in the game's set is the fixed one that joints to world points are made on.
+    pub fn owns_body(&self, body: &RigidBody) -> bool {
+        is_ours(body.user_data)
+    }
+
+    fn named<H: Handle + TryFrom<ObjectHandle>>(&self, name: &str) -> Result<H> {
+        let found = self.state.objects.names.get(name).and_then(|&h| H::try_from(h).ok());
+        found.ok_or_else(|| StretchError::UnknownName { kind: H::KIND, name: name.into() })
+    }
+}
+
+/// Events.
+impl Stretch {
+    /// A new channel that gets every event from now on, in order. Sending never blocks, so drain the
+    /// receiver or drop it.
+    pub fn subscribe(&mut self) -> Receiver<StretchEvent> {
+        self.subscribers.subscribe()
+    }
+
+    /// The events of the latest step. A frame of `advance` may take several steps or none, so
+    /// [`subscribe`](Self::subscribe) to be sure of seeing each once.
+    pub fn events(&self) -> &[StretchEvent] {
+        self.state.events.latest()
+    }
+}
+
+/// Settings.
+impl Stretch {
+    /// The wind's steady velocity, in m/s, with no gusts. That of a function is zero.
+    pub fn wind(&self) -> Vector {
+        self.state.atmosphere.steady_wind()
+    }
+
+    /// The wind's velocity at a world point in the next step, in m/s.
+    pub fn wind_at(&self, point: impl Into<Vector>) -> Vector {
+        self.state.atmosphere.wind_at(point.into())
+    }
+
+    /// Sets the wind that cloth and ropes feel: a velocity in m/s, or a [`Wind`]. Default: none.
+    pub fn set_wind(&mut self, wind: impl Into<Wind>) -> Result<()> {
+        self.state.atmosphere.set_wind(wind.into())
+    }
+
+    /// The air's density, in kg/m³.
+    pub fn air_density(&self) -> f32 {
+        self.state.atmosphere.density
+    }
+
+    /// Sets the air's density, in kg/m³ whatever the world's unit of length. Default: 1.2.
+    pub fn set_air_density(&mut self, density: f32) -> Result<()> {
+        self.state.atmosphere.set_density(density)
+    }
+
+    /// How many cloth particles are asked for, and how many are stepped.
+    pub fn particles(&self) -> ParticleCount {
+        self.state.budget.count()
+    }
+
+    /// Sets how many cloth particles may be stepped. Default: 4,000.
+    ///
+    /// The budget is spent a whole cloth at a time, by priority and then by age. A cloth that does
+    /// not fit stands still, and is warned about once.
+    pub fn set_particle_budget(&mut self, particles: usize) {
+        self.state.budget.set_limit(particles, &mut self.state.objects.cloths);
+    }
+
+    /// A particle budget of about `most`, which stops the cloths of lowest priority.
+    pub(super) fn particle_budget_under(&self, most: usize) -> usize {
+        self.state.budget.limit_under(most, &self.state.objects.cloths)
+    }
+
+    /// The factor on the substeps of all ropes, cloths and soft bodies.
+    pub fn effort(&self) -> f32 {
+        self.state.effort
+    }
+
+    /// Sets the factor on the substeps of all ropes, cloths and soft bodies, from 0.1 to 16. Cloth that
+    /// can tear never takes fewer than its own. Default: 1.
+    pub fn set_effort(&mut self, effort: f32) -> Result<()> {
+        self.state.effort = check_effort(effort)?;
+        Ok(())
+    }
+
+    /// Sets the particle budget and the effort to those of a tier. Default: [`Quality::Medium`].
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.state.effort = quality.effort();
+        self.set_particle_budget(quality.particle_budget());
+    }
+
+    /// What the latest step did.
+    pub fn profile(&self) -> &Profile {
+        &self.pipeline.profiler.profile
+    }
+
+    /// Sets whether the [profile](Self::profile) has times, which takes the system's clock. Default: false.
+    pub fn set_timed(&mut self, timed: bool) {
+        self.pipeline.profiler.timed = timed;
+    }
+
+    /// The SIMD width of cloth and soft bodies.
+    pub fn lane_width(&self) -> LaneWidth {
+        self.state.lanes
+    }
+
+    /// Sets the SIMD width, which changes the speed and never the result. Default: the processor's.
+    pub fn set_lane_width(&mut self, width: LaneWidth) {
+        self.state.lanes = width;
+    }
+
+    /// Sets how many substeps, up to 1,024, an island of Rapier's may be raised to so that stiff links
+    /// on light, jointed bodies come out right. With the world's own number or less, no
+    /// island is given extra work. Default: 32.
+    pub fn set_max_rapier_substeps(&mut self, substeps: usize) -> Result<()> {
+        self.state.max_rapier_substeps = check::rapier_substeps(substeps)?;
+        Ok(())
+    }
+
+    /// Sets the low 64 bits of the `user_data` of the body for world points, from the next time that
+    /// it is created. Default: 0.
+    pub fn set_ground_user_data(&mut self, user_data: u64) {
+        self.state.ground.user_data = user_data;
+    }
+}

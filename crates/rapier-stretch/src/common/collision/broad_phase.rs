@@ -1,0 +1,147 @@
+//! Finding the colliders and obstacles near an object.
+
+use super::common::rapier::*;
+use super::common::space;
+use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
+use super::common::world::{RapierSets, SweptAabbs};
+use super::solid::{Coefficient, Solid, moving_solid};
+use crate::base::Arena;
+
+/// A collider that moves less than this in a step, in m, is found by looking that much further.
+const CREEP: f32 = 0.01;
+
+/// Where an object's solids come from.
+#[derive(Clone, Copy)]
+pub enum ColliderSource<'a> {
+    World(&'a RapierSets<'a>),
+    Own(&'a Arena<Obstacle>),
+}
+
+/// A posed shape that belongs to no Rapier world.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub shape: SharedShape,
+    pub friction: f32,
+    /// At the end of the step.
+    pub pose: Pose,
+    /// At the start of the step.
+    pub previous: Pose,
+}
+
+/// Scratch space for the colliders that a query finds.
+#[derive(Clone, Debug, Default)]
+pub struct Nearby(Vec<ColliderHandle>);
+
+/// The region that an object can reach in one step, and what it may meet there.
+pub struct Query {
+    pub bounds: Aabb,
+    pub groups: InteractionGroups,
+    pub dt: f32,
+}
+
+impl SweptAabbs {
+    pub fn find(&mut self, world: &RapierSets<'_>) {
+        self.0.clear();
+        let bodies = world.islands.active_bodies().filter_map(|body| world.bodies.get(body));
+        for &handle in bodies.flat_map(RigidBody::colliders) {
+            let Some(solid) = world.colliders.get(handle).map(|it| moving_solid(it, world)) else {
+                continue;
+            };
+            if solid.top_speed() * world.dt() > CREEP * world.length_unit() {
+                self.0.push((handle, solid.swept_bounds(world.dt())));
+            }
+        }
+    }
+}
+
+impl<'a> ColliderSource<'a> {
+    pub fn world(self) -> Option<&'a RapierSets<'a>> {
+        match self {
+            Self::World(world) => Some(world),
+            Self::Own(_) => None,
+        }
+    }
+
+    /// Visits the solids that meet the query at any time in the step, in an order that depends only on
+    /// their handles.
+    pub fn visit(
+        &self,
+        query: &Query,
+        swept: &SweptAabbs,
+        nearby: &mut Nearby,
+        mut visit: impl FnMut(&Solid<'_>, &SharedShape),
+    ) {
+        let mut visit = |solid: Solid<'_>, shape| {
+            if solid.swept_bounds(query.dt).intersects(&query.bounds) {
+                visit(&solid, shape);
+            }
+        };
+        match *self {
+            Self::Own(obstacles) => {
+                obstacles.iter().for_each(|(_, it)| visit(it.solid(query.dt), &it.shape));
+            }
+            Self::World(world) => {
+                nearby.find(world, swept, query);
+                for collider in nearby.0.iter().map(|&collider| &world.colliders[collider]) {
+                    visit(moving_solid(collider, world), collider.shared_shape());
+                }
+            }
+        }
+    }
+}
+
+impl Nearby {
+    pub fn found(&self) -> &[ColliderHandle] {
+        &self.0
+    }
+
+    fn find_at_rest(&mut self, world: &RapierSets<'_>, query: &Query) {
+        let filter = QueryFilter::new().exclude_sensors().groups(query.groups);
+        let dispatcher = world.narrow_phase.query_dispatcher();
+        let pipeline = (world.broad_phase).as_query_pipeline(
+            dispatcher,
+            world.bodies,
+            world.colliders,
+            filter,
+        );
+        let found = pipeline.intersect_aabb_conservative(query.bounds).filter(|(_, collider)| {
+            collider.is_enabled() && collider.solver_groups().test(query.groups)
+        });
+        self.0.clear();
+        self.0.extend(found.map(|(handle, _)| handle));
+        self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
+    }
+
+    pub fn find(&mut self, world: &RapierSets<'_>, swept: &SweptAabbs, query: &Query) {
+        let bounds = query.bounds.add_half_extents(Vector::splat(CREEP * world.length_unit()));
+        self.find_at_rest(world, &Query { bounds, ..*query });
+        let passing = swept.0.iter().filter(|(handle, path)| {
+            let collider = &world.colliders[*handle];
+            path.intersects(&bounds)
+                && collider.is_enabled()
+                && !collider.is_sensor()
+                && collider.collision_groups().test(query.groups)
+                && collider.solver_groups().test(query.groups)
+        });
+        self.0.extend(passing.map(|&(handle, _)| handle));
+        self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        self.0.dedup();
+    }
+}
+
+impl Obstacle {
+    fn solid(&self, dt: f32) -> Solid<'_> {
+        let turn = self.pose.rotation * self.previous.rotation.inverse();
+        Solid {
+            shape: &*self.shape,
+            pose: self.pose,
+            body: None,
+            skin: 0.0,
+            friction: Coefficient(self.friction, CoefficientCombineRule::Average),
+            restitution: Coefficient(0.0, CoefficientCombineRule::Average),
+            pivot: self.pose.translation,
+            velocity: (self.pose.translation - self.previous.translation) / dt,
+            spin: space::turn_of(turn) / dt,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A collider or an obstacle as the detectors see it: a posed shape, and how it moves in one step.
+
+use super::common::rapier::*;
+use super::common::space;
+use super::common::world::{RapierSets, TELEPORT_SPEED};
+
+/// A friction or restitution value, with the rule by which it combines.
+#[derive(Clone, Copy)]
+pub struct Coefficient(pub f32, pub CoefficientCombineRule);
+
+impl Coefficient {
+    pub fn with(self, ours: f32) -> f32 {
+        CoefficientCombineRule::combine(ours, self.0, CoefficientCombineRule::Average, self.1)
+            .max(0.0)
+    }
+}
+
+/// A shape as it is at the end of the step, and how it moves.
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    pub shape: &'a dyn Shape,
+    pub pose: Pose,
+    pub body: Option<RigidBodyHandle>,
+    pub skin: f32,
+    pub friction: Coefficient,
+    pub restitution: Coefficient,
+    /// The point that has `velocity`, and that `spin` is about.
+    pub pivot: Vector,
+    pub velocity: Vector,
+    pub spin: AngVector,
+}
+
+impl Solid<'_> {
+    pub fn bounds(&self) -> Aabb {
+        let bounds = self.shape.compute_aabb(&self.pose);
+        bounds.add_half_extents(Vector::splat(self.skin))
+    }
+
+    /// The same solid, in coordinates whose zero is at `origin`.
+    pub fn relative_to(mut self, origin: Vector) -> Self {
+        self.pose.translation -= origin;
+        self.pivot -= origin;
+        self
+    }
+
+    /// The same solid, where it was `dt` seconds earlier.
+    pub fn rewound(mut self, dt: f32) -> Self {
+        if self.spin != AngVector::default() {
+            let turn = space::turned(Rotation::IDENTITY, self.spin * -dt);
+            let translation = self.pivot + turn * (self.pose.translation - self.pivot);
+            self.pose = Pose::from_parts(translation, turn * self.pose.rotation);
+        }
+        self.relative_to(self.velocity * dt)
+    }
+
+    /// Around where it is and where it was `dt` seconds earlier.
+    pub fn swept_bounds(&self, dt: f32) -> Aabb {
+        self.bounds().merged(&self.rewound(dt).bounds())
+    }
+
+    /// About the speed of its fastest point, in m/s. The spin of an endless shape does not count.
+    pub fn top_speed(&self) -> f32 {
+        if self.spin == AngVector::default() || self.shape.as_halfspace().is_some() {
+            return self.velocity.length();
+        }
+        let corners = self.bounds().vertices();
+        corners.into_iter().map(|corner| self.velocity_at(corner).length()).fold(0.0, f32::max)
+    }
+
+    pub(super) fn velocity_at(&self, point: Vector) -> Vector {
+        self.velocity + space::swing(self.spin, point - self.pivot)
+    }
+}
+
+pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+    let body = collider.parent().and_then(|body| world.bodies.get(body));
+    Solid {
+        shape: collider.shape(),
+        pose: *collider.position(),
+        body: collider.parent(),
+        skin: collider.contact_skin(),
+        friction: Coefficient(collider.friction(), collider.friction_combine_rule()),
+        restitution: Coefficient(collider.restitution(), collider.restitution_combine_rule()),
+        pivot: body.map_or(Vector::ZERO, RigidBody::center_of_mass),
+        velocity: body.map_or(Vector::ZERO, RigidBody::linvel),
+        spin: body.map(RigidBody::angvel).unwrap_or_default(),
+    }
+}
+
+/// [`solid_of`], but a body that has jumped stands still: it has not swept through what lay between.
+pub fn moving_solid<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+    let solid = solid_of(collider, world);
+    let fast = solid.velocity.length() >= TELEPORT_SPEED * world.length_unit();
+    let body = solid.body.and_then(|body| world.bodies.get(body));
+    if body.is_some_and(|body| body.is_fixed() || body.is_kinematic() && fast) {
+        return Solid { velocity: Vector::ZERO, spin: AngVector::default(), ..solid };
+    }
+    solid
+}

@@ -1,0 +1,33 @@
+//! Adjacency lists: a short list of numbers for each particle, all in one array.
+
+#[derive(Clone, Debug, Default)]
+pub struct AdjacencyLists {
+    /// The list of particle `i` runs from `starts[i]` to `starts[i + 1]`.
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl AdjacencyLists {
+    /// Deals `[particle, item]` entries out to `count` particles.
+    pub fn fill(&mut self, count: usize, entries: impl Iterator<Item = [u32; 2]> + Clone) {
+        self.starts.clear();
+        self.starts.resize(count + 1, 0);
+        entries.clone().for_each(|[particle, _]| self.starts[particle as usize] += 1);
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.items.resize(end as usize, 0);
+        entries.for_each(|[particle, item]| {
+            let start = &mut self.starts[particle as usize];
+            *start -= 1;
+            self.items[*start as usize] = item;
+        });
+    }
+
+    pub fn of(&self, particle: u32) -> &[u32] {
+        let particle = particle as usize;
+        &self.items[self.starts[particle] as usize..self.starts[particle + 1] as usize]
+    }
+}

@@ -1,0 +1,79 @@
+//! The particles, faces and hems of all the members of a particle island, numbered as one.
+
+use super::adjacency::AdjacencyLists;
+use super::common::rapier::*;
+
+/// How one member meets others.
+#[derive(Clone, Copy, Debug)]
+pub struct SurfaceOwner {
+    /// The number of its first particle.
+    pub first: u32,
+    pub closed: bool,
+    pub friction: f32,
+    pub thickness: f32,
+    /// `None` if it meets no other objects.
+    pub groups: Option<InteractionGroups>,
+    /// How far apart its own layers rest, if they collide.
+    pub fold: Option<f32>,
+}
+
+/// All but `members`, `faces` and `hems` are by particle.
+#[derive(Clone, Debug, Default)]
+pub struct Surfaces {
+    pub members: Vec<SurfaceOwner>,
+    pub faces: Vec<[u32; DIM]>,
+    pub hems: Vec<[u32; 2]>,
+    pub owners: Vec<u32>,
+    pub inv_masses: Vec<f32>,
+    /// As built, or zero in a member that does not collide with itself.
+    pub rest: Vec<Vector>,
+    pub faces_around: AdjacencyLists,
+    /// The square of the longest side of those faces.
+    pub sizes: Vec<f32>,
+    /// The shortest typical edge of any member, and the furthest apart that any two parts rest.
+    pub spacing: f32,
+    pub widest_gap: f32,
+}
+
+impl Surfaces {
+    pub fn member_of(&self, particle: u32) -> &SurfaceOwner {
+        &self.members[self.owners[particle as usize] as usize]
+    }
+
+    /// How far apart the surfaces at two particles rest, if they collide.
+    pub fn gap(&self, a: u32, b: u32) -> Option<f32> {
+        let (a, b) = (self.member_of(a), self.member_of(b));
+        if a.first == b.first {
+            return a.fold;
+        }
+        a.groups?.test(b.groups?).then_some(a.thickness + b.thickness)
+    }
+
+    pub fn friction(&self, a: u32, b: u32) -> f32 {
+        0.5 * (self.member_of(a).friction + self.member_of(b).friction)
+    }
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.faces.clear();
+        self.hems.clear();
+        self.owners.clear();
+        self.inv_masses.clear();
+        self.rest.clear();
+        (self.spacing, self.widest_gap) = (f32::INFINITY, 0.0);
+    }
+
+    pub fn measure_faces(&mut self, points: &[Vector]) {
+        self.sizes.clear();
+        self.sizes.resize(points.len(), 0.0);
+        let larger = |a: f32, b: f32| if a < b { b } else { a };
+        for face in &self.faces {
+            let corners = face.map(|corner| points[corner as usize]);
+            let sides = (0..DIM).map(|i| corners[i].distance_squared(corners[(i + 1) % DIM]));
+            let size = sides.fold(0.0, larger);
+            for &corner in face {
+                self.sizes[corner as usize] = larger(self.sizes[corner as usize], size);
+            }
+        }
+    }
+}

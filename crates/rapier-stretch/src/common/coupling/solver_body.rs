@@ -1,0 +1,127 @@
+//! A rigid body as the implicit solver moves it. It is solved together with the ropes in one of two ways:
+//!
+//! - A body that only ropes hold has its step redone, which keeps a swing's energy.
+//! - Any other body has contacts and joints, whose forces only Rapier knows. It follows the [`Track`]
+//!   that Rapier gave it, plus a correction for the pull that was not foreseen.
+//!
+//! Its unknowns `u` are scaled so that its mass is the identity: it moves by `coast + W·u`, with
+//! `W·Wᵀ = M⁻¹`. A locked axis is then just a zero in `W`.
+
+use super::common::collision::BodyMotion;
+use super::common::rapier::*;
+use super::common::world::{Block, Point, SpatialVector64, inertia_root, wide};
+use super::prediction::{BodyState, Record};
+use super::track::Track;
+use crate::numerics::bdf2::Motion;
+
+#[derive(Clone, Debug)]
+pub struct SolverBody {
+    pub body: RigidBodyHandle,
+    pub local_center: Vector,
+    /// At the start of the substep. The `f64` centre lasts for as long as the game leaves the body alone.
+    pub center: Point,
+    pub rotation: Rotation,
+    /// `None` if no force can move it.
+    pub mobility: Option<Mobility>,
+    pub path: Path,
+    pub record: Record,
+    pub slot: usize,
+    /// Over the substep: the move with no pull, and as last solved.
+    pub coast: SpatialVector64,
+    pub moved: SpatialVector64,
+    /// `1/β²`.
+    pub inertia: f64,
+    /// The velocity that is expected for the substep.
+    pub velocity: SpatialVector64,
+}
+
+/// `W`.
+#[derive(Clone, Copy, Debug)]
+pub struct Mobility {
+    pub linear: Point,
+    pub angular: Block,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Path {
+    Flight(Flight),
+    Track(Track),
+}
+
+/// The motion of a body whose step is redone. It lasts from step to step, for the history that makes
+/// it second order.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    pub linear: Motion<DIM>,
+    pub angular: Motion<DIM>,
+    /// From everything but the ropes. It is taken as constant over the step.
+    pub acceleration: SpatialVector64,
+}
+
+impl Mobility {
+    pub fn of(body: &RigidBody) -> Option<Self> {
+        let mass = body.mass_properties();
+        let movable = body.is_enabled() && body.is_dynamic() && !body.is_soft_frame();
+        movable.then(|| Self {
+            linear: wide(mass.effective_inv_mass).map(f64::sqrt),
+            angular: inertia_root(mass.effective_world_inv_inertia),
+        })
+    }
+
+    /// `Wᵀ·force`: a force on the unknowns.
+    pub fn scale(&self, force: SpatialVector64) -> SpatialVector64 {
+        let linear = self.linear.component_mul(&force.linear);
+        SpatialVector64 { linear, angular: self.angular.tr_mul(&force.angular) }
+    }
+
+    /// `W·u`.
+    pub fn motion(&self, u: SpatialVector64) -> SpatialVector64 {
+        SpatialVector64 {
+            linear: self.linear.component_mul(&u.linear),
+            angular: self.angular * u.angular,
+        }
+    }
+
+    /// `M⁻¹·force`.
+    pub fn acceleration(&self, force: SpatialVector64) -> SpatialVector64 {
+        self.motion(self.scale(force))
+    }
+}
+
+/// Where it is.
+impl SolverBody {
+    pub(super) fn new(handle: RigidBodyHandle, body: &RigidBody) -> Self {
+        Self {
+            body: handle,
+            local_center: body.local_center_of_mass(),
+            center: BodyState::of(body).center(body.local_center_of_mass()),
+            rotation: *body.rotation(),
+            mobility: None,
+            path: Path::Track(Track::default()),
+            record: Default::default(),
+            slot: 0,
+            coast: SpatialVector64::default(),
+            moved: SpatialVector64::default(),
+            inertia: 0.0,
+            velocity: SpatialVector64::default(),
+        }
+    }
+
+    /// The centre of mass and the rotation.
+    pub fn pose(&self) -> (Point, Rotation) {
+        (self.center, self.rotation)
+    }
+
+    /// Where the point `local` of the body is.
+    pub fn anchor(&self, local: Vector) -> Point {
+        self.center + wide(self.rotation * (local - self.local_center))
+    }
+
+    pub fn arm_length(&self, local: Vector) -> f64 {
+        local.distance(self.local_center).into()
+    }
+
+    pub fn motion(&self) -> BodyMotion {
+        BodyMotion { center: self.center, rotation: self.rotation, velocity: self.velocity }
+    }
+}

@@ -1,0 +1,404 @@
+//! Describing a cloth.
+
+use super::common::collision::{Surface, surface_setters};
+use super::common::rapier::*;
+use super::common::solver::xpbd::{Hull, ParticleBody, Source, hull_setters};
+use super::common::world::{Anchor, Sites};
+use super::common::{skin, space};
+use super::fabric::Stiffness;
+use super::pattern::Pattern;
+use super::{Cloth, Settings};
+use crate::base::{
+    ClothPreset, Label, Result, STANDARD_GRAVITY, StretchError, check, label_setters,
+};
+use crate::numerics::particles::Grid;
+
+/// Describes a [`Cloth`]. Its values are checked when it is added.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ClothBuilder {
+    nu: usize,
+    nv: usize,
+    spacing: f32,
+    /// It takes the place of the grid.
+    mesh: Option<Source<3>>,
+    uvs: Option<Vec<[f32; 2]>>,
+    preset: ClothPreset,
+    origin: Vector,
+    u: Option<Vector>,
+    v: Option<Vector>,
+    mass: Option<f32>,
+    pinned: Pins,
+    attach: Option<RigidBodyHandle>,
+    anchors: Vec<(usize, Anchor)>,
+    one_way: bool,
+    collide_objects: bool,
+    thickness: Option<f32>,
+    stretch_stiffness: Option<f32>,
+    shear_stiffness: Option<f32>,
+    bend_stiffness: Option<f32>,
+    settings: Settings,
+    surface: Surface,
+    label: Label,
+}
+
+/// Which particles of a cloth start pinned.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pins {
+    /// None.
+    #[default]
+    None,
+    /// All of row 0, or a mesh's highest vertices against gravity.
+    Top,
+    /// The two ends of row 0 of a grid.
+    Corners,
+    /// These, each as row · `nu` + column, or as a mesh's vertex.
+    Indices(Vec<usize>),
+}
+
+impl From<Vec<usize>> for Pins {
+    fn from(indices: Vec<usize>) -> Self {
+        Self::Indices(indices)
+    }
+}
+
+impl<const N: usize> From<[usize; N]> for Pins {
+    fn from(indices: [usize; N]) -> Self {
+        Self::Indices(indices.into())
+    }
+}
+
+impl FromIterator<usize> for Pins {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        Self::Indices(indices.into_iter().collect())
+    }
+}
+
+impl ClothBuilder {
+    /// The most particles along either side of a grid.
+    pub(super) const MAX_SIDE: usize = 2048;
+
+    /// A flat grid of `nv` rows of `nu` particles, `spacing` metres apart. It has at most 2,048 a side, and
+    /// 1,048,576 in all.
+    pub fn grid(nu: usize, nv: usize, spacing: f32) -> Self {
+        Self {
+            nu,
+            nv,
+            spacing,
+            mesh: None,
+            uvs: None,
+            preset: ClothPreset::default(),
+            origin: Vector::ZERO,
+            u: None,
+            v: None,
+            mass: None,
+            pinned: Pins::None,
+            attach: None,
+            anchors: Vec::new(),
+            one_way: false,
+            collide_objects: false,
+            thickness: None,
+            stretch_stiffness: None,
+            shear_stiffness: None,
+            bend_stiffness: None,
+            settings: Settings::default(),
+            surface: Surface::default(),
+            label: Label::default(),
+        }
+    }
+
+    /// Any mesh of triangles, with its `vertices` in m. It is at rest in that shape, flat or not.
+    ///
+    /// Vertices that lie in one place become one particle, and triangles may be wound either way. A
+    /// mesh is about five times slower than a grid, and has no `shear_stiffness`: all its edges are threads.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = impl Into<Vector>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Self {
+        let vertices = vertices.into_iter().map(Into::into).collect();
+        let mesh = Some(Source { vertices, faces: triangles.into_iter().collect() });
+        Self { mesh, ..Self::grid(0, 0, 0.0) }
+    }
+
+    /// The texture coordinates of each vertex, for drawing. Default: a grid's run from (0, 0) at
+    /// particle 0 to (1, 1), and a mesh's are zero.
+    pub fn uvs(mut self, uvs: impl IntoIterator<Item = [f32; 2]>) -> Self {
+        self.uvs = Some(uvs.into_iter().collect());
+        self
+    }
+
+    /// The fabric whose mass per area and stiffnesses stand in for those that are not set. Default: cotton.
+    pub fn preset(mut self, preset: ClothPreset) -> Self {
+        self.preset = preset;
+        self
+    }
+
+    /// Where a grid's particle 0 is, or the zero of a mesh's vertices, in m. Default: the world's origin.
+    pub fn origin(mut self, origin: impl Into<Vector>) -> Self {
+        self.origin = origin.into();
+        self
+    }
+
+    /// The direction along a row. Default: as near to +x as is at right angles to `v`.
+    pub fn u(mut self, direction: impl Into<Vector>) -> Self {
+        self.u = Some(direction.into());
+        self
+    }
+
+    /// The direction from one row to the next, at right angles to `u`. Default: as near to gravity
+    /// as that allows, or to −y if there is no gravity.
+    pub fn v(mut self, direction: impl Into<Vector>) -> Self {
+        self.v = Some(direction.into());
+        self
+    }
+
+    /// The mass of the whole cloth, in kg. Default: the preset's, 0.2 kg for each m² of cotton.
+    pub fn mass(mut self, mass: f32) -> Self {
+        self.mass = Some(mass);
+        self
+    }
+
+    /// The particles that are held where they start. Default: none.
+    pub fn pinned(mut self, pins: impl Into<Pins>) -> Self {
+        self.pinned = pins.into();
+        self
+    }
+
+    /// The body that carries the [`pinned`](Self::pinned) particles, each where it starts. Default:
+    /// none, they are fixed in the world.
+    pub fn attach(mut self, body: RigidBodyHandle) -> Self {
+        self.attach = Some(body);
+        self
+    }
+
+    /// Pins one more vertex to an anchor of its own. It goes there during the first step.
+    pub fn pin_to(mut self, vertex: usize, anchor: impl Into<Anchor>) -> Self {
+        self.anchors.push((vertex, anchor.into()));
+        self
+    }
+
+    /// How far from a collider the particles rest, in m. Default: 0.01.
+    pub fn thickness(mut self, thickness: f32) -> Self {
+        self.thickness = Some(thickness);
+        self
+    }
+
+    /// The force per width per strain along the threads, in N/m. Default: the preset's. In all but
+    /// rubber the threads are as stiff as the solver can make them.
+    pub fn stretch_stiffness(mut self, stiffness: f32) -> Self {
+        self.stretch_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The force per width per radian of shear, in N/m. Default: the preset's, which for cotton is
+    /// the weight of a strip of the cloth 5 m long, per width.
+    pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
+        self.shear_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The moment per width per curvature, in N·m. Default: the preset's.
+    pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
+        self.bend_stiffness = Some(stiffness);
+        self
+    }
+
+    /// The rate at which the particles lose their velocity, in 1/s. Default: 0.1.
+    pub fn damping(mut self, damping: f32) -> Self {
+        self.settings.damping = damping;
+        self
+    }
+
+    /// The air's force along the flow, as a multiple of ½·ρ·v² on the area that faces it, up to 100.
+    /// Default: 1.2.
+    pub fn drag_coefficient(mut self, coefficient: f32) -> Self {
+        self.settings.drag_coefficient = coefficient;
+        self
+    }
+
+    /// The same for its force across the flow, which is largest at 45°. Where the two are equal, the
+    /// air pushes along a face's normal. Default: 1.2.
+    pub fn lift_coefficient(mut self, coefficient: f32) -> Self {
+        self.settings.lift_coefficient = coefficient;
+        self
+    }
+
+    /// The longest that a thread may get, as a ratio: 1.05 lets it grow by 5 %.
+    /// Default: none.
+    #[doc(alias = "strain_limit")]
+    pub fn stretch_limit(mut self, ratio: impl Into<Option<f32>>) -> Self {
+        self.settings.stretch_limit = ratio.into();
+        self
+    }
+
+    /// The strain at which a thread tears. Default: none.
+    pub fn tear_strain(mut self, strain: impl Into<Option<f32>>) -> Self {
+        self.settings.tear_strain = strain.into();
+        self
+    }
+
+    /// The force per width at which a thread tears, in N/m: a strip `w` wide bears `w` times this,
+    /// whatever the spacing and the substeps. With [`tear_strain`](Self::tear_strain), the limit that is
+    /// reached first counts. Default: none.
+    pub fn tear_force(mut self, force: impl Into<Option<f32>>) -> Self {
+        self.settings.tear_force = force.into();
+        self
+    }
+
+    /// Whether its layers collide with each other. They rest two thicknesses apart, or half an edge if
+    /// that is less. While it moves fast, it takes more substeps by default. Default: false.
+    pub fn self_collision(mut self, collide: bool) -> Self {
+        self.settings.self_collision = collide;
+        self
+    }
+
+    /// Substeps in each step at an effort of 1, up to 1,024. Default: enough to keep the strain under the cloth's own
+    /// weight below 1 %, worked out from its size and `dt`.
+    pub fn substeps(mut self, substeps: usize) -> Self {
+        self.settings.substeps = Some(substeps);
+        self
+    }
+
+    /// Passes over the rigid threads in each substep, up to 256. For the same cost, more substeps do
+    /// better. Default: 1.
+    pub fn iterations(mut self, iterations: usize) -> Self {
+        self.settings.iterations = iterations;
+        self
+    }
+
+    /// Its claim on the particle budget: higher goes first, and then older. Default: 0.
+    pub fn priority(mut self, priority: i32) -> Self {
+        self.settings.priority = priority;
+        self
+    }
+
+    hull_setters!();
+    surface_setters!();
+    label_setters!();
+
+    pub(crate) fn build(
+        self,
+        gravity: Vector,
+        length_unit: f32,
+        sites: Option<Sites<'_>>,
+    ) -> Result<Cloth> {
+        let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
+        let pattern = self.pattern(gravity)?;
+        let pins = self.pin_indices(&pattern, gravity)?;
+        let thickness = check::size("thickness", self.thickness.unwrap_or(0.01 * length_unit))?;
+        let density = self.preset.textile().density / (length_unit * length_unit);
+        let mass = check::positive("mass", self.mass.unwrap_or(density * pattern.area))?;
+        let stiffness = self.stiffness(mass / pattern.area, length_unit)?;
+
+        let (fabric, particles, members) = pattern.weave(mass, stiffness);
+        let members = members.into_iter().zip(&pattern.points).map(|((slot, m), &x)| (slot, x, m));
+        let (faces, spacing) = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
+        let Self { one_way, collide_objects, .. } = self;
+        let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
+        let body = ParticleBody::new(particles, pattern.origin, members, hull);
+        let mut cloth = Cloth::new(self.label.clone(), settings, fabric, body, pattern.layout);
+        self.fasten(&mut cloth, pins, sites)?;
+        Ok(cloth)
+    }
+
+    fn pattern(&self, gravity: Vector) -> Result<Pattern> {
+        let (origin, uvs) = (check::vector("origin", self.origin)?, self.uvs.as_deref());
+        if let Some(mesh) = &self.mesh {
+            let (u, v, shear) =
+                (self.u.is_some(), self.v.is_some(), self.shear_stiffness.is_some());
+            for (field, set) in [("u", u), ("v", v), ("shear_stiffness", shear)] {
+                check::require(!set, field, format_args!("set"), "left out for a mesh")?;
+            }
+            let mut pattern = Pattern::mesh(mesh, uvs)?;
+            pattern.origin += origin;
+            return Ok(pattern);
+        }
+        let nu = check::within("nu", self.nu, 2..=Self::MAX_SIDE)?;
+        let nv = check::within("nv", self.nv, 2..=Self::MAX_SIDE)?;
+        check::within("nu × nv", nu * nv, 4..=check::MAX_PARTICLES)?;
+        let (spacing, (u, v)) = (check::size("spacing", self.spacing)?, self.axes(gravity)?);
+        Pattern::grid(Grid::new(nu, nv), spacing, [origin, u, v], uvs)
+    }
+
+    fn stiffness(&self, density: f32, length_unit: f32) -> Result<Stiffness> {
+        let (textile, weight) = (self.preset.textile(), density * STANDARD_GRAVITY * length_unit);
+        let bending_length = textile.bend * length_unit;
+        Ok(Stiffness {
+            stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?
+                .or(textile.stretch.map(|length| weight * length * length_unit)),
+            shear: match self.shear_stiffness {
+                Some(given) => check::non_negative("shear_stiffness", given)?,
+                None => weight * textile.shear * length_unit,
+            },
+            bend: match self.bend_stiffness {
+                Some(given) => check::non_negative("bend_stiffness", given)?,
+                None => weight * bending_length * bending_length * bending_length,
+            },
+        })
+    }
+
+    fn fasten(&self, cloth: &mut Cloth, pins: Vec<usize>, sites: Option<Sites<'_>>) -> Result<()> {
+        let alone = |field, anchor: Anchor| {
+            let allowed = "left out for a cloth that steps alone, with no bodies";
+            StretchError::invalid(field, anchor, allowed)
+        };
+        if let Some(body) = self.attach {
+            let sites = sites.ok_or_else(|| alone("attach", body.into()))?;
+            sites.check("attach", body.into())?;
+            let pose = sites.world.bodies[body].position();
+            for index in pins {
+                let local = pose.inverse_transform_point(cloth.positions()[index]);
+                cloth.pin_to(index, Anchor::on(body, local), sites)?;
+            }
+        } else {
+            pins.into_iter().try_for_each(|index| cloth.pin(index))?;
+        }
+        self.anchors.iter().try_for_each(|&(vertex, anchor)| match (sites, anchor) {
+            (Some(sites), _) => cloth.pin_to(cloth.particle_of(vertex)?, anchor, sites),
+            (None, Anchor::World(point)) => cloth.move_pin(cloth.particle_of(vertex)?, point),
+            (None, _) => Err(alone("anchor", anchor)),
+        })
+    }
+
+    fn axes(&self, gravity: Vector) -> Result<(Vector, Vector)> {
+        let unit = |field, direction: Vector| {
+            let unit = check::vector(field, direction)?.try_normalize();
+            check::require(unit.is_some(), field, direction.to_array(), "a direction, not zero")?;
+            Ok(unit.unwrap_or_default())
+        };
+        let across = |wanted: Vector, axis: Vector| {
+            let rest = wanted.reject_from_normalized(axis);
+            if rest.length() > 1e-3 { rest.normalize() } else { space::any_normal(axis) }
+        };
+        let down = gravity.normalize_or(-Vector::Y);
+        let u = self.u.map(|u| unit("u", u)).transpose()?;
+        let v = self.v.map(|v| unit("v", v)).transpose()?;
+        let v = v.unwrap_or_else(|| u.map_or(down, |u| across(down, u)));
+        let u = u.unwrap_or_else(|| across(Vector::X, v));
+        // Allow for directions that were typed with two or three digits.
+        check::require(u.dot(v).abs() < 0.02, "v", v.to_array(), "at right angles to `u`")?;
+        Ok((u, across(v, u)))
+    }
+
+    fn pin_indices(&self, pattern: &Pattern, gravity: Vector) -> Result<Vec<usize>> {
+        match (&self.pinned, &self.mesh) {
+            (Pins::None, _) => Ok(Vec::new()),
+            (Pins::Top, None) => Ok((0..self.nu).collect()),
+            (Pins::Top, Some(_)) => {
+                let depths = pattern.points.iter().map(|x| x.dot(gravity.normalize_or(-Vector::Y)));
+                let top = depths.clone().fold(f32::INFINITY, f32::min) + 0.01 * pattern.spacing;
+                Ok(depths.enumerate().filter(|&(_, depth)| depth <= top).map(|(i, _)| i).collect())
+            }
+            (Pins::Corners, None) => Ok(vec![0, self.nu - 1]),
+            (Pins::Corners, Some(_)) => {
+                Err(StretchError::invalid("pinned", Pins::Corners, "the top or indices for a mesh"))
+            }
+            (Pins::Indices(all), mesh) => {
+                let count = mesh.as_ref().map_or(pattern.points.len(), |mesh| mesh.vertices.len());
+                let vertices = all.iter().map(|&i| check::within("pinned", i, 0..=count - 1));
+                vertices.map(|vertex| pattern.layout.particle_of(vertex?)).collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What a cloth is made of: triangles, and the constraints that hold them.
+//!
+//! A grid's constraints are a [`Weave`], which is fast. Whatever has no place in one is [`Loose`]: all
+//! of a mesh, and the cells of a grid around each particle that has split.
+
+use super::common::rapier::*;
+use super::loose::Loose;
+use super::weave::Weave;
+use crate::numerics::particles::{BLOCK, Grid, Particles, make_room, ranks};
+
+/// A material, in the units of the builder's methods.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stiffness {
+    pub stretch: Option<f32>,
+    pub shear: f32,
+    pub bend: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Fabric {
+    /// Where each particle was as built, relative to the cloth's origin then.
+    pub rest: Vec<Vector>,
+    /// For each particle, the one as built that it is, or has split from.
+    pub sources: Vec<u32>,
+    pub triangles: Vec<[u32; 3]>,
+    pub weave: Option<Weave>,
+    pub loose: Loose,
+    /// The length of a typical thread, and how many of those the cloth is across.
+    pub spacing: f32,
+    pub span: f32,
+    /// In kg/m².
+    pub density: f32,
+    pub stiffness: Stiffness,
+    pub torn: usize,
+}
+
+/// The area of a triangle, in either dimension.
+pub(super) fn area([a, b, c]: [Vector; 3]) -> f32 {
+    let Some(along) = (b - a).try_normalize() else { return 0.0 };
+    0.5 * a.distance(b) * (c - a).reject_from_normalized(along).length()
+}
+
+impl Fabric {
+    /// A whole fabric, empty particles for it, and the slot of each.
+    pub fn new(
+        (rest, triangles, grid): (Vec<Vector>, Vec<[u32; 3]>, Option<Grid>),
+        spacing: f32,
+        density: f32,
+        stiffness: Stiffness,
+    ) -> (Self, Particles<DIM>, Vec<usize>) {
+        let count = rest.len();
+        let mut fabric = Self {
+            span: Aabb::from_points_ref(&rest).extents().length() / spacing,
+            rest,
+            sources: (0..count as u32).collect(),
+            triangles,
+            weave: grid.map(|grid| Weave::new(grid, spacing, stiffness)),
+            loose: Loose::default(),
+            spacing,
+            density,
+            stiffness,
+            torn: 0,
+        };
+        if let Some(Weave { grid, .. }) = &fabric.weave {
+            let slots =
+                (0..count).map(|index| grid.slot(index / grid.nu, index % grid.nu)).collect();
+            let particles = Particles::new(grid.slots(), grid.spans().collect());
+            fabric.span = grid.nu.max(grid.nv) as f32;
+            return (fabric, particles, slots);
+        }
+        // The first block stays empty, as it does in a grid.
+        let ranks = ranks(fabric.rest.iter().map(|point| point.to_array()));
+        fabric.loose.triangles.extend(0..fabric.triangles.len());
+        fabric.tie_loose(|index| ranks[index as usize] + BLOCK as u32);
+        let span = std::iter::once(BLOCK..BLOCK + count);
+        let slots = ranks.iter().map(|&rank| rank as usize + BLOCK).collect();
+        (fabric, Particles::new(BLOCK + count, span.collect()), slots)
+    }
+
+    /// Adds a particle that has split from `old`. Its triangles and the loose constraints are yet to follow.
+    pub fn add_split(&mut self, old: usize) {
+        let count = self.rest.len();
+        make_room(&mut self.rest, count + 1);
+        self.rest.push(self.rest[old]);
+        self.sources.push(self.sources[old]);
+        if let Some(weave) = &mut self.weave {
+            weave.unpick(old, &mut self.loose.triangles);
+        }
+    }
+
+    pub fn rest_area(&self, triangle: usize) -> f32 {
+        area(self.triangles[triangle].map(|corner| self.rest[corner as usize]))
+    }
+
+    pub fn rest_length(&self, [a, b]: [u32; 2]) -> f32 {
+        self.rest[a as usize].distance(self.rest[b as usize])
+    }
+
+    /// The edges that bear the cloth's stretch: all but a grid's diagonals.
+    pub fn threads(&self) -> impl Iterator<Item = [u32; 2]> {
+        let woven = self.weave.iter().flat_map(Weave::live_threads);
+        woven.chain(self.loose.pairs.iter().copied())
+    }
+
+    /// The number of sets of particles that triangles hold together.
+    pub fn pieces(&self) -> usize {
+        let mut parent: Vec<u32> = (0..self.rest.len() as u32).collect();
+        let mut pieces = parent.len();
+        for edge in self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]) {
+            let [a, b] = edge.map(|mut index| {
+                while parent[index as usize] != index {
+                    parent[index as usize] = parent[parent[index as usize] as usize];
+                    index = parent[index as usize];
+                }
+                index
+            });
+            if a != b {
+                parent[a.max(b) as usize] = a.min(b);
+                pieces -= 1;
+            }
+        }
+        pieces
+    }
+}

@@ -1,0 +1,143 @@
+//! Cloth in a save. It is loaded by weaving it as it was built, and splitting it again.
+
+use super::builder::ClothBuilder;
+use super::common::rapier::*;
+use super::common::save::{
+    self, Loaded, Saved, all_below, has_length, load, non_negative, positive, require, saved_as,
+    schema,
+};
+use super::common::skin;
+use super::common::solver::xpbd::{Layout, ParticleBody};
+use super::fabric::{Fabric, Stiffness};
+use super::max_distances::MaxDistances;
+use super::pins::Pin;
+use super::weave::Weave;
+use super::{Cloth, Settings};
+use crate::base::check;
+use crate::numerics::particles::{Grid, Particles, Tethers};
+
+saved_as! {
+    struct Settings => ClothSettings {
+        damping, drag_coefficient, lift_coefficient, stretch_limit, tear_strain, tear_force,
+        self_collision, substeps, iterations, priority
+    }
+    then Settings::checked
+}
+
+saved_as!(struct Stiffness => Stiffness { stretch, shear, bend } then Stiffness::checked);
+saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap });
+
+impl Saved for Cloth {
+    type Form = schema::Cloth;
+
+    fn save(&self) -> Self::Form {
+        let fabric = &self.fabric;
+        schema::Cloth {
+            label: self.label.save(),
+            settings: self.settings.save(),
+            stiffness: fabric.stiffness.save(),
+            density: fabric.density.save(),
+            grid: fabric.weave.as_ref().map(|weave| [weave.grid.nu, weave.grid.nv].save()),
+            rest: fabric.rest[..self.built].iter().map(Saved::save).collect(),
+            splits: fabric.sources[self.built..].to_vec(),
+            torn: fabric.torn.save(),
+            mesh: self.layout.save(),
+            swarm: self.body.save(),
+            pins: self.pins.iter().map(|(index, pin)| (index.save(), pin.save())).collect(),
+            leash: self.max_distances.as_ref().map(MaxDistances::save),
+            substep: self.latest.h,
+            gravity: self.latest.gravity.save(),
+        }
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let (built, count) = (form.rest.len(), form.rest.len() + form.splits.len());
+        all_below("splits", form.splits.iter().copied(), built)?;
+        positive("density", form.density)?;
+        let layout = Layout::load(form.mesh, count)?;
+        let triangles: Option<Vec<_>> = layout.particle_faces().collect();
+        require(triangles.is_some(), "faces", format_args!("folded up"), "on three particles")?;
+        let triangles = triangles.unwrap_or_default();
+
+        let source =
+            |corner: u32| (corner as usize).checked_sub(built).map_or(corner, |i| form.splits[i]);
+        let whole: Vec<_> = triangles.iter().map(|triangle| triangle.map(source)).collect();
+        let grid = form.grid.map(|sides| checked_grid(sides, built, &whole)).transpose()?;
+        let (mut fabric, mut particles, mut slots) = Fabric::new(
+            (load("rest", form.rest)?, whole, grid),
+            check::positive("spacing", form.swarm.spacing)?,
+            load("density", form.density)?,
+            load("stiffness", form.stiffness)?,
+        );
+        if !form.splits.is_empty() {
+            for &source in &form.splits {
+                fabric.add_split(source as usize);
+                slots.push(particles.append());
+            }
+            fabric.triangles = triangles;
+            fabric.tie_loose(|index| slots[index as usize] as u32);
+        }
+        fabric.torn = load("torn", form.torn)?;
+
+        let faces = skin::faces_of_sheet(&fabric.triangles);
+        let body = ParticleBody::load(form.swarm, (particles, slots), faces)?;
+        let (label, settings) = (load("label", form.label)?, load("settings", form.settings)?);
+        let mut cloth = Self { built, ..Self::new(label, settings, fabric, body, layout) };
+        cloth.load_pins(form.pins)?;
+        let max_distances = form
+            .leash
+            .map(|max_distances| MaxDistances::load(max_distances, built, &cloth.body.particles));
+        cloth.max_distances = max_distances.transpose()?;
+        cloth.latest.h = load("substep", form.substep)?;
+        cloth.latest.gravity = load("gravity", form.gravity)?;
+        Ok(cloth)
+    }
+}
+
+impl Cloth {
+    fn load_pins(&mut self, pins: Vec<(u32, schema::Pin)>) -> Loaded<()> {
+        for (index, pin) in load::<Vec<(usize, Pin)>>("pins", pins)? {
+            self.set_free(self.body.checked(index)?, pin.pull.is_some());
+            self.pins.insert(index, pin);
+        }
+        Ok(())
+    }
+}
+
+/// The grid that has `particles` particles and these `triangles` as built.
+fn checked_grid(sides: [u32; 2], particles: usize, triangles: &[[u32; 3]]) -> Loaded<Grid> {
+    let [nu, nv] =
+        sides.map(|side| check::within("grid", side as usize, 2..=ClothBuilder::MAX_SIDE));
+    let grid = Grid::new(nu?, nv?);
+    let fits = grid.len() == particles && Weave::triangles(&grid) == triangles;
+    require(fits, "grid", sides, "that of its particles and faces")?;
+    Ok(grid)
+}
+
+impl Stiffness {
+    fn checked(self) -> Loaded<Self> {
+        non_negative("stretch", self.stretch.unwrap_or(0.0))?;
+        non_negative("shear", self.shear)?;
+        non_negative("bend", self.bend)?;
+        Ok(self)
+    }
+}
+
+impl MaxDistances {
+    fn save(&self) -> schema::MaxDistances {
+        let distances = self.distances.iter().map(|&it| it.is_finite().then_some(it)).collect();
+        schema::MaxDistances { from: self.from.save(), to: self.to.save(), distances }
+    }
+
+    fn load(form: schema::MaxDistances, built: usize, particles: &Particles<DIM>) -> Loaded<Self> {
+        let [from, to]: [Vec<Vector>; 2] = [load("from", form.from)?, load("to", form.to)?];
+        // One of the two may be empty.
+        has_length("from", if from.is_empty() { &to } else { &from }, built)?;
+        has_length("to", if to.is_empty() { &from } else { &to }, built)?;
+        has_length("distances", &form.distances, built)?;
+        let distances: Vec<_> =
+            form.distances.iter().map(|it| it.unwrap_or(f32::INFINITY)).collect();
+        distances.iter().try_for_each(|&distance| non_negative("distances", distance))?;
+        Ok(Self { from, to, distances, tethers: Tethers::new(particles, []) })
+    }
+}

@@ -1,0 +1,205 @@
+//! Tearing and cutting. Both split particles, and leave every triangle whole.
+
+use super::Cloth;
+use super::common::collision::weights_within;
+use super::common::rapier::*;
+use super::common::skin;
+use super::common::world::StretchEvent;
+use crate::base::{EventKind, Result, check};
+
+/// Each half of a split particle gets at least this share of its mass.
+const LEAST_SHARE: f32 = 0.1;
+
+impl Cloth {
+    /// Cuts the cloth where it crosses `blade`: a triangle in 3D, or a segment in 2D, in world space, in
+    /// m. The cut runs along the nearest edges. Returns how many it has opened, and sends no event.
+    ///
+    /// For a swung sword, cut with the triangle that its edge has swept.
+    pub fn cut(&mut self, blade: [impl Into<Vector>; DIM]) -> Result<usize> {
+        let blade = blade.map(Into::into);
+        blade.iter().try_for_each(|&corner| check::vector("blade", corner).map(drop))?;
+        let normal = skin::area_vector(&blade).try_normalize();
+        let allowed = "a triangle with an area, or in 2D a segment with a length";
+        check::require(normal.is_some(), "blade", blade.map(|corner| corner.to_array()), allowed)?;
+        if self.is_faulted() {
+            return Ok(0);
+        }
+
+        let at = |corner: u32| self.positions()[corner as usize];
+        let height = |corner| normal.unwrap_or_default().dot(at(corner) - blade[0]);
+        let crosses = |[a, b]: [u32; 2]| {
+            let point = || at(a).lerp(at(b), height(a) / (height(a) - height(b)));
+            (height(a) < 0.0) != (height(b) < 0.0) && weights_within(blade, point()).is_some()
+        };
+        let triangles = self.fabric.triangles.iter();
+        let below: Vec<_> =
+            triangles.clone().map(|t| t.map(height).iter().sum::<f32>() < 0.0).collect();
+        let met = triangles.filter(|&&[a, b, c]| [[a, b], [b, c], [c, a]].into_iter().any(crosses));
+        let mut corners: Vec<_> = met.flatten().copied().collect();
+        corners.sort_unstable();
+        corners.dedup();
+
+        let (torn, count) = (self.fabric.torn, self.positions().len());
+        for &corner in &corners {
+            self.split(corner, |_, triangle| below[triangle]);
+        }
+        if self.positions().len() > count {
+            self.mend_after_splits(corners, count);
+            self.take_stock();
+        }
+        Ok(self.fabric.torn - torn)
+    }
+
+    /// Tears at most the worst thread. That relieves the threads in line with it and loads those beside
+    /// it, so an overload runs as one crack and does not shred the cloth.
+    pub(super) fn tear_worst_thread(&mut self) {
+        let (overloads, torn) = (self.overloads(), self.fabric.torn);
+        if let Some(thread) = overloads.iter().find(|thread| self.tear(thread.ends)) {
+            let position = self.body.origin + self.local(thread.ends[0]);
+            let event = self
+                .latest
+                .tear
+                .get_or_insert_with(|| StretchEvent::new(EventKind::Tear, &self.label, position));
+            event.strain.get_or_insert(thread.strain);
+            event.force.get_or_insert(thread.tension);
+            event.torn += self.fabric.torn - torn;
+            self.latest.safe_strain = None;
+        }
+    }
+
+    /// After the last split of a step or a cut.
+    pub(super) fn take_stock(&mut self) {
+        (self.pieces, self.tethers) = (self.fabric.pieces(), None);
+        self.body.particles.forget_bending();
+    }
+
+    /// Splits one end of a thread, across the thread. Returns whether either could be.
+    fn tear(&mut self, [a, b]: [u32; 2]) -> bool {
+        // A crack goes on from its tip, and keeps away from pins.
+        let rank = |&[end, _]: &[u32; 2]| {
+            let fan = self.fan(end);
+            (self.pins.contains_key(&(end as usize)), self.corners(&fan).len() <= fan.len() + 1)
+        };
+        let mut ends = [[a, b], [b, a]];
+        ends.sort_by_key(rank);
+
+        let count = self.positions().len();
+        let across = |[end, other]: [u32; 2], cloth: &Self, triangle: usize| {
+            let rest =
+                |corner: u32| cloth.fabric.rest[corner as usize] - cloth.fabric.rest[end as usize];
+            cloth.fabric.triangles[triangle].map(rest).iter().sum::<Vector>().dot(rest(other)) > 0.0
+        };
+        let beside = |[_, other]: [u32; 2], cloth: &Self, triangle: usize| {
+            cloth.fabric.triangles[triangle].contains(&other)
+        };
+        for moves in [across, beside] {
+            for ends in ends {
+                let around = self.corners(&self.fan(ends[0]));
+                if self.split(ends[0], |cloth, triangle| moves(ends, cloth, triangle)) {
+                    self.mend_after_splits(around, count);
+                    self.recoil(ends[0], count);
+                    return true;
+                }
+            }
+        }
+        // A last scrap comes off its pin.
+        let pinned = [a, b].into_iter().find(|&end| self.pins.contains_key(&(end as usize)));
+        let released = pinned.is_some_and(|end| self.release(end as usize).is_ok());
+        self.fabric.torn += usize::from(released);
+        released
+    }
+
+    /// Gives the triangles around a particle that `moves` picks a new particle of their own, unless that
+    /// is all of them or none.
+    fn split(&mut self, old: u32, moves: impl Fn(&Self, usize) -> bool) -> bool {
+        let (moved, kept): (Vec<_>, Vec<_>) =
+            self.fan(old).into_iter().partition(|&t| moves(self, t));
+        if moved.is_empty() || kept.is_empty() {
+            return false;
+        }
+        let [left, right] = [&moved, &kept].map(|triangles| self.corners(triangles));
+        self.fabric.torn += left.iter().filter(|corner| right.contains(corner)).count() - 1;
+
+        let fabric = &mut self.fabric;
+        let [part, rest] =
+            [&moved, &kept].map(|all| all.iter().map(|&t| fabric.rest_area(t)).sum::<f32>());
+        let share =
+            (part / (part + rest + f32::MIN_POSITIVE)).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+        let new = self.body.split(old as usize, share) as u32;
+        if let Some(air) = &mut self.air {
+            air.copy(self.body.slot(old as usize), self.body.slot(new as usize));
+        }
+        fabric.add_split(old as usize);
+        for &triangle in &moved {
+            fabric.triangles[triangle] =
+                fabric.triangles[triangle].map(|c| if c == old { new } else { c });
+        }
+        self.layout.split(&moved, old, new);
+        true
+    }
+
+    /// Parts the triangles that now hang together by a corner only, among `touched` and the particles
+    /// from `count` on. Then makes the constraints and the faces anew.
+    fn mend_after_splits(&mut self, mut touched: Vec<u32>, count: usize) {
+        touched.extend(count as u32..self.positions().len() as u32);
+        for corner in touched {
+            loop {
+                let joined = self.first_sector(corner);
+                if !self.split(corner, |_, triangle| joined.contains(&triangle)) {
+                    break;
+                }
+            }
+        }
+        let body = &mut self.body;
+        self.fabric.tie_loose(|index| body.slot(index as usize) as u32);
+        body.set_faces(skin::faces_of_sheet(&self.fabric.triangles), self.settings.self_collision);
+    }
+
+    /// Lets the lips of a fresh tear spring back, or their threads would tear again before they relax.
+    fn recoil(&mut self, old: u32, count: usize) {
+        let is_lip = |end: u32| end == old || end as usize >= count;
+        for [a, b] in self.fabric.loose.pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+            let slot = self.body.slot(a as usize);
+            if is_lip(a) && self.body.particles.inv_mass(slot) > 0.0 {
+                let span = (self.local(a) - self.local(b))
+                    .clamp_length_max(self.fabric.rest_length([a, b]));
+                self.body.particles.set_position(slot, (self.local(b) + span).into());
+            }
+        }
+    }
+
+    /// The triangles around a particle.
+    fn fan(&self, corner: u32) -> Vec<usize> {
+        let triangles = self.fabric.triangles.iter().enumerate();
+        triangles
+            .filter(|(_, triangle)| triangle.contains(&corner))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// The triangles around a particle that edges join to the first of them.
+    fn first_sector(&self, corner: u32) -> Vec<usize> {
+        let mut rest = self.fan(corner);
+        let mut sector: Vec<_> = rest.drain(..rest.len().min(1)).collect();
+        let mut done = 0;
+        while let Some(&from) = sector.get(done) {
+            let triangles = &self.fabric.triangles;
+            let shared = |other: &u32| *other != corner && triangles[from].contains(other);
+            sector.extend(rest.extract_if(.., |next| triangles[*next].iter().any(shared)));
+            done += 1;
+        }
+        sector
+    }
+
+    fn corners(&self, triangles: &[usize]) -> Vec<u32> {
+        let mut corners: Vec<_> =
+            triangles.iter().flat_map(|&t| self.fabric.triangles[t]).collect();
+        corners.sort_unstable();
+        corners.dedup();
+        corners
+    }
+
+    fn local(&self, index: u32) -> Vector {
+        self.body.local(self.body.slot(index as usize))
+    }
+}

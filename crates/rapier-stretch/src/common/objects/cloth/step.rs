@@ -1,0 +1,171 @@
+//! One step of a cloth.
+
+use super::Cloth;
+use super::common::collision::ColliderSource;
+use super::common::rapier::*;
+use super::common::solver::xpbd::{Deformable, ParticleBody, XpbdSubstep};
+use super::common::world::{Environment, SHORTEST_SUBSTEP, StretchEvent};
+use super::tethers::nearest_pins;
+use crate::base::{EventKind, MAX_SUBSTEPS, STANDARD_GRAVITY, clock};
+use crate::numerics::particles::Tethers;
+
+/// By default, substeps are short enough that the solver gives way by this strain at the top of a
+/// hanging cloth, before the tethers take up most of it.
+const SAG_STRAIN: f32 = 0.02;
+/// With its stays, a grid carries this many times the load at about the same worst strain, and at
+/// little over half the mean strain.
+const STAYED_LOAD: f32 = 6.0;
+/// By default, rigid threads give way by this strain under their `tear_force`.
+const TEARING_STRAIN: f32 = 0.1;
+/// The longest default substep, in s.
+const LONGEST_CLOTH_SUBSTEP: f32 = 1.0 / 600.0;
+
+/// What the parts of a step hand on to each other.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Progress {
+    pub h: f32,
+    pub gravity: Vector,
+    pins_move: bool,
+    /// Those that the step began with. A tear outdates them, but they serve until its end.
+    tethers: Option<Tethers<DIM>>,
+    pub tear: Option<StretchEvent>,
+    /// The strain that no loose thread tears below, from when it is first needed until a tear.
+    pub safe_strain: Option<f32>,
+}
+
+impl Deformable for Cloth {
+    fn body(&self) -> &ParticleBody {
+        &self.body
+    }
+
+    fn body_mut(&mut self) -> &mut ParticleBody {
+        &mut self.body
+    }
+
+    fn self_collision(&self) -> Option<&[Vector]> {
+        self.settings.self_collision.then_some(&self.fabric.rest)
+    }
+
+    fn is_closed(&self) -> bool {
+        false
+    }
+
+    fn is_fragile(&self) -> bool {
+        self.settings.can_tear()
+    }
+
+    fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {
+        bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
+    }
+
+    fn begin_step(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+        emit: &mut dyn FnMut(StretchEvent),
+    ) -> usize {
+        let gravity = self.body.gravity(environment);
+        self.locate_pins(colliders).into_iter().for_each(emit);
+        self.body.follow_solver_bodies(colliders);
+        let pin_speed = self.aim_pins(colliders, environment.dt);
+        let mut tethers = self.tethers.take().unwrap_or_else(|| self.tie_tethers());
+        tethers.follow_pins(&self.body.particles, self.body.origin.into(), pin_speed > 0.0);
+        let led_speed = pin_speed.max(self.aim_max_distances(environment.dt));
+        let slack = self.fabric.spacing + led_speed * environment.dt;
+        self.body.find_contacts(environment, colliders, gravity, slack);
+        self.feel_air(&environment.atmosphere, environment.length_unit);
+
+        let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
+        self.latest = Progress { gravity, pins_move, tethers, ..Progress::default() };
+        self.substeps(environment, gravity)
+    }
+
+    fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
+        self.body.begin_substep(elapsed, h, dt);
+        let particles = &mut self.body.particles;
+        if let Some(air) = &mut self.air {
+            self.fabric.blow(air, particles, &self.body.slots, h);
+        }
+        particles.predict(self.latest.gravity.into(), self.settings.damping, h);
+        if let Some(tethers) = &self.latest.tethers {
+            self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
+        }
+        if let Some(max_distances) = &self.max_distances {
+            particles.solve_tethers(&max_distances.tethers, elapsed + h);
+        }
+    }
+
+    fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
+        self.body.solve_contacts(remaining, h);
+        self.body.particles.settle(h);
+        self.latest.h = h;
+        self.tear_worst_thread();
+    }
+
+    fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
+        self.publish(self.latest.pins_move, dt);
+        self.tethers = self.latest.tethers.take();
+        if let Some(event) = self.latest.tear.take() {
+            self.take_stock();
+            emit(event);
+        }
+        if self.body.faulted {
+            emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
+        }
+    }
+}
+
+impl Cloth {
+    /// In one pass, an edge that carries `n` particles gives way by about `n·g·h²`. The default
+    /// substep keeps that small: at the top of a thread, and for cloth that can tear, at the most
+    /// loaded pin. The wind counts as gravity, and the bodies on it as load shared among the threads. It
+    /// also resolves the threads' own stiffness, where they have one.
+    fn substeps(&self, environment: &Environment, gravity: Vector) -> usize {
+        if let Some(substeps) = self.settings.substeps {
+            return substeps;
+        }
+        let fabric = &self.fabric;
+        let g = gravity.length().max(STANDARD_GRAVITY * environment.length_unit);
+        let g = g.max(self.wind_load(environment));
+        let mass = fabric.density * fabric.spacing * fabric.spacing;
+        let firmness = fabric.firmness(&self.settings);
+        let sagging = |strain: f32, load: f32| strain * firmness * fabric.spacing / (load * g);
+        let borne = self.body.contacts.burden / (mass * g * fabric.span);
+        let sharing = if fabric.stays(&self.settings).is_empty() { 1.0 } else { STAYED_LOAD };
+        let mut h_squared = sagging(SAG_STRAIN, fabric.span / sharing + borne);
+        if let Some(tear_strain) = self.settings.tear_strain {
+            let load = self.built.div_ceil(self.pins.len().max(1));
+            h_squared = h_squared.min(sagging(0.2 * tear_strain, load as f32));
+        }
+        if let (Some(force), None) = (self.settings.tear_force, fabric.stiffness.stretch) {
+            h_squared = h_squared.min(TEARING_STRAIN * firmness * mass / (2.0 * force));
+        }
+        if let Some(stiffness) = fabric.stiffness.stretch {
+            h_squared = h_squared.min(0.05 * mass / stiffness);
+        }
+        if self.settings.self_collision {
+            let h = self.body.folding_substep();
+            h_squared = h_squared.min(h * h);
+        }
+        let longest = h_squared.sqrt().clamp(SHORTEST_SUBSTEP, LONGEST_CLOTH_SUBSTEP);
+        clock::substeps(environment.dt, longest.min(self.body.longest_substep()), MAX_SUBSTEPS)
+    }
+
+    /// Tethers leave room for all the stretch that the cloth is meant to have. Tight ones would carry
+    /// the load that should tear it.
+    pub(super) fn tie_tethers(&self) -> Tethers<DIM> {
+        let room = match (self.settings.tear_strain, self.fabric.stiffness.stretch) {
+            _ if self.settings.tear_force.is_some() => f32::INFINITY,
+            (Some(strain), _) => 1.0 + 1.1 * strain,
+            (None, Some(_)) => self.settings.stretch_limit.unwrap_or(f32::INFINITY),
+            (None, None) => 1.0,
+        };
+        if room.is_infinite() {
+            return Tethers::new(&self.body.particles, []);
+        }
+        let slot = |index| self.body.slot(index);
+        let tethers = nearest_pins(&self.fabric, self.led_pins())
+            .map(|(index, pin, distance)| (slot(index), slot(pin), distance * room));
+        Tethers::new(&self.body.particles, tethers)
+    }
+}

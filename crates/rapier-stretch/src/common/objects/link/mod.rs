@@ -1,0 +1,317 @@
+//! Links: massless springs, cords and bands that track their strain.
+
+mod builder;
+mod impact;
+mod load_curve;
+mod on_object;
+#[cfg(feature = "serde")]
+mod save;
+mod spring;
+
+pub use builder::LinkBuilder;
+pub(crate) use spring::{EffortPlanner, Ground, Spring, is_ours};
+
+use super::common;
+use crate::base::{
+    EventKind, Label, LinkSetting, Result, Strength, check, label_getters, not_a_limit,
+    strength_changers,
+};
+use common::rapier::*;
+use common::world::{Anchor, RapierSets, SleepState, StretchEvent};
+use spring::{Detached, Law};
+
+/// A massless spring, cord or band between two anchors. Its readings are from the latest step.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub(crate) label: Label,
+    pub(crate) spring: Spring,
+    settings: Settings,
+    /// The permanent strain from yielding.
+    plastic: f64,
+    yielded: bool,
+    force: f32,
+    /// How much faster its ends were parting after the latest step than the solver has them, in m/s.
+    unseen_speed: f32,
+    /// A setting has changed, so sleeping ends must wake.
+    changed: bool,
+    /// A link with an end on an object has broken in this step, and is yet to be removed.
+    parted: bool,
+    /// Only such a link sleeps by itself, and has one once it has tried to.
+    pub(crate) sleep: Option<Box<SleepState>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Settings {
+    length: f32,
+    stiffness: f32,
+    damping: f32,
+    tension_only: bool,
+    strength: Strength,
+}
+
+impl Settings {
+    fn checked(self) -> Result<Self> {
+        check::positive("length", self.length)?;
+        check::positive("stiffness", self.stiffness)?;
+        check::non_negative("damping", self.damping)?;
+        self.strength.checked()?;
+        Ok(self)
+    }
+}
+
+/// Readings.
+impl Link {
+    label_getters!();
+
+    /// What its two ends are tied to.
+    pub fn anchors(&self) -> [Anchor; 2] {
+        self.spring.anchors
+    }
+
+    /// Where its two ends are, in world space, in m.
+    pub fn ends(&self) -> [Vector; 2] {
+        self.spring.span.ends.map(|site| site.position)
+    }
+
+    /// The distance between its ends, in m.
+    pub fn length(&self) -> f32 {
+        self.spring.span.length()
+    }
+
+    /// The length as built or [set](Self::set_built_length), which strain counts from, in m.
+    pub fn built_length(&self) -> f32 {
+        self.settings.length
+    }
+
+    /// The length at which it carries no force, in m: the length as built plus the plastic set.
+    pub fn rest_length(&self) -> f32 {
+        self.settings.length + self.plastic_set()
+    }
+
+    /// `(L − L₀) / L₀`, for its length `L` and the length as built `L₀`.
+    pub fn strain(&self) -> f32 {
+        (self.length() - self.settings.length) / self.settings.length
+    }
+
+    /// How much yielding has lengthened it, in m.
+    pub fn plastic_set(&self) -> f32 {
+        self.plastic as f32 * self.settings.length
+    }
+
+    /// Its tension, damping included, in N. It is negative when a spring pushes.
+    pub fn force(&self) -> f32 {
+        self.force
+    }
+
+    /// In N/m.
+    pub fn stiffness(&self) -> f32 {
+        self.settings.stiffness
+    }
+
+    /// In N·s/m.
+    pub fn damping(&self) -> f32 {
+        self.settings.damping
+    }
+
+    /// Whether it goes slack rather than push.
+    pub fn is_tension_only(&self) -> bool {
+        self.settings.tension_only
+    }
+}
+
+/// Settings. Each takes effect in the next step, and wakes the ends.
+impl Link {
+    /// Sets the length as built, in m. The plastic set keeps its share of it.
+    pub fn set_built_length(&mut self, length: f32) -> Result<()> {
+        self.change(|s| s.length = length)
+    }
+
+    /// Sets the stiffness, in N/m.
+    pub fn set_stiffness(&mut self, stiffness: f32) -> Result<()> {
+        self.change(|s| s.stiffness = stiffness)
+    }
+
+    /// Sets the damping, in N·s/m.
+    pub fn set_damping(&mut self, damping: f32) -> Result<()> {
+        self.change(|s| s.damping = damping)
+    }
+
+    /// Sets whether it goes slack rather than push.
+    pub fn set_tension_only(&mut self, tension_only: bool) {
+        (self.settings.tension_only, self.changed) = (tension_only, true);
+    }
+
+    strength_changers!();
+
+    /// With no `value`, it clears a limit.
+    pub(crate) fn set(&mut self, setting: LinkSetting, value: Option<f32>) -> Result<()> {
+        let number = || value.ok_or_else(|| not_a_limit(setting));
+        match setting {
+            LinkSetting::Length => self.set_built_length(number()?),
+            LinkSetting::Stiffness => self.set_stiffness(number()?),
+            LinkSetting::Damping => self.set_damping(number()?),
+            LinkSetting::YieldStrain => self.set_yield_strain(value),
+            LinkSetting::Hardening => self.set_hardening(number()?),
+            LinkSetting::BreakStrain => self.set_break_strain(value),
+            LinkSetting::BreakForce => self.set_break_force(value),
+        }
+    }
+
+    fn change_strength(&mut self, edit: impl FnOnce(&mut Strength)) -> Result<()> {
+        self.change(|settings| edit(&mut settings.strength))
+    }
+
+    fn change(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<()> {
+        let mut settings = self.settings;
+        edit(&mut settings);
+        (self.settings, self.changed) = (settings.checked()?, true);
+        Ok(())
+    }
+}
+
+/// Stepping. Each phase returns whether the link is still there.
+impl Link {
+    fn new(label: Label, settings: Settings, spring: Spring) -> Self {
+        let mut link = Self {
+            label,
+            spring,
+            settings,
+            plastic: 0.0,
+            yielded: false,
+            force: 0.0,
+            unseen_speed: 0.0,
+            changed: false,
+            parted: false,
+            sleep: None,
+        };
+        link.force = link.law(0.0).force(link.length(), link.spring.span.rate());
+        link
+    }
+
+    /// Before Rapier's step: gives the spring this step's law.
+    pub(crate) fn prepare(
+        &mut self,
+        ground: &mut Ground,
+        world: &mut RapierSets<'_>,
+        mut emit: impl FnMut(StretchEvent),
+    ) -> bool {
+        if self.is_on_object() {
+            if std::mem::take(&mut self.changed) {
+                self.sleep = None;
+            }
+            return true;
+        }
+        self.spring.fall_back(world);
+        if std::mem::take(&mut self.changed) {
+            self.spring.wake(world);
+        }
+        if let Err(Detached) = self.spring.install(self.label.user_data, ground, world) {
+            return self.end(self.event(EventKind::Detach), world, emit);
+        }
+        if !self.length().is_finite() {
+            return self.end(self.event(EventKind::Fault), world, emit);
+        }
+        // The game may have moved an end, so there can be flow to catch up on.
+        self.flow(&mut emit);
+        self.spring.law = Some(self.law(0.5 * world.dt()));
+        true
+    }
+
+    /// After Rapier's step: yields, reads the force, and breaks.
+    pub(crate) fn finish(
+        &mut self,
+        world: &mut RapierSets<'_>,
+        mut emit: impl FnMut(StretchEvent),
+    ) -> bool {
+        if self.is_on_object() {
+            return !self.parted;
+        }
+        let outset = self.outset();
+        if let Err(Detached) = self.spring.measure(world) {
+            return self.end(self.event(EventKind::Detach), world, emit);
+        }
+        self.spring.read_joint(world);
+        let solved = self.spring.solved_force();
+        // A stiff link's length is in error by more than its elastic range, so ask the force too.
+        let cap = self.spring.law.and_then(|law| law.yield_force);
+        if solved.zip(cap).is_none_or(|(force, cap)| force >= 0.99 * cap) {
+            self.flow(&mut emit);
+        }
+
+        let law = self.law(0.0);
+        self.force = solved.unwrap_or_else(|| law.force(self.length(), self.spring.span.rate()));
+        if law.tension_only {
+            self.force = self.force.max(0.0).min(self.greatest_force(outset, world));
+        }
+        if !self.force.is_finite() {
+            return self.end(self.event(EventKind::Fault), world, emit);
+        }
+        if self.settings.strength.breaks(self.strain(), self.force) {
+            if let Some(snap) = self.snap(outset, outset.speed) {
+                self.settle(&snap, world);
+            }
+            let event = self.event(EventKind::Break).under_load(self.strain(), self.force);
+            return self.end(event, world, emit);
+        }
+        if let Some(snap) = self.snap_between_steps(outset, world) {
+            self.settle(&snap, world);
+            let event = self.event(EventKind::Break).under_load(snap.strain, snap.force);
+            return self.end(event, world, emit);
+        }
+        if self.force != 0.0 {
+            self.spring.keep_awake(&law, self.force, world);
+        }
+        let lag = self.spring.catch_up(&law, world);
+        self.unseen_speed = self.speed_owed(outset, world).unwrap_or(lag);
+        true
+    }
+
+    #[inline]
+    fn flow(&mut self, emit: &mut impl FnMut(StretchEvent)) {
+        if self.settings.strength.yield_strain.is_none_or(|first| self.strain() <= first) {
+            return;
+        }
+        let flow = self.settings.strength.flow(self.strain().into(), self.plastic);
+        self.plastic += flow;
+        if flow > 0.0 && !std::mem::replace(&mut self.yielded, true) {
+            let force = self.law(0.0).yield_force.unwrap_or(self.force);
+            emit(self.event(EventKind::Yield).under_load(self.strain(), force));
+        }
+    }
+
+    /// The force law, with the hardening that the next `ahead` seconds of lengthening will bring.
+    #[inline]
+    fn law(&self, ahead: f32) -> Law {
+        let Settings { length, stiffness, strength, .. } = self.settings;
+        let yield_force = strength.yield_strain.and_then(|first| {
+            if strength.hardening == 0.0 {
+                return Some(stiffness * length * first);
+            }
+            let strain = self.strain() + self.spring.span.rate() * ahead / length;
+            let plastic = self.plastic + strength.flow(strain.into(), self.plastic);
+            Some(stiffness * length * strength.elastic_limit(plastic)? as f32)
+        });
+        Law {
+            rest: self.rest_length(),
+            stiffness,
+            damping: self.settings.damping,
+            tension_only: self.settings.tension_only,
+            yield_force,
+        }
+    }
+
+    pub(crate) fn event(&self, kind: EventKind) -> StretchEvent {
+        StretchEvent::new(kind, &self.label, self.spring.span.middle())
+    }
+
+    fn end(
+        &mut self,
+        event: StretchEvent,
+        world: &mut RapierSets<'_>,
+        mut emit: impl FnMut(StretchEvent),
+    ) -> bool {
+        self.spring.withdraw(world);
+        emit(event);
+        false
+    }
+}

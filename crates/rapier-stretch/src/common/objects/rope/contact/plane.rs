@@ -1,0 +1,153 @@
+//! A node against a plane that moves with a solid.
+
+use super::common::collision::{Part, Probe, TOLERATED};
+use super::common::coupling::SolverBody;
+use super::common::objects::rope::chain::{Chain, Node, NodeContact, Role};
+use super::common::rapier::*;
+use super::common::solver::implicit::{ContactConstraint, PointJacobian, Substep};
+use super::common::world::{Point, STICKING_SPEED, direction};
+
+/// Impacts slower than this do not bounce, in m/s.
+const LEAST_BOUNCE: f64 = 0.5;
+/// An overlap shrinks by a factor of e in this time, in s, and no faster than [`LIFT_SPEED`], in m/s.
+/// All at once, it would jerk a taut rope.
+const LIFT_TIME: f64 = 0.1;
+const LIFT_SPEED: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plane {
+    pub node: usize,
+    pub collider: ColliderHandle,
+    pub solver_body: Option<usize>,
+    /// Of the solid's surface.
+    pub jacobian: PointJacobian,
+    /// On the node.
+    pub constraint: ContactConstraint,
+    /// At the start of the substep. It is negative for an overlap.
+    pub gap: f64,
+    /// It is the plane that its node would be seated on.
+    pub foremost: bool,
+    /// The overlap that a sliding node may keep.
+    tolerated: f64,
+    lifts: bool,
+    restitution: f64,
+    /// Of the surface, and of the node against it, at the start.
+    pub velocity: Point,
+    approach: f64,
+    start: Point,
+    surface_moved: Point,
+}
+
+impl Plane {
+    pub fn new(node: usize, part: &Part, probe: Probe, radius: f64, velocity: Point) -> Self {
+        let gap = probe.distance - radius;
+        Self {
+            node,
+            collider: part.collider,
+            solver_body: part.solver_body,
+            jacobian: PointJacobian::Fixed,
+            constraint: ContactConstraint::new(probe.normal, part.friction, gap),
+            gap,
+            foremost: false,
+            tolerated: TOLERATED * radius,
+            lifts: true,
+            restitution: part.restitution,
+            velocity,
+            approach: 0.0,
+            start: Point::zeros(),
+            surface_moved: Point::zeros(),
+        }
+    }
+
+    /// `guess` is where the node is expected to end the substep.
+    pub fn begin(
+        &mut self,
+        chain: &Chain,
+        guess: Point,
+        stiffness: f64,
+        solver_bodies: &[SolverBody],
+        substep: &Substep,
+    ) {
+        let (node, h, unit) = (&chain.nodes[self.node], substep.bdf.h, substep.length_unit);
+        self.start = node.position;
+        self.jacobian = self
+            .solver_body
+            .map_or(PointJacobian::Fixed, |i| solver_bodies[i].jacobian_at(node.position));
+        self.approach = self.constraint.normal.dot(&(self.velocity - node.motion.velocity));
+        let overlap = if self.lifts && self.gap < 0.0 { self.overlap_to_undo(chain) } else { 0.0 };
+        self.lifts = overlap > 0.01 * self.tolerated;
+        self.follow(guess, solver_bodies);
+
+        let constraint = &mut self.constraint;
+        // Without the last term, the spring would give way afresh in every substep.
+        constraint.room = self.gap.max(0.0)
+            - (overlap / LIFT_TIME).min(LIFT_SPEED * unit) * h
+            - constraint.load / stiffness;
+        (constraint.stiffness, constraint.firmness) = (stiffness, stiffness);
+        if self.foremost && matches!(node.role, Role::Sliding) {
+            constraint.sliding = direction(constraint.in_plane(chain.tangent(self.node)));
+        }
+        constraint.pressing = constraint.load > 0.0 || constraint.depth() > 0.0;
+        constraint.guess_friction(
+            (node.motion.mean_velocity - self.velocity) * h,
+            STICKING_SPEED * unit * h,
+        );
+    }
+
+    fn overlap_to_undo(&self, chain: &Chain) -> f64 {
+        // Lifting a sliding node works against the load, so a shallow one is left as it is.
+        let sliding = matches!(chain.nodes[self.node].role, Role::Sliding);
+        let overlap = -self.gap - if sliding { self.tolerated } else { 0.0 };
+        // Pushing a node along the rope would get nothing out, and would stretch the rope.
+        let lengthwise = self.constraint.normal.dot(&chain.tangent(self.node));
+        overlap.max(0.0) * (1.0 - 2.0 * lengthwise * lengthwise).max(0.0)
+    }
+
+    pub fn tolerate_overlap(&mut self) {
+        self.lifts = false;
+    }
+
+    /// The force with which it is lifting its node out of an overlap.
+    pub fn lifting_force(&self) -> f64 {
+        if self.lifts { self.constraint.load } else { 0.0 }
+    }
+
+    pub fn follow(&mut self, x: Point, solver_bodies: &[SolverBody]) {
+        self.surface_moved =
+            self.solver_body.map_or(Point::zeros(), |i| solver_bodies[i].move_of(self.start));
+        self.constraint.moved = x - self.start - self.surface_moved;
+    }
+
+    /// Stops or bounces a node that has ended the substep on the plane. Returns the force on it.
+    pub fn finish(&self, node: &mut Node, substep: &Substep) -> Option<Point> {
+        let ContactConstraint { normal, pressing, force, .. } = self.constraint;
+        if pressing {
+            let surface = normal.dot(&self.surface_moved) / substep.bdf.h;
+            let bounces = self.approach > LEAST_BOUNCE * substep.length_unit;
+            let rebound = if bounces { self.restitution * self.approach } else { 0.0 };
+            node.motion.set_speed_along(normal, surface + rebound);
+        }
+        (force != Point::zeros()).then_some(force)
+    }
+
+    pub fn contact_at_start(&self) -> NodeContact {
+        let Self {
+            collider,
+            gap,
+            velocity,
+            constraint: ContactConstraint { normal, load, friction, .. },
+            ..
+        } = *self;
+        NodeContact { collider, normal, gap, load, friction, velocity }
+    }
+
+    /// At the end of the substep.
+    pub fn contact(&self, substep: &Substep) -> NodeContact {
+        NodeContact {
+            gap: self.gap + self.constraint.normal.dot(&self.constraint.moved),
+            load: self.constraint.load.max(0.0),
+            velocity: self.surface_moved / substep.bdf.h,
+            ..self.contact_at_start()
+        }
+    }
+}

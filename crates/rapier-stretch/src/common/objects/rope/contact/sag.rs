@@ -1,0 +1,76 @@
+//! The nodes that hold a sagging segment off a solid.
+//!
+//! New nodes go on the straight segment, so they change no length and no tension.
+
+use super::common::collision::{Placed, Probe, SEARCH_STEPS, Sag, TOLERATED};
+use super::common::objects::rope::chain::{Chain, Node};
+use super::common::world::{Point, direction};
+use super::detect::{CAUTION, ContactScope, OPPOSED};
+
+/// In radii: one that has sunk this far, or is about to, gets a node at its deepest point.
+const DEEP: f64 = 0.5;
+/// In radii: no new segment is shorter than this.
+pub const SHORTEST_IN_RADII: f64 = 0.2;
+
+impl Sag {
+    pub fn point(&self, chain: &Chain) -> Point {
+        chain.nodes[self.segment].position + chain.span(self.segment) * self.share
+    }
+
+    /// Whether it has sunk, or may in this substep, and the planes of its ends will not prevent that.
+    pub fn is_urgent(&self, chain: &Chain, placed: &Placed<'_>, scope: &ContactScope<'_>) -> bool {
+        let (radius, Probe { normal, distance }) = (scope.radius, self.probe);
+        let (x, [a, b]) = (self.point(chain), [0, 1].map(|i| &chain.nodes[self.segment + i]));
+        let travel = a.expected.lerp(&b.expected, self.share) - placed.velocity_at(x) * scope.h;
+        let along = direction(chain.span(self.segment));
+        let across = travel - along * along.dot(&travel);
+        let foreseen = distance + CAUTION * across.dot(&normal).min(0.0);
+        if distance >= (1.0 - TOLERATED) * radius && foreseen >= (1.0 - DEEP) * radius {
+            return false;
+        }
+        let pinched = |node: &Node| {
+            node.contact.is_some_and(|t| t.normal.dot(&normal) < OPPOSED && t.gap < radius)
+        };
+        if placed.can_move() && pinched(a) && pinched(b) {
+            return false;
+        }
+        // How far above the resting place here an end would come to rest on its own plane.
+        let heights = [a, b].map(|node| {
+            let contact = node.contact.filter(|contact| contact.normal.dot(&normal) > 0.9)?;
+            Some(
+                normal.dot(&(node.position - contact.normal * contact.gap - x)) + distance - radius,
+            )
+        });
+        let covered = heights[0].zip(heights[1]).map(|(a, b)| a + (b - a) * self.share);
+        !chain.segments[self.segment].broken
+            && covered.is_none_or(|height| height < -TOLERATED * radius)
+    }
+
+    /// Adds the nodes, and returns whether there was room for any.
+    pub fn support(&self, chain: &mut Chain, placed: &Placed<'_>, radius: f64) -> bool {
+        let (start, span) = (chain.nodes[self.segment].position, chain.span(self.segment));
+        let sunk = self.probe.distance < (1.0 - TOLERATED) * radius;
+        let crossing = |end: usize| {
+            if !sunk || self.ends[end] < (1.0 + 0.5 * TOLERATED) * radius {
+                return None;
+            }
+            let (mut inside, mut outside) = (self.share, end as f64);
+            for _ in 0..SEARCH_STEPS {
+                let middle = 0.5 * (inside + outside);
+                let clear = placed.probe(start + span * middle, radius)?.distance > radius;
+                *(if clear { &mut outside } else { &mut inside }) = middle;
+            }
+            Some(outside)
+        };
+        let deepest = (!sunk || self.probe.distance < (1.0 - DEEP) * radius).then_some(self.share);
+
+        let (least, mut end) = (SHORTEST_IN_RADII * radius / span.norm(), 1.0);
+        for share in [crossing(1), deepest, crossing(0)].into_iter().flatten() {
+            if share > least && end - share > least {
+                chain.insert_node(self.segment, share / end);
+                end = share;
+            }
+        }
+        end < 1.0
+    }
+}

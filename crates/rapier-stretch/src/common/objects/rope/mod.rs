@@ -1,0 +1,136 @@
+//! Ropes and rods: chains of particles on a direct, implicit solver.
+
+mod air;
+mod builder;
+mod chain;
+mod contact;
+mod ends;
+mod grip;
+mod hold;
+mod overload;
+mod readings;
+mod remesh;
+mod route;
+#[cfg(feature = "serde")]
+mod save;
+mod settings;
+mod solve;
+mod step;
+mod ties;
+
+pub use builder::RopeBuilder;
+pub(crate) use contact::ContactFilter;
+pub use contact::RopeContact;
+pub use grip::{Grip, GripBuilder, GripMut};
+pub(crate) use hold::{Hold, Support, narrowed};
+pub use readings::RopePoint;
+
+use super::common;
+use crate::base::{Label, ObjectKind, Result, Strength, StretchError};
+use chain::Chain;
+use common::collision::{RopeFrictionAnchor, Sheath};
+use common::rapier::*;
+use common::world::{SleepState, StretchEvent, narrow};
+use contact::Contacts;
+use solve::RopeTerms;
+
+/// A rope or rod with mass, each end free or tied. Its readings are from the latest step,
+/// and its forces are means over that step.
+///
+/// It gains and loses nodes as it is reeled, gripped, or drawn round corners.
+#[derive(Clone, Debug)]
+pub struct Rope {
+    pub(crate) label: Label,
+    pub(crate) chain: Chain,
+    pub(crate) sheath: Sheath,
+    strength: Strength,
+    points: Vec<Vector>,
+    yielded: bool,
+    /// A segment has broken in this step, and the rope is yet to be parted there.
+    parting: Option<StretchEvent>,
+    /// It has just parted at this end, and is still overloaded where the relief has yet to reach. It
+    /// must not break again for that.
+    recoiling: [bool; 2],
+    pub(crate) faulted: bool,
+    warned: bool,
+    pub(crate) sleep: SleepState,
+    /// Its part in the current step has begun.
+    pub(crate) begun: bool,
+    pub(crate) terms: RopeTerms,
+    pub(crate) contacts: Contacts,
+    pub(crate) friction_anchors: Vec<RopeFrictionAnchor>,
+}
+
+impl Rope {
+    fn new(label: Label, chain: Chain, sheath: Sheath, strength: Strength) -> Self {
+        let mut rope = Self {
+            label,
+            yielded: chain.plastic > 0.0,
+            chain,
+            sheath,
+            strength,
+            points: Vec::new(),
+            parting: None,
+            recoiling: [false; 2],
+            faulted: false,
+            warned: false,
+            sleep: SleepState::default(),
+            begun: false,
+            terms: RopeTerms::default(),
+            contacts: Contacts::default(),
+            friction_anchors: Vec::new(),
+        };
+        rope.publish();
+        rope
+    }
+
+    pub(crate) fn cut(&mut self, distance: f32) -> Result<Self> {
+        self.check_alive()?;
+        let (length, margin) = (self.rest_length(), 1e-4 * self.rest_length());
+        if !(margin..=length - margin).contains(&distance) {
+            let allowed = format!("inside the rope, between 0 and its rest length of {length}");
+            return Err(StretchError::invalid("distance", distance, allowed));
+        }
+        let (segment, before) = self.chain.locate(distance.into());
+        // Each piece keeps a stub of the segment, so a grip on either of its nodes is still a grip.
+        let least = (0.1 * f64::from(margin) / self.chain.rest(segment)).min(0.5);
+        Ok(self.split(segment, before.clamp(least, 1.0 - least)))
+    }
+
+    /// Parts the rope, and returns the piece at `to`.
+    fn split(&mut self, segment: usize, before: f64) -> Self {
+        let (label, chain) =
+            (Label { name: None, ..self.label }, self.chain.split(segment, before));
+        let mut piece = Self::new(label, chain, self.sheath, self.strength);
+        let [from, to] = self.recoiling;
+        (self.recoiling, piece.recoiling) = ([from, from || to], [from || to, to]);
+        // Each piece may pass through the other's bodies.
+        let bodies = |rope: &Self| {
+            let held = rope.chain.holds().filter_map(|(_, hold)| hold.attached_body());
+            held.chain(rope.contacts.released.iter().copied()).collect::<Vec<_>>()
+        };
+        piece.contacts.released = bodies(self);
+        self.contacts.released = bodies(&piece);
+        self.publish();
+        piece
+    }
+
+    pub(crate) fn check_alive(&self) -> Result<()> {
+        if self.faulted { Err(StretchError::Faulted { kind: ObjectKind::Rope }) } else { Ok(()) }
+    }
+
+    fn check_distance(&self, distance: f32) -> Result<f64> {
+        let length = self.rest_length();
+        // The rest length is rounded, and changes by rounding as the rope runs through guides.
+        if !(0.0..=length * (1.0 + 1e-5)).contains(&distance) {
+            let allowed = format!("on the rope, from 0 to its rest length of {length}");
+            return Err(StretchError::invalid("distance", distance, allowed));
+        }
+        Ok(distance.into())
+    }
+
+    fn publish(&mut self) {
+        self.points.clear();
+        self.points.extend(self.chain.nodes.iter().map(|node| narrow(node.position)));
+    }
+}

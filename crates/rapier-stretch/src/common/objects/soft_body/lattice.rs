@@ -1,0 +1,39 @@
+//! The springs along the edges of a soft body's skin.
+
+use std::collections::BTreeSet;
+
+use super::common::rapier::*;
+use crate::numerics::particles::{Edges, Particles};
+
+#[derive(Clone, Debug)]
+pub(super) struct Lattice {
+    /// Where the particles were as built. A save is made from these.
+    pub rest: Vec<Vector>,
+    /// Of each edge, in N/m.
+    pub stiffness: f32,
+    pub edges: Edges,
+    /// The mean length of an edge.
+    pub spacing: f32,
+}
+
+impl Lattice {
+    pub fn new(rest: Vec<Vector>, faces: &[[u32; DIM]], stiffness: f32) -> Self {
+        let sides = faces.iter().flat_map(|face| (0..DIM).map(|i| (face[i], face[(i + 1) % DIM])));
+        let ends: BTreeSet<_> = sides.map(|(a, b)| [a.min(b), a.max(b)]).collect();
+        let length = |&[a, b]: &[u32; 2]| rest[a as usize].distance(rest[b as usize]);
+        let spacing = ends.iter().map(length).sum::<f32>() / ends.len() as f32;
+        let edges = ends.iter().map(|ends| (*ends, length(ends), 1.0 / stiffness));
+        let edges = Edges::new(edges, rest.len() as u32);
+        Self { rest, stiffness, edges, spacing }
+    }
+
+    /// Empty particles for it. A particle's slot is its index, and the slot after the last is spare.
+    pub fn particles(&self) -> Particles<DIM> {
+        Particles::new(self.rest.len() + 1, std::iter::once(0..self.rest.len()).collect())
+    }
+
+    /// Of one particle on one edge, in rad/s, in a body of this `mass`.
+    pub fn frequency(&self, mass: f32) -> f32 {
+        (self.stiffness * self.rest.len() as f32 / mass).sqrt()
+    }
+}

@@ -1,0 +1,206 @@
+//! Soft bodies: a closed skin of edges around a fixed volume.
+
+mod builder;
+mod lattice;
+mod rigid_motion;
+#[cfg(feature = "serde")]
+mod save;
+mod shape_matching;
+mod volume;
+
+pub use builder::SoftShellBuilder;
+
+use super::common;
+use crate::base::{EventKind, Label, Result, check, check_effort, clock, label_getters};
+use common::collision::ColliderSource;
+use common::rapier::*;
+use common::solver::xpbd::{
+    Deformable, Layout, ParticleBody, ParticleHit, XpbdSubstep, particle_readings,
+};
+use common::world::{Environment, LONGEST_SUBSTEP, SHORTEST_SUBSTEP, StretchEvent, check_pose};
+use lattice::Lattice;
+use rigid_motion::RigidMotion;
+use shape_matching::ShapeMatching;
+use volume::Volume;
+
+/// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
+const EDGE_RESOLUTION: f32 = 0.5;
+/// In one default substep, the bodies on it press the whole skin in by at most this share of an edge.
+const DENT: f32 = 0.005;
+/// How fast the volume follows a new `pressure`, as a share of itself per second. All at once, the
+/// skin would burst outwards and the body would jump.
+const INFLATION_RATE: f32 = 3.0;
+
+/// How much faster than its wobble a body that lay wholly on the ground would lose its spin.
+const ROLLING_RESISTANCE: f32 = 4.0;
+
+/// A soft body: an elastic skin that keeps its volume (its area in 2D).
+#[derive(Clone, Debug)]
+#[doc(alias = "SoftBody")]
+pub struct SoftShell {
+    pub(crate) label: Label,
+    /// A particle's slot is its index.
+    pub(crate) body: ParticleBody,
+    pub(crate) layout: Layout<DIM>,
+    lattice: Lattice,
+    /// A ball needs none.
+    shape_matching: Option<ShapeMatching>,
+    mass: f32,
+    /// The rate at which motion that is not rigid dies away, in 1/s.
+    calming: f32,
+    substeps: Option<usize>,
+    pressure: f32,
+    /// The pressure in effect, on its way to `pressure`.
+    inflation: f32,
+    rest_volume: f32,
+    volume: f32,
+    /// In this step.
+    gravity: Vector,
+    /// Its motion at the start of this step, if nothing is near enough to change its momenta.
+    flight: Option<RigidMotion>,
+    interior: Volume,
+}
+
+fn check_pressure(pressure: f32) -> Result<f32> {
+    check::within("pressure", pressure, 0.01..=100.0)
+}
+
+impl SoftShell {
+    label_getters!();
+    particle_readings!();
+
+    /// The skin, as indices: triangles in 3D and edges in 2D, anticlockwise seen from outside.
+    pub fn faces(&self) -> &[[u32; DIM]] {
+        &self.body.faces
+    }
+
+    /// Its volume in m³, or its area in m² in 2D.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// Its volume, as a share of its volume at the start.
+    pub fn volume_ratio(&self) -> f32 {
+        self.volume / self.rest_volume
+    }
+
+    /// The volume that it keeps, as a share of its volume at the start.
+    pub fn pressure(&self) -> f32 {
+        self.pressure
+    }
+
+    /// Sets the [pressure](SoftShellBuilder::pressure). The volume follows within a fraction of a
+    /// second: doubling takes a quarter.
+    pub fn set_pressure(&mut self, pressure: f32) -> Result<()> {
+        self.pressure = check_pressure(pressure)?;
+        Ok(())
+    }
+
+    /// Moves it at once: each point `x` goes to `motion * x`. It keeps its shape and gains no speed.
+    pub fn teleport(&mut self, motion: Pose) -> Result<()> {
+        self.body.carry(check_pose("motion", motion)?);
+        if let Some(form) = &mut self.shape_matching {
+            form.rotation = (motion.rotation * form.rotation).normalize();
+        }
+        Ok(())
+    }
+}
+
+impl Deformable for SoftShell {
+    fn body(&self) -> &ParticleBody {
+        &self.body
+    }
+
+    fn body_mut(&mut self) -> &mut ParticleBody {
+        &mut self.body
+    }
+
+    fn self_collision(&self) -> Option<&[Vector]> {
+        None
+    }
+
+    fn is_closed(&self) -> bool {
+        true
+    }
+
+    fn begin_step(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+        _: &mut dyn FnMut(StretchEvent),
+    ) -> usize {
+        self.gravity = self.body.gravity(environment);
+        self.calm(environment.dt);
+        self.body.follow_solver_bodies(colliders);
+        let slack = self.body.spacing + self.body.speed() * environment.dt;
+        self.body.find_contacts(environment, colliders, self.gravity, slack);
+        self.flight = self.body.contacts.is_empty().then(|| RigidMotion::of(&self.body.particles));
+        self.substeps.unwrap_or_else(|| self.default_substeps(environment.dt))
+    }
+
+    fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
+        self.body.begin_substep(elapsed, h, dt);
+        self.inflate(h);
+        self.body.particles.predict(self.gravity.into(), 0.0, h);
+        if let Some(form) = &mut self.shape_matching {
+            form.solve(&mut self.body.particles, libm::powf(self.inflation, 1.0 / DIM as f32), h);
+        }
+        self.body.particles.solve_gathered_edges(&self.lattice.edges, 1.0, h);
+        self.interior.solve(&mut self.body, self.inflation * self.rest_volume);
+    }
+
+    fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
+        self.body.solve_contacts(remaining, h);
+        self.body.particles.settle(h);
+    }
+
+    fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
+        if let Some(start) = self.flight {
+            self.restore_momenta(start.drift() + self.gravity * dt, start.whirl());
+        }
+        self.body.publish();
+        if self.body.faulted {
+            emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
+        } else {
+            self.volume = self.interior.measure(&self.body);
+        }
+    }
+}
+
+impl SoftShell {
+    fn default_substeps(&self, dt: f32) -> usize {
+        let loaded = (DENT * self.body.spacing * self.mass / self.body.contacts.burden).sqrt();
+        let form_frequency = self.shape_matching.as_ref().map_or(0.0, |form| form.frequency);
+        let longest = (EDGE_RESOLUTION / self.lattice.frequency(self.mass).max(form_frequency))
+            .min(LONGEST_SUBSTEP)
+            .min(loaded.max(SHORTEST_SUBSTEP))
+            .min(self.body.longest_substep());
+        clock::substeps(dt, longest, check::MAX_SUBSTEPS)
+    }
+
+    /// A skin under pressure, solved one edge after another, pushes itself round a little. In flight
+    /// nothing would stop that from adding up.
+    fn restore_momenta(&mut self, drift: Vector, whirl: AngVector) {
+        let now = RigidMotion::of(&self.body.particles);
+        let spin = now.spin_for(whirl - now.whirl());
+        now.steer(&mut self.body.particles, drift - now.drift(), spin, 0.0);
+    }
+
+    fn inflate(&mut self, h: f32) {
+        let growth = 1.0 + INFLATION_RATE * h;
+        self.inflation = self.pressure.clamp(self.inflation / growth, self.inflation * growth);
+    }
+
+    /// Draws each velocity towards the body's rigid motion, which keeps both momenta. On a solid the
+    /// spin dies away too, by the share of the skin that lies there: that is its rolling resistance.
+    fn calm(&mut self, dt: f32) {
+        let body = &mut self.body;
+        let resting = body.contacts.resting as f32 / body.slots.len() as f32;
+        let lost = |rate: f32| 1.0 - 1.0 / (1.0 + rate * dt);
+        let (calmed, braked) =
+            (lost(self.calming), lost(ROLLING_RESISTANCE * self.calming * resting));
+        let rigid = RigidMotion::of(&body.particles);
+        let spin = rigid.spin_for(rigid.whirl());
+        rigid.steer(&mut body.particles, Vector::ZERO, spin * (calmed - braked), calmed);
+    }
+}

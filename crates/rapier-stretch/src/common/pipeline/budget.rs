@@ -1,0 +1,101 @@
+//! Which cloths are stepped.
+
+use std::cmp::Reverse;
+
+use super::common::objects::cloth::Cloth;
+use crate::base::{ClothHandle, ParticleCount, Quality, Set};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    count: ParticleCount,
+    /// By priority, and then by age.
+    queue: Vec<Claim>,
+}
+
+#[derive(Clone, Debug)]
+struct Claim {
+    cloth: ClothHandle,
+    priority: Reverse<i32>,
+    /// As built, so that a tear never pushes a cloth out.
+    particles: usize,
+    warned: bool,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        let count =
+            ParticleCount { budget: Quality::default().particle_budget(), asked: 0, stepped: 0 };
+        Self { count, queue: Vec::new() }
+    }
+}
+
+impl Budget {
+    pub fn count(&self) -> ParticleCount {
+        self.count
+    }
+
+    /// A limit that leaves out only the last of the cloths that are stepped: the largest of at most `most`,
+    /// but the first cloth goes only when it is alone.
+    pub fn limit_under(&self, most: usize, cloths: &Set<ClothHandle, Cloth>) -> usize {
+        let stepped = self.queue.iter().filter(|claim| cloths[claim.cloth].stepped);
+        let sums = stepped.scan(0, |sum, claim| {
+            *sum += claim.particles;
+            Some(*sum)
+        });
+        let fewer = sums.filter(|&sum| sum < self.count.stepped);
+        fewer.reduce(|kept, sum| if sum <= most { sum } else { kept }).unwrap_or(0)
+    }
+
+    pub fn set_limit(&mut self, particles: usize, cloths: &mut Set<ClothHandle, Cloth>) {
+        self.count.budget = particles;
+        self.share_out(cloths);
+    }
+
+    /// The cloths, in the order in which the budget is spent.
+    #[cfg(feature = "serde")]
+    pub fn queue(&self) -> impl Iterator<Item = ClothHandle> {
+        self.queue.iter().map(|claim| claim.cloth)
+    }
+
+    pub fn add(&mut self, handle: ClothHandle, cloths: &mut Set<ClothHandle, Cloth>) {
+        let Ok(cloth) = cloths.get(handle) else { return };
+        let claim = Claim {
+            cloth: handle,
+            priority: Reverse(cloth.priority()),
+            particles: cloth.nu() * cloth.nv(),
+            warned: false,
+        };
+        let place = self.queue.partition_point(|c| c.priority <= claim.priority);
+        self.queue.insert(place, claim);
+        self.share_out(cloths);
+    }
+
+    /// Drops the claims of cloths that are gone, and decides afresh which of the rest fit.
+    pub fn share_out(&mut self, cloths: &mut Set<ClothHandle, Cloth>) {
+        let count = &mut self.count;
+        (count.asked, count.stepped) = (0, 0);
+        self.queue.retain(|claim| {
+            let Ok(cloth) = cloths.get_mut(claim.cloth) else { return false };
+            cloth.stepped = count.stepped + claim.particles <= count.budget;
+            count.asked += claim.particles;
+            count.stepped += if cloth.stepped { claim.particles } else { 0 };
+            true
+        });
+    }
+
+    /// Warns once about each cloth that is left out. It waits for a step, because until then the
+    /// game may still raise the budget.
+    pub fn warn(&mut self, cloths: &Set<ClothHandle, Cloth>) {
+        for claim in self.queue.iter_mut().filter(|claim| !claim.warned) {
+            if let Some(cloth) = cloths.get(claim.cloth).ok().filter(|cloth| !cloth.stepped) {
+                claim.warned = true;
+                tracing::warn!(
+                    name = cloth.name(),
+                    particles = claim.particles,
+                    budget = self.count.budget,
+                    "a cloth does not fit in the particle budget and is not stepped"
+                );
+            }
+        }
+    }
+}

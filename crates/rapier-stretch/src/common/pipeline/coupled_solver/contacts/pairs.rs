@@ -1,0 +1,210 @@
+//! Listing the pairs of segments and facets that touch in a substep.
+
+use super::common::collision::{Facet, ParticleRef, around, meeting_places, nearest_on_facet};
+use super::common::objects::rope::Rope;
+use super::common::pipeline::coupled_solver::particle_proxy::ParticleProxies;
+use super::common::pipeline::coupled_solver::term_point::{Participants, TermPoint};
+use super::common::pipeline::islands::Island;
+use super::common::pipeline::object_store::Ropes;
+use super::common::rapier::*;
+use super::common::solver::implicit::{Substep, System};
+use super::common::solver::xpbd::Deformable;
+use super::common::world::{Point, wide};
+use super::{Hide, Patch, RopeObjectContact, RopeObjectContacts, SQUASH};
+
+/// Nothing collides within this many resting distances of a hold, where knotted things overlap, or with
+/// the same rope as near along it.
+const CLEARANCE: f64 = 2.5;
+/// A contact takes a share of its particles once its gap is under this share of its distance.
+const NEAR: f64 = 0.05;
+
+impl Rope {
+    /// How far from its nodes it may touch something in a step of `dt`.
+    pub(crate) fn leeway(&self, dt: f32) -> f32 {
+        2.0 * (self.sheath.radius + self.speed() * dt) + 0.5 * self.chain.detail.spacing as f32
+    }
+
+    fn ends_of(&self, segment: usize) -> [Point; 2] {
+        [segment, segment + 1].map(|node| self.chain.nodes[node].position)
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        let both = self.sheath.collide_objects && other.sheath.collide_objects;
+        both && self.sheath.surface.groups.test(other.sheath.surface.groups)
+    }
+
+    /// Whether one of its segments collides with a later one.
+    fn meets_itself(&self, first: usize, second: usize) -> bool {
+        let mut between = (first + 1..second).scan(0.0, |sum, i| {
+            *sum += self.chain.rest(i);
+            Some(*sum)
+        });
+        self.sheath.self_collision
+            && between.any(|sum| sum > CLEARANCE * f64::from(self.sheath.radius))
+    }
+
+    fn is_near_hold(&self, point: Point, distance: f64) -> bool {
+        let mut held = self.chain.holds().map(|(node, _)| self.chain.nodes[node].position);
+        held.any(|held| (held - point).norm() < CLEARANCE * distance)
+    }
+}
+
+impl RopeObjectContacts {
+    /// Lists the facets that the island's ropes may reach in a step of `dt`, and adds their proxies.
+    pub fn survey(
+        &mut self,
+        island: &Island,
+        ropes: &Ropes,
+        members: &[&mut dyn Deformable],
+        proxies: &mut ParticleProxies,
+        dt: f32,
+    ) {
+        (self.dt, self.work) = (dt.into(), 0);
+        self.facets.clear();
+        self.hides.clear();
+        let colliding = island.ropes.iter().filter(|&&rope| ropes[rope].sheath.collide_objects);
+        self.boxes.fill(colliding.take_while(|_| !members.is_empty()).flat_map(|&handle| {
+            let (rope, margin) = (&ropes[handle], f64::from(ropes[handle].leeway(dt)));
+            (0..rope.chain.last_node()).map(move |i| (around(rope.ends_of(i), margin), handle, i))
+        }));
+        for (member, body) in members.iter().map(|member| member.body()).enumerate() {
+            let [thickness, friction] = [body.thickness, body.surface.friction].map(f64::from);
+            self.hides.push(Hide { thickness, friction, groups: body.surface.groups });
+            let meets = body.collide_objects && !self.boxes.segments.is_empty();
+            for face in body.faces.iter().take_while(|_| meets) {
+                let corners = face.map(|index| ParticleRef { member, index: index as usize });
+                let points = corners.map(|corner| wide(body.positions()[corner.index]));
+                if self.boxes.near(around(points, body.leeway(dt).into())).next().is_none() {
+                    continue;
+                }
+                self.facets.push(Facet { count: DIM, corners });
+                for (side, corner) in corners.into_iter().enumerate() {
+                    let next = corners[(side + 1) % DIM];
+                    let mut edge = [corner.max(next); DIM];
+                    edge[0] = corner.min(next);
+                    self.facets.extend((DIM > 2).then_some(Facet { count: 2, corners: edge }));
+                    self.facets.push(Facet { count: 1, corners: [corner; DIM] });
+                    proxies.add(corner, false);
+                }
+            }
+        }
+        self.facets.sort_unstable();
+        self.facets.dedup();
+    }
+
+    /// Finds the contacts of a solve, once the ropes have their first guess.
+    pub fn find(
+        &mut self,
+        island: &Island,
+        ropes: &Ropes,
+        proxies: &mut ParticleProxies,
+        system: &System,
+        substep: &Substep,
+    ) {
+        self.all.clear();
+        if self.work > super::MOST_WORK {
+            return;
+        }
+        let colliding = island.ropes.iter().map(|&handle| (handle, &ropes[handle]));
+        let colliding =
+            colliding.filter(|(_, it)| it.sheath.collide_objects || it.sheath.self_collision);
+        self.boxes.fill(colliding.flat_map(|(handle, rope)| {
+            (0..rope.chain.last_node()).map(move |i| {
+                let moves = [i, i + 1]
+                    .map(|node| rope.terms.nodes[node].x - rope.chain.nodes[node].position);
+                let margin =
+                    1.5 * (f64::from(rope.sheath.radius) + moves[0].norm().max(moves[1].norm()));
+                (around(rope.ends_of(i), margin), handle, i)
+            })
+        }));
+        self.find_among_ropes(ropes);
+        self.find_on_facets(ropes, proxies, substep);
+
+        proxies.all.iter_mut().for_each(|proxy| proxy.shares = 0);
+        for contact in &mut self.all {
+            contact.follow(&Participants { ropes, solver_bodies: &[], proxies }, system);
+            contact.constraint.pressing = contact.constraint.depth() > -contact.tolerance();
+            // Going by `pressing` alone, the shares would flicker.
+            let near =
+                contact.constraint.pressing || contact.constraint.room < NEAR * contact.distance;
+            let corners = contact.corners().filter(|_| near);
+            corners.for_each(|(proxy, share)| proxies.all[proxy].shares += u32::from(share > 0.0));
+        }
+    }
+
+    fn find_among_ropes(&mut self, ropes: &Ropes) {
+        for &(bounds, ours, first) in &self.boxes.segments {
+            for (theirs, second) in self.boxes.near(bounds).filter(|&other| other > (ours, first)) {
+                let [a, b] = [ours, theirs].map(|rope| &ropes[rope]);
+                if !(if ours == theirs { a.meets_itself(first, second) } else { a.meets(b) }) {
+                    continue;
+                }
+                let distance = f64::from(a.sheath.radius + b.sheath.radius);
+                let friction =
+                    0.5 * f64::from(a.sheath.surface.friction + b.sheath.surface.friction);
+                let tension =
+                    a.chain.segments[first].tension.abs() + b.chain.segments[second].tension.abs();
+                let ends = [a.ends_of(first), b.ends_of(second)];
+                for shares in meeting_places(ends) {
+                    let [x, y] =
+                        [0, 1].map(|side| ends[side][0].lerp(&ends[side][1], shares[side]));
+                    let points = [
+                        TermPoint::Along { rope: ours, segment: first, share: shares[0] },
+                        TermPoint::Along { rope: theirs, segment: second, share: shares[1] },
+                    ];
+                    if !a.is_near_hold(x, distance) && !b.is_near_hold(y, distance) {
+                        let contact =
+                            RopeObjectContact::new(points, y - x, distance, friction, 2.0 * SQUASH);
+                        self.all.extend(
+                            contact.map(|contact| RopeObjectContact { tension, ..contact }),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn find_on_facets(&mut self, ropes: &Ropes, proxies: &ParticleProxies, substep: &Substep) {
+        for facet in &self.facets {
+            let hide = self.hides[facet.corners[0].member];
+            let places = facet.corners.map(|corner| proxies.find(corner));
+            let [starts, coasts] =
+                [places.map(|i| proxies.all[i].start), places.map(|i| proxies.all[i].coast)];
+            let bounds = around(starts.into_iter().chain(coasts), 1.5 * hide.thickness);
+            for (handle, segment) in self.boxes.near(bounds) {
+                let rope = &ropes[handle];
+                let (ends, is_last) =
+                    (rope.ends_of(segment), segment + 1 == rope.chain.last_node());
+                let Some((share, weights)) = nearest_on_facet(ends, is_last, facet, starts) else {
+                    continue;
+                };
+                let blend =
+                    |points: [Point; DIM]| (0..DIM).map(|i| points[i] * weights[i]).sum::<Point>();
+                let ([a, b], distance) = (ends, hide.thickness + f64::from(rope.sheath.radius));
+                let meet =
+                    rope.sheath.collide_objects && rope.sheath.surface.groups.test(hide.groups);
+                if !meet || rope.is_near_hold(a.lerp(&b, share), distance) {
+                    continue;
+                }
+                let points = [
+                    TermPoint::Along { rope: handle, segment, share },
+                    TermPoint::Fixed(blend(coasts)),
+                ];
+                let friction = 0.5 * (hide.friction + f64::from(rope.sheath.surface.friction));
+                let recovery = substep.bdf.h / self.dt;
+                let contact = RopeObjectContact::new(
+                    points,
+                    blend(starts) - a.lerp(&b, share),
+                    distance,
+                    friction,
+                    recovery,
+                );
+                let corners = std::array::from_fn(|i| (places[i], weights[i]));
+                self.all
+                    .extend(contact.map(|contact| {
+                        contact.on(Patch { facet: *facet, corners }, rope, segment)
+                    }));
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The step of the `stretch` capability: which objects there are, which of them act on each other, and in
+//! what order they are solved. Start at [`step`].
+
+mod attachments;
+mod budget;
+mod coupled_solver;
+mod hash;
+mod islands;
+mod object_store;
+mod phases;
+#[cfg(feature = "serde")]
+mod save;
+mod scheduler;
+mod sleep;
+mod state;
+mod step;
+mod ties;
+
+pub(crate) use state::State;
+
+use super::common;
+use crate::base::Profiler;
+use attachments::Attachments;
+use common::objects::link::EffortPlanner;
+use common::objects::rope::ContactFilter;
+use common::world::Environment;
+use islands::IslandBuilder;
+use scheduler::Scheduler;
+use sleep::SleepScratch;
+
+/// Takes steps of a [`State`]. Apart from the game's filter, it holds only what one step needs.
+#[derive(Debug, Default)]
+pub(crate) struct Pipeline {
+    pub profiler: Profiler,
+    pub rope_filter: ContactFilter,
+    planner: EffortPlanner,
+    environment: Environment,
+    attachments: Attachments,
+    islands: IslandBuilder,
+    scheduler: Scheduler,
+    sleep_scratch: SleepScratch,
+}

@@ -1,0 +1,193 @@
+//! Every object of the capability, by handle and by name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::common::objects::cloth::Cloth;
+use super::common::objects::link::{Link, Spring};
+use super::common::objects::rope::Rope;
+use super::common::objects::soft_body::SoftShell;
+use super::common::rapier::*;
+use super::common::solver::xpbd::{Deformable, ParticleBody};
+use super::common::world::{
+    Anchor, ObjectSites, RapierSets, Site, Sites, SleepState, StretchEvent,
+};
+use crate::base::{
+    ClothHandle, EventKind, Events, GripHandle, LinkHandle, ObjectHandle, ObjectKind, Result,
+    RopeHandle, Set, SoftShellHandle, StretchError,
+};
+
+pub(crate) type Ropes = Set<RopeHandle, Rope>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ObjectStore {
+    pub links: Set<LinkHandle, Link>,
+    pub ropes: Ropes,
+    /// The rope that each grip is on.
+    pub grips: Set<GripHandle, RopeHandle>,
+    pub cloths: Set<ClothHandle, Cloth>,
+    pub soft_bodies: Set<SoftShellHandle, SoftShell>,
+    pub names: BTreeMap<Arc<str>, ObjectHandle>,
+    /// Whether anything may be tied to an object. Most scenes need not be searched for that.
+    pub has_attachments: bool,
+}
+
+/// By kind.
+impl ObjectStore {
+    /// Whether there is any rope, cloth or soft body.
+    pub fn has_particles(&self) -> bool {
+        self.ropes.iter().len() + self.cloths.iter().len() + self.soft_bodies.iter().len() > 0
+    }
+
+    /// The springs that Rapier solves: those of the links with no end on an object.
+    pub fn springs(&mut self) -> impl Iterator<Item = &mut Spring> {
+        self.links.iter_mut().filter(|(_, it)| !it.is_on_object()).map(|(_, link)| &mut link.spring)
+    }
+
+    /// The cloths and soft bodies that are stepped, in the order of their handles.
+    pub fn particle_bodies(&self) -> impl Iterator<Item = (ObjectHandle, &ParticleBody)> {
+        let cloths = self.cloths.iter().filter(|(_, cloth)| cloth.stepped);
+        let cloths = cloths.map(|(handle, cloth)| (handle.into(), &cloth.body));
+        let soft_bodies = self.soft_bodies.iter().map(|(handle, it)| (handle.into(), &it.body));
+        cloths.chain(soft_bodies).filter(|(_, body)| !body.faulted)
+    }
+
+    /// The same, to step them.
+    pub fn deformables(&mut self) -> impl Iterator<Item = (ObjectHandle, &mut dyn Deformable)> {
+        deformables(&mut self.cloths, &mut self.soft_bodies)
+    }
+
+    /// Every anchor that may be on an object.
+    pub fn anchors_mut(&mut self) -> impl Iterator<Item = &mut Anchor> {
+        let links = self.links.iter_mut().flat_map(|(_, link)| &mut link.spring.anchors);
+        let ropes = self.ropes.iter_mut().flat_map(|(_, rope)| rope.anchors_mut());
+        links.chain(ropes).chain(self.cloths.iter_mut().flat_map(|(_, cloth)| cloth.anchors_mut()))
+    }
+
+    pub fn sites<'a>(&'a self, world: &'a RapierSets<'_>) -> Sites<'a> {
+        Sites { world, objects: self }
+    }
+}
+
+/// Sleep.
+impl ObjectStore {
+    /// The sleep state of every rope, of every cloth and soft body that is stepped, and of each link that has slept.
+    pub fn sleep_states_mut(&mut self) -> impl Iterator<Item = (ObjectHandle, &mut SleepState)> {
+        let with_links = self.has_attachments;
+        let links = self.links.iter_mut().take_while(move |_| with_links);
+        let links =
+            links.filter_map(|(handle, link)| Some((handle.into(), link.sleep.as_deref_mut()?)));
+        let ropes = self.ropes.iter_mut().map(|(handle, rope)| (handle.into(), &mut rope.sleep));
+        let others = deformables(&mut self.cloths, &mut self.soft_bodies);
+        links.chain(ropes).chain(others.map(|(handle, it)| (handle, &mut it.body_mut().sleep)))
+    }
+
+    pub fn sleep_mut(&mut self, object: ObjectHandle) -> Option<&mut SleepState> {
+        match object {
+            ObjectHandle::Link(it) => self.links[it].sleep.as_deref_mut(),
+            ObjectHandle::Rope(it) => Some(&mut self.ropes[it].sleep),
+            ObjectHandle::Cloth(it) => Some(&mut self.cloths[it].body.sleep),
+            ObjectHandle::SoftShell(it) => Some(&mut self.soft_bodies[it].body.sleep),
+            ObjectHandle::Grip(_) => None,
+        }
+    }
+
+    pub fn is_asleep(&self, object: ObjectHandle) -> bool {
+        match object {
+            ObjectHandle::Link(it) => {
+                self.links[it].sleep.as_ref().is_some_and(|it| it.is_asleep())
+            }
+            ObjectHandle::Rope(it) => self.ropes[it].is_sleeping(),
+            ObjectHandle::Cloth(it) => self.cloths[it].is_sleeping(),
+            ObjectHandle::SoftShell(it) => self.soft_bodies[it].is_sleeping(),
+            ObjectHandle::Grip(_) => false,
+        }
+    }
+
+    /// Wakes an object, and returns whether it slept.
+    pub fn rouse(&mut self, object: ObjectHandle) -> bool {
+        let slept = self.is_asleep(object);
+        self.sleep_mut(object).into_iter().for_each(SleepState::rouse);
+        slept
+    }
+}
+
+/// Removal.
+impl ObjectStore {
+    /// Removes the links for which `keep` is false, and frees their names.
+    pub fn retain_links(
+        &mut self,
+        events: &mut Events<Vector>,
+        mut keep: impl FnMut(&mut Link, &mut dyn FnMut(StretchEvent)) -> bool,
+    ) {
+        self.links.retain(|handle, link| {
+            let kept = keep(link, &mut |event| events.push(Some(handle.into()), event));
+            if let (false, Some(name)) = (kept, link.name()) {
+                self.names.remove(name);
+            }
+            kept
+        });
+    }
+
+    /// Forgets the grips and links that have lost their anchors in this step.
+    pub fn forget_detached(&mut self, events: &[StretchEvent]) {
+        for event in events.iter().filter(|event| event.kind == EventKind::Detach) {
+            if let Some(ObjectHandle::Grip(detached)) = event.object {
+                self.grips.retain(|grip, _| grip != detached);
+            }
+            if let Some(ObjectHandle::Grip(_) | ObjectHandle::Link(_)) = event.object {
+                self.names.retain(|_, &mut object| Some(object) != event.object);
+            }
+        }
+    }
+
+    /// Takes a grip off its rope, and frees its name.
+    pub fn remove_grip(&mut self, handle: GripHandle) -> Result<()> {
+        let rope = self.grips.remove(handle)?;
+        if let Some(name) = self.ropes.get_mut(rope)?.release(handle).and_then(|label| label.name) {
+            self.names.remove(&name);
+        }
+        Ok(())
+    }
+}
+
+impl ObjectSites for ObjectStore {
+    fn site(&self, anchor: Anchor) -> Result<Site> {
+        let particle = |body: &ParticleBody, index, kind| {
+            if body.faulted {
+                return Err(StretchError::Faulted { kind });
+            }
+            let velocity = body.particles.velocity(body.slot(body.checked(index)?));
+            Ok(Site { velocity: Vector::from(velocity), ..Site::fixed(body.positions()[index]) })
+        };
+        match anchor {
+            Anchor::Rope { rope, distance } => {
+                let rope = self.ropes.get(rope)?;
+                rope.check_alive()?;
+                let point = rope.point_at(distance)?;
+                Ok(Site { velocity: point.velocity, ..Site::fixed(point.position) })
+            }
+            Anchor::Cloth { cloth, index } => {
+                particle(&self.cloths.get(cloth)?.body, index, ObjectKind::Cloth)
+            }
+            Anchor::SoftShell { shell, index } => {
+                particle(&self.soft_bodies.get(shell)?.body, index, ObjectKind::SoftShell)
+            }
+            Anchor::World(_) | Anchor::Body { .. } => {
+                Err(StretchError::invalid("anchor", anchor, "on a rope, a cloth or a soft body"))
+            }
+        }
+    }
+}
+
+/// [`ObjectStore::deformables`], for a caller that also borrows the ropes or the links.
+pub(crate) fn deformables<'a>(
+    cloths: &'a mut Set<ClothHandle, Cloth>,
+    soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
+) -> impl Iterator<Item = (ObjectHandle, &'a mut dyn Deformable)> {
+    let cloths = cloths.iter_mut().filter(|(_, cloth)| cloth.stepped);
+    let cloths = cloths.map(|(handle, cloth)| (handle.into(), cloth as &mut dyn Deformable));
+    let soft_bodies =
+        soft_bodies.iter_mut().map(|(handle, shell)| (handle.into(), shell as &mut dyn Deformable));
+    cloths.chain(soft_bodies).filter(|(_, it)| !it.body().faulted)
+}

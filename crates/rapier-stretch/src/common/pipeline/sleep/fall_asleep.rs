@@ -1,0 +1,124 @@
+//! How the ropes, links, cloths and soft bodies of an island fall asleep, after its step.
+
+use super::SleepScratch;
+use super::common::collision::Nearby;
+use super::common::objects::link::Link;
+use super::common::objects::rope::Rope;
+use super::common::pipeline::attachments::Attachments;
+use super::common::pipeline::islands::{Island, ObjectPairs};
+use super::common::pipeline::object_store::ObjectStore;
+use super::common::rapier::*;
+use super::common::solver::xpbd::Deformable;
+use super::common::world::{
+    Environment, IslandKind, REST_SPEED, RapierSets, SleepState, WakeRegion,
+};
+use crate::base::ObjectHandle;
+
+/// A particle's speed under this, in m/s, may be the rounding of a short substep. Only how far it goes in
+/// many steps tells.
+const ROUNDING_SPEED: f32 = 0.02;
+
+/// The step's environment, and the world as the island has left it.
+type Around<'a> = (&'a Environment, &'a RapierSets<'a>);
+
+/// Puts all `members` to sleep, or none.
+pub fn let_particle_island_sleep(
+    members: &mut [&mut dyn Deformable],
+    around: Around<'_>,
+    scratch: &mut SleepScratch,
+) {
+    let drowsy = members.iter_mut().fold(true, |all, it| it.is_drowsy(around.0) & all);
+    if drowsy && !members.iter_mut().all(|it| it.fall_asleep(around, scratch)) {
+        members.iter_mut().for_each(|it| it.body_mut().sleep.wake());
+    }
+}
+
+/// Puts all the objects of an island to sleep, or none. No rope sleeps while one is `restless`.
+pub fn let_coupled_island_sleep(
+    (island, attachments, pairs): (&Island, &Attachments, &ObjectPairs),
+    objects: &mut ObjectStore,
+    restless: bool,
+    around: Around<'_>,
+    scratch: &mut SleepScratch,
+) {
+    let ObjectStore { links, ropes, cloths, soft_bodies, .. } = objects;
+    let mut drowsy = !island.attachments.iter().any(|&it| attachments.all[it].unwatched);
+    for &rope in &island.ropes {
+        drowsy &= ropes[rope].is_drowsy(restless, around.0);
+    }
+    for member in island.deformables(cloths, soft_bodies) {
+        drowsy &= member.is_drowsy(around.0);
+    }
+    if !drowsy {
+        return;
+    }
+    let mut asleep =
+        island.deformables(cloths, soft_bodies).all(|it| it.fall_asleep(around, scratch));
+    for &object in &island.objects {
+        asleep &= match object {
+            ObjectHandle::Rope(rope) => ropes[rope].fall_asleep(around, &mut scratch.nearby),
+            ObjectHandle::Link(link) => {
+                let company = pairs.neighbours(object).count();
+                links[link].fall_asleep(company, around, &mut scratch.nearby)
+            }
+            _ => true,
+        };
+    }
+    for &object in island.objects.iter().take_while(|_| !asleep) {
+        objects.sleep_mut(object).into_iter().for_each(SleepState::wake);
+    }
+}
+
+// Below, `is_drowsy` returns whether an object has been at rest for long enough, and `fall_asleep` whether it could.
+
+impl Rope {
+    fn is_drowsy(&mut self, restless: bool, environment: &Environment) -> bool {
+        let slow = || self.speed() < REST_SPEED as f32 * environment.length_unit;
+        let calm = self.sheath.surface.can_sleep && !restless && slow();
+        self.sleep.note_calm(calm, environment.dt)
+    }
+
+    fn fall_asleep(&mut self, around: Around<'_>, nearby: &mut Nearby) -> bool {
+        self.chain.nodes.iter_mut().for_each(|node| node.previous = node.position);
+        let bounds = self.bounds().add_half_extents(Vector::splat(2.0 * self.sheath.radius));
+        let region = WakeRegion { bounds, groups: self.sheath.surface.groups };
+        let mut sleep = std::mem::take(&mut self.sleep);
+        sleep.fall_asleep(region, self.bodies(around.1).map(|(body, _)| body), around, nearby);
+        self.sleep = sleep;
+        self.is_sleeping()
+    }
+}
+
+impl Link {
+    /// It is paired with `company` objects.
+    fn fall_asleep(&mut self, company: usize, around: Around<'_>, nearby: &mut Nearby) -> bool {
+        let region = WakeRegion {
+            bounds: Aabb::from_points(self.ends()),
+            groups: InteractionGroups::none(),
+        };
+        let bodies = self.anchors().into_iter().filter_map(|anchor| anchor.body());
+        let sleep = self.sleep.get_or_insert_default();
+        sleep.note_company(IslandKind::Coupled, company);
+        sleep.fall_asleep(region, bodies, around, nearby)
+    }
+}
+
+impl dyn Deformable + '_ {
+    fn is_drowsy(&mut self, environment: &Environment) -> bool {
+        let (body, unit) = (self.body_mut(), environment.length_unit);
+        let calm = body.surface.can_sleep && body.speed() < ROUNDING_SPEED * unit && !body.faulted;
+        let mut sleep = std::mem::take(&mut body.sleep);
+        let calm = calm && sleep.has_stayed(body.positions(), unit);
+        body.sleep = sleep;
+        body.sleep.note_calm(calm, environment.dt)
+    }
+
+    fn fall_asleep(&mut self, around: Around<'_>, scratch: &mut SleepScratch) -> bool {
+        self.pinned_bodies(&mut scratch.bodies);
+        let body = self.body_mut();
+        body.hold_pose();
+        let bounds = body.bounds().add_half_extents(Vector::splat(2.0 * body.thickness));
+        let region = WakeRegion { bounds, groups: body.surface.groups };
+        body.sleep.fall_asleep(region, scratch.bodies.drain(..), around, &mut scratch.nearby)
+    }
+}

@@ -1,0 +1,144 @@
+//! Contact between faces and the solids that are slim enough to slip between particles.
+//!
+//! A face and a solid meet at a point that wanders, so unlike a particle's plane it is found anew in
+//! every substep. That happens at the substep's start, while the two are still apart: afterwards a
+//! taut sheet may have pulled the face right through the solid.
+
+use super::common::collision::SlimSolid;
+use super::common::coupling::XpbdSolverBody;
+use super::common::rapier::*;
+use super::common::skin;
+use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
+use super::constraints::{ContactConstraint, blend};
+use crate::numerics::particles::{Particles, Plane};
+
+#[derive(Clone, Debug, Default)]
+pub struct FaceContacts {
+    solids: Vec<SlimSolid>,
+    pairs: Vec<FacePair>,
+    pub constraints: Vec<ContactConstraint<DIM>>,
+}
+
+#[derive(Clone, Debug)]
+struct FacePair {
+    solid: usize,
+    slots: [usize; DIM],
+    weights: [f32; DIM],
+    /// How much of the overlap that they were first seen with is still let stand.
+    overlap: Option<f32>,
+}
+
+impl FaceContacts {
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.solids.clear();
+        self.pairs.clear();
+        self.constraints.clear();
+    }
+
+    pub fn add(&mut self, solid: SlimSolid) {
+        self.solids.push(solid);
+    }
+
+    /// Pairs the solids with the faces near them. A face is left out if it is pinned inside the solid,
+    /// as a flag is in its pole.
+    pub fn pair_up(
+        &mut self,
+        faces: impl Iterator<Item = [usize; DIM]> + Clone,
+        particles: &Particles<DIM>,
+        is_pinned: impl Fn(usize) -> bool,
+        solver_bodies: &mut [XpbdSolverBody],
+    ) {
+        self.pairs.clear();
+        for (index, solid) in self.solids.iter().enumerate() {
+            let holds = |slot: usize| {
+                let probe = solid.nearest(&solid.pose, particles.position(slot).into());
+                probe.is_some_and(|(_, distance)| distance < solid.clearance)
+            };
+            for slots in faces.clone() {
+                let corners = slots.map(|slot| Vector::from(particles.position(slot)));
+                if Aabb::from_points(corners).intersects(&solid.region)
+                    && !slots.into_iter().any(|slot| is_pinned(slot) && holds(slot))
+                {
+                    let weights = skin::nearest_on_face(corners, solid.pose.translation);
+                    self.pairs.push(FacePair { solid: index, slots, weights, overlap: None });
+                    solid
+                        .solver_body
+                        .inspect(|&solver_body| solver_bodies[solver_body].engaged = true);
+                }
+            }
+        }
+    }
+
+    /// The longest substep, in s, in which no solid moves past a face by more than its own width.
+    pub fn longest_substep(&self, velocity: Vector) -> f32 {
+        let time = |solid: &SlimSolid| {
+            let width = solid.shape.ccd_thickness() + solid.clearance;
+            width / (solid.path.linear - velocity).length()
+        };
+        self.solids.iter().map(time).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Finds the planes for the substep of `h` that starts `elapsed` seconds into a step of `dt`.
+    pub fn aim(
+        &mut self,
+        particles: &Particles<DIM>,
+        solver_bodies: &[XpbdSolverBody],
+        [elapsed, h, dt]: [f32; 3],
+    ) {
+        self.constraints.clear();
+        for pairs in self.pairs.chunk_by_mut(|a, b| a.solid == b.solid) {
+            let solid = &self.solids[pairs[0].solid];
+            let offset = solid
+                .solver_body
+                .map(|solver_body| solver_bodies[solver_body].offset)
+                .unwrap_or_default();
+            let moved = solid.path * elapsed + offset;
+            let (pose, pivot) = (solid.pose_after(moved), solid.pivot + moved.linear);
+            let near = solid.shape.compute_aabb(&pose);
+            let margin = 2.0 * (solid.clearance + solid.path.linear.length() * h);
+
+            for FacePair { slots, weights, overlap, .. } in pairs {
+                let corners = slots.map(|slot| Vector::from(particles.position(slot)));
+                let face = Aabb::from_points(corners);
+                let room = Vector::splat(margin + 0.5 * face.extents().max_element());
+                if !face.add_half_extents(room).intersects(&near) {
+                    *overlap = Some(0.0);
+                    continue;
+                }
+                let Some((x, normal, distance)) = solid.approach(&pose, corners, weights) else {
+                    continue;
+                };
+                // An old overlap is worked off slowly, so that it does not shoot the face away.
+                let overlap = overlap.get_or_insert(solid.clearance - distance);
+                *overlap = (*overlap - 0.5 * solid.clearance * h / dt).max(0.0);
+                let gap = distance - solid.clearance + *overlap;
+                let arm = x - normal * distance - pivot;
+                let velocity = solid.path.at(arm);
+                let end = x - offset.at(arm) + velocity * (dt - elapsed);
+                let plane = Plane {
+                    normal: normal.into(),
+                    offset: normal.dot(end) - gap,
+                    velocity: velocity.into(),
+                };
+                // Next to a pin, a solid that cannot yield would lever the far corners away.
+                let free = |slot| [f32::from(particles.inv_mass(slot) > 0.0); DIM];
+                if solid.solver_body.is_some() || blend(*slots, *weights, free).x > 0.25 {
+                    let (friction, solver_body) = (solid.friction, solid.solver_body);
+                    self.constraints.push(ContactConstraint {
+                        slots: *slots,
+                        weights: *weights,
+                        plane,
+                        friction_anchor: end,
+                        arm: Some(arm),
+                        friction,
+                        solver_body,
+                    });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Contact between the particles and the faces of cloths and soft bodies, and between hems and edges.
+//!
+//! The pairs that are near are listed once a step, and again if the particles stray further than the list
+//! allows for. A pair is left alone until they have strayed far enough to close its gap. Its plane comes
+//! from the start of the substep, while the two are still apart.
+
+mod motion;
+mod response;
+mod survey;
+
+use super::common;
+use super::island::{Deformable, XpbdSubstep};
+use common::collision::{PairFinder, PairQuery, SurfacePair, Surfaces};
+use motion::SubstepMotion;
+
+/// Pairs are listed between this many edges before they touch: as early as the rest of the step needs.
+const MARGINS: (f32, f32) = (0.1, 0.6);
+/// A list allows for the particles to get this many times faster.
+const SPEED_HEADROOM: f32 = 1.3;
+
+#[derive(Clone, Debug, Default)]
+pub struct SurfaceContacts {
+    motion: SubstepMotion,
+    surfaces: Surfaces,
+    /// Whether the survey is of this step.
+    surveyed: bool,
+    finder: PairFinder,
+    pairs: Vec<SurfacePair>,
+    /// How far the particles have moved against each other since the pairs were listed, and how far they may.
+    strayed: f32,
+    margin: f32,
+}
+
+impl SurfaceContacts {
+    pub fn forget(&mut self) {
+        self.surveyed = false;
+    }
+
+    pub fn begin_substep(&mut self, members: &[&mut dyn Deformable]) {
+        self.motion.read_start(members);
+        let points = &self.motion.start;
+        // A tear adds particles.
+        if !self.surveyed || points.len() != self.surfaces.owners.len() {
+            self.surfaces.take(members, points);
+            self.finder.prepare(points);
+            (self.surveyed, self.strayed) = (true, f32::INFINITY);
+        }
+    }
+
+    pub fn solve(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
+        let stride = self.motion.read_now(members);
+        self.strayed += stride;
+        if self.strayed > self.margin || self.strayed.is_nan() {
+            if substep.elapsed > 0.0 {
+                members[0].body_mut().friction_anchors.keep(&self.pairs);
+            }
+            self.list_pairs(members, stride * (1.0 + substep.remaining / substep.h));
+            self.strayed = stride;
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| pair.is_due(self.strayed)) {
+            let clearance =
+                if pair.friction_anchor.is_some() { 0.0 } else { pair.clearance(&self.motion.now) };
+            if clearance > 0.0 {
+                pair.due = self.strayed + clearance;
+            } else {
+                pair.solve(&mut self.motion, &self.surfaces, substep);
+            }
+        }
+        self.motion.write(members, &self.surfaces);
+        if substep.remaining == 0.0 {
+            members[0].body_mut().friction_anchors.keep(&self.pairs);
+        }
+    }
+
+    /// The particles are expected to stray by `expected` in the rest of the step.
+    fn list_pairs(&mut self, members: &[&mut dyn Deformable], expected: f32) {
+        let (surfaces, points) = (&self.surfaces, &self.motion.start[..]);
+        let (least, most) = (MARGINS.0 * surfaces.spacing, MARGINS.1 * surfaces.spacing);
+        self.margin = (SPEED_HEADROOM * expected).max(least).min(most);
+        self.pairs.clear();
+        if points.iter().all(|point| point.is_finite()) {
+            let query = PairQuery { surfaces, points, margin: self.margin };
+            self.finder.list(&query, members[0].body().particles.lanes, &mut self.pairs);
+        }
+        members[0].body().friction_anchors.restore(&mut self.pairs);
+    }
+}

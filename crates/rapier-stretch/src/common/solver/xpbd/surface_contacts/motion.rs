@@ -1,0 +1,60 @@
+//! Where the particles of a particle island go in one substep.
+
+use super::common::collision::Surfaces;
+use super::common::rapier::*;
+use super::common::solver::xpbd::island::Deformable;
+
+/// Every member's particles, one member after another, relative to the first member's origin.
+#[derive(Clone, Debug, Default)]
+pub struct SubstepMotion {
+    /// At the start of the substep.
+    pub start: Vec<Vector>,
+    /// After their own constraints, and the contacts so far.
+    pub now: Vec<Vector>,
+    /// What the contacts have added to each, and which they have added to.
+    shifts: Vec<Vector>,
+    shifted: Vec<u32>,
+}
+
+impl SubstepMotion {
+    pub fn read_start(&mut self, members: &[&mut dyn Deformable]) {
+        read(members, &mut self.start);
+        self.shifts.resize(self.start.len(), Vector::ZERO);
+    }
+
+    /// Returns the most that two particles have moved against each other along any axis.
+    pub fn read_now(&mut self, members: &[&mut dyn Deformable]) -> f32 {
+        read(members, &mut self.now);
+        let moves = self.now.iter().zip(&self.start).map(|(&now, &start)| now - start);
+        let (low, high) = moves.fold((Vector::MAX, Vector::MIN), |(low, high), moved| {
+            (low.min(moved), high.max(moved))
+        });
+        (high - low).max_element()
+    }
+
+    pub fn shift(&mut self, particle: usize, by: Vector) {
+        if self.shifts[particle] == Vector::ZERO {
+            self.shifted.push(particle as u32);
+        }
+        self.shifts[particle] += by;
+        self.now[particle] += by;
+    }
+
+    /// Hands the shifts to the members.
+    pub fn write(&mut self, members: &mut [&mut dyn Deformable], surfaces: &Surfaces) {
+        for particle in self.shifted.drain(..) {
+            let shift = std::mem::take(&mut self.shifts[particle as usize]);
+            let body = members[surfaces.owners[particle as usize] as usize].body_mut();
+            let slot = body.slot((particle - surfaces.member_of(particle).first) as usize);
+            body.particles.set_position(slot, (body.local(slot) + shift).into());
+        }
+    }
+}
+
+fn read(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {
+    points.clear();
+    for body in members.iter().map(|member| member.body()) {
+        let shift = body.origin - members[0].body().origin;
+        points.extend(body.slots.iter().map(|&slot| body.local(slot as usize) + shift));
+    }
+}

@@ -1,0 +1,58 @@
+//! Gathering the surfaces of an island, and how near its layers may come.
+
+use super::common::collision::{SurfaceOwner, Surfaces};
+use super::common::rapier::*;
+use super::common::solver::xpbd::body::ParticleBody;
+use super::common::solver::xpbd::island::Deformable;
+
+/// The layers of one cloth rest at most this many edges apart, or a fold would be pushed open.
+const WIDEST_FOLD: f32 = 0.5;
+
+/// In a default substep, no particle moves by more than this share of that gap.
+const LONGEST_STRIDE: f32 = 0.4;
+
+impl ParticleBody {
+    /// The longest substep, in s, in which its layers cannot be driven through each other.
+    pub fn folding_substep(&self) -> f32 {
+        LONGEST_STRIDE * self.fold() / self.speed()
+    }
+
+    /// How far apart its own layers rest.
+    fn fold(&self) -> f32 {
+        (2.0 * self.thickness).min(WIDEST_FOLD * self.spacing)
+    }
+}
+
+impl Surfaces {
+    /// `points` are where the particles are now.
+    pub fn take(&mut self, members: &[&mut dyn Deformable], points: &[Vector]) {
+        self.clear();
+        members.iter().for_each(|member| self.add(&**member, members.len() == 1));
+        let corners = self.faces.iter().zip(0..).flat_map(|(face, i)| face.map(|at| [at, i]));
+        self.faces_around.fill(points.len(), corners);
+        self.measure_faces(points);
+    }
+
+    fn add(&mut self, member: &dyn Deformable, alone: bool) {
+        let (body, rest) = (member.body(), member.self_collision());
+        let (first, end) = (self.owners.len() as u32, self.owners.len() + body.slots.len());
+        self.faces.extend(body.faces.iter().map(|face| face.map(|corner| first + corner)));
+        self.hems.extend(body.hems.iter().map(|hem| hem.map(|corner| first + corner)));
+        self.owners.resize(end, self.members.len() as u32);
+        self.inv_masses.extend(body.slots.iter().map(|&it| body.particles.inv_mass(it as usize)));
+        self.rest.extend_from_slice(rest.unwrap_or_default());
+        self.rest.resize(end, Vector::ZERO);
+
+        let fold = body.fold();
+        self.spacing = self.spacing.min(body.spacing);
+        self.widest_gap = self.widest_gap.max(if alone { fold } else { 2.0 * body.thickness });
+        self.members.push(SurfaceOwner {
+            first,
+            closed: member.is_closed(),
+            friction: body.surface.friction,
+            thickness: body.thickness,
+            groups: body.collide_objects.then_some(body.surface.groups),
+            fold: rest.map(|_| fold),
+        });
+    }
+}

@@ -1,0 +1,5 @@
+//! The numerical methods. They are generic over the dimension, and know nothing of Rapier.
+
+pub(crate) mod bdf2;
+pub(crate) mod particles;
+pub(crate) mod skyline;

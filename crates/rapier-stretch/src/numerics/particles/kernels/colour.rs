@@ -1,0 +1,71 @@
+//! Sorting constraints between arbitrary slots into batches that lanes can share.
+
+use crate::numerics::particles::BLOCK;
+use crate::numerics::particles::lanes::Lanes;
+
+/// The most constraints in a batch.
+pub(super) const BATCH: usize = 4 * BLOCK;
+
+/// Constraints of `K` slots and `V` numbers each, of which no two share a slot.
+#[derive(Clone, Debug)]
+pub(super) struct Batch<const K: usize, const V: usize> {
+    pub len: usize,
+    pub slots: [[u32; BATCH]; K],
+    pub values: [[f32; BATCH]; V],
+}
+
+impl<const K: usize, const V: usize> Batch<K, V> {
+    /// The first of each group of constraints that fills the lanes.
+    #[inline(always)]
+    pub fn lanes<L: Lanes>(&self) -> impl Iterator<Item = usize> + use<L, K, V> {
+        (0..self.len.min(BATCH).div_ceil(L::N)).map(|group| group * L::N)
+    }
+}
+
+/// Constraints in the order that they are solved in.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Coloured<const K: usize, const V: usize> {
+    pub batches: Vec<Batch<K, V>>,
+    /// The first slot of each block that they touch.
+    pub blocks: Vec<u32>,
+}
+
+/// Puts each constraint, in the order given, into the first colour that has none of its slots. Unused
+/// lanes point at the empty slot `spare`, and hold the numbers `padding`.
+pub(super) fn colour<const K: usize, const V: usize>(
+    constraints: impl Iterator<Item = ([u32; K], [f32; V])>,
+    spare: u32,
+    padding: [f32; V],
+) -> Coloured<K, V> {
+    let mut colours: Vec<Vec<Batch<K, V>>> = Vec::new();
+    // The colours that each slot is in, as bits. Past those, each constraint is a colour of its own.
+    let mut used: Vec<u64> = Vec::new();
+    for (slots, values) in constraints {
+        let top = slots.into_iter().max().unwrap_or(0) as usize;
+        used.resize(used.len().max(top + 1), 0);
+        let taken = slots.iter().fold(0, |taken, &slot| taken | used[slot as usize]);
+        let mut colour = taken.trailing_ones() as usize;
+        match 1_u64.checked_shl(colour as u32) {
+            Some(bit) => slots.iter().for_each(|&slot| used[slot as usize] |= bit),
+            None => colour = colours.len(),
+        }
+        colours.resize_with(colours.len().max(colour + 1), Vec::new);
+
+        let batches = &mut colours[colour];
+        if batches.last().is_none_or(|batch| batch.len == BATCH) {
+            let values = padding.map(|value| [value; BATCH]);
+            batches.push(Batch { len: 0, slots: [[spare; BATCH]; K], values });
+        }
+        let last = batches.len() - 1;
+        let batch = &mut batches[last];
+        (0..K).for_each(|k| batch.slots[k][batch.len] = slots[k]);
+        (0..V).for_each(|v| batch.values[v][batch.len] = values[v]);
+        batch.len += 1;
+    }
+    let batches: Vec<_> = colours.into_iter().flatten().collect();
+    let slots = batches.iter().flat_map(|batch| batch.slots.as_flattened());
+    let mut blocks: Vec<_> = slots.map(|slot| slot - slot % BLOCK as u32).collect();
+    blocks.sort_unstable();
+    blocks.dedup();
+    Coloured { batches, blocks }
+}

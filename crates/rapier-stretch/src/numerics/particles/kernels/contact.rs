@@ -1,0 +1,128 @@
+//! Contact with planes that were found once for the whole step.
+
+use super::TINY;
+use crate::numerics::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::numerics::particles::{BLOCK, Particles};
+
+/// A moving plane: at the end of the step, its particle must satisfy `normal · x ≥ offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane<const D: usize> {
+    pub normal: [f32; D],
+    pub offset: f32,
+    /// The velocity of the surface.
+    pub velocity: [f32; D],
+}
+
+/// The planes of one obstacle against one block of slots.
+#[derive(Clone, Debug)]
+pub(crate) struct ContactBlock<const D: usize> {
+    first_slot: usize,
+    /// No lane from here on has a plane.
+    len: usize,
+    friction: f32,
+    normal: [[f32; BLOCK]; D],
+    offset: [f32; BLOCK],
+    velocity: [[f32; BLOCK]; D],
+}
+
+impl<const D: usize> ContactBlock<D> {
+    pub fn new(first_slot: usize, friction: f32) -> Self {
+        Self {
+            first_slot,
+            len: 0,
+            friction,
+            normal: [[0.0; BLOCK]; D],
+            offset: [0.0; BLOCK],
+            velocity: [[0.0; BLOCK]; D],
+        }
+    }
+
+    /// A block that gives the slot `new` the plane that `old` has in this one, if it has any.
+    pub fn copied(&self, old: usize, new: usize) -> Option<Self> {
+        let lane = old.checked_sub(self.first_slot).filter(|&lane| lane < self.len)?;
+        let [normal, velocity] = [&self.normal, &self.velocity].map(|all| all.map(|it| it[lane]));
+        let mut block = Self::new(new - new % BLOCK, self.friction);
+        block.set(new % BLOCK, Plane { normal, offset: self.offset[lane], velocity });
+        Some(block)
+    }
+
+    pub fn set(&mut self, lane: usize, plane: Plane<D>) {
+        for axis in 0..D {
+            self.normal[axis][lane] = plane.normal[axis];
+            self.velocity[axis][lane] = plane.velocity[axis];
+        }
+        self.offset[lane] = plane.offset;
+        self.len = self.len.max(lane + 1);
+    }
+
+    /// Sets the planes of the lanes from `lane` on. Zeros stand for no plane.
+    #[inline(always)]
+    pub(super) fn set_lanes<L: Lanes>(
+        &mut self,
+        l: L,
+        lane: usize,
+        normal: Vector<L::F, D>,
+        offset: L::F,
+        velocity: Vector<L::F, D>,
+    ) {
+        for axis in 0..D {
+            l.store(normal.0[axis], &mut self.normal[axis], lane);
+            l.store(velocity.0[axis], &mut self.velocity[axis], lane);
+        }
+        l.store(offset, &mut self.offset, lane);
+        self.len = BLOCK;
+    }
+}
+
+impl<const D: usize> Particles<D> {
+    /// Pushes particles out of their planes, with Coulomb friction, when `remaining` seconds of the
+    /// step are left.
+    ///
+    /// ```text
+    /// depth = max(0, offset − n·v_surface·remaining − n·x)
+    /// slip  = the substep's motion along the surface, relative to it
+    /// x ← x + n·depth − slip·min(1, μ·depth/|slip|)
+    /// ```
+    pub fn solve_contacts(&mut self, contacts: &[ContactBlock<D>], remaining: f32, h: f32) {
+        if !contacts.is_empty() {
+            with_lanes!(self.lanes, l => solve(l, self, contacts, remaining, h));
+        }
+    }
+}
+
+#[inline(always)]
+fn solve<L: Lanes, const D: usize>(
+    l: L,
+    particles: &mut Particles<D>,
+    contacts: &[ContactBlock<D>],
+    remaining: f32,
+    h: f32,
+) {
+    let slots = particles.slots();
+    let mut position = Field::write(&mut particles.position, slots);
+    let predicted = Field::read(&particles.predicted, slots);
+    let velocity = Field::read(&particles.velocity, slots);
+    let (zero, tiny) = (l.splat(0.0), l.splat(TINY));
+    let (remaining, h) = (l.splat(remaining), l.splat(h));
+
+    for block in contacts {
+        let normals = Field::read(&block.normal, BLOCK);
+        let surface_velocities = Field::read(&block.velocity, BLOCK);
+        for lane in (0..block.len).step_by(L::N) {
+            let i = block.first_slot + lane;
+            let (n, surface) = (normals.load(l, lane), surface_velocities.load(l, lane));
+            let x = position.load(l, i);
+            let offset = l.load(&block.offset, lane) - n.dot(surface) * remaining;
+            let depth = l.max(zero, offset - n.dot(x));
+            if !l.any_positive(depth) {
+                continue;
+            }
+
+            let motion = (x - predicted.load(l, i)) + (velocity.load(l, i) - surface) * h;
+            let slip = motion - n * n.dot(motion);
+            let distance = l.sqrt(slip.dot(slip));
+            let held = l.min(distance, l.splat(block.friction) * depth) / (distance + tiny);
+            position.store(l, i, x + n * depth - slip * held);
+        }
+    }
+}
