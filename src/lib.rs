@@ -7,6 +7,8 @@
 #[doc = include_str!("../docs/ropes.md")]
 #[doc = include_str!("../docs/cloth.md")]
 #[doc = include_str!("../docs/soft-bodies.md")]
+#[doc = include_str!("../docs/settings.md")]
+#[doc = include_str!("../docs/queries.md")]
 #[doc = include_str!("../docs/events.md")]
 #[doc = include_str!("../docs/gravity.md")]
 #[doc = include_str!("../docs/strength.md")]

@@ -2,6 +2,7 @@
 
 mod dim2;
 mod dim3;
+mod layers;
 mod scene_meshes;
 mod scene_shapes;
 mod scenes;

@@ -18,7 +18,8 @@
 //! | `dim2` | the `dim2` module, on `rapier2d` |
 //! | `enhanced-determinism` | the same bits on every platform, by switching on Rapier's feature of that name |
 //! | `parallel` | cloth and soft bodies on the threads of the current `rayon` pool |
-//! | `serde` | saves; `Serialize` and `Deserialize` for handles and [`Command`], and `Serialize` for [`Info`] |
+//! | `serde` | saves, and all of `serde-commands` |
+//! | `serde-commands` | `Serialize` and `Deserialize` for handles and [`Command`], and `Serialize` for [`Info`]; it builds much faster than `serde` |
 
 #[cfg(not(any(feature = "dim2", feature = "dim3")))]
 compile_error!("rapier-stretch needs the feature `dim2`, `dim3` or both");
@@ -32,9 +33,10 @@ mod base;
 mod numerics;
 
 pub use base::{
-    Advance, ClothHandle, ClothInfo, ClothPreset, Command, Event, EventKind, GripHandle, GripMode,
-    Info, LinkHandle, LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle,
-    ParticleCount, Phase, Profile, Quality, Reply, RopeEnd, RopeHandle, RopeSetting, Snapshot,
-    SoftShellHandle, SoftShellInfo, StateHasher, StretchError, TensionInfo, Winch,
+    Advance, ClothHandle, ClothInfo, ClothPreset, ClothSetting, Command, Cuts, Event, EventKind,
+    GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting, ObjectHandle,
+    ObjectKind, ObstacleHandle, ParticleCount, Phase, Profile, Quality, Reply, RopeEnd, RopeHandle,
+    RopeSetting, SettingInfo, SettingKind, SettingValue, Snapshot, SoftShellHandle, SoftShellInfo,
+    SoftShellSetting, StateHasher, StretchError, TensionInfo, Turn, Winch,
 };
 pub use numerics::particles::LaneWidth;

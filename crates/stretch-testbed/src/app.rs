@@ -119,10 +119,6 @@ impl Desk {
         self.read_mouse(ui, sandbox);
         self.read_keys(ui, sandbox);
 
-        // A slider is left to come to rest first.
-        if sandbox.needs_restart() && !ui.input(|input| input.pointer.any_down()) {
-            sandbox.restart();
-        }
         let elapsed = ui.input(|input| input.stable_dt);
         self.clock.advance(sandbox, elapsed);
         if !self.clock.paused {

@@ -32,7 +32,7 @@ fn solids() -> Vec<ColliderBuilder> {
         ColliderBuilder::compound(vec![part(-0.15, 0.3), part(0.15, 0.2)]),
         block_of_voxels(),
     ];
-    all.extend(super::super::own_solids());
+    all.extend(super::own_solids());
     all
 }
 

@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
-use super::super::stretch::rapier::control::KinematicCharacterController;
 use super::lab::*;
+use super::stretch::rapier::control::KinematicCharacterController;
 
 /// 5 m and 1 kg of rope that hangs from the origin, swung out by `degrees`. Also the point 3 m down it.
 fn vine(lab: &mut Lab, degrees: f32, unit: f32) -> (RopeHandle, Vector) {

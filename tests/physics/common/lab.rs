@@ -1,8 +1,8 @@
 //! A host with the tools that most tests need.
 
-pub use super::super::stretch::prelude::*;
-pub use super::super::stretch::rapier::prelude::*;
-pub use super::super::{at, cuboid, level_field, peg, sheet, spin, yaw};
+pub use super::stretch::prelude::*;
+pub use super::stretch::rapier::prelude::*;
+pub use super::{at, cuboid, level_field, peg, sheet, spin, yaw};
 
 pub const G: f32 = 9.81;
 pub const DT: f32 = 1.0 / 60.0;

@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
-use super::super::{angular_momentum, any_spin};
 use super::lab::*;
+use super::{angular_momentum, any_spin};
 
 /// A spring swings with the period 2π√(m/k), and with no damping keeps its amplitude.
 #[test]

@@ -1,7 +1,7 @@
 //! Cloth and soft bodies from meshes, and their drawing data.
 
-use super::super::plain_box;
 use super::lab::*;
+use super::plain_box;
 
 #[test]
 fn a_mesh_hangs_like_a_grid() {

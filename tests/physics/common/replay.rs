@@ -1,6 +1,6 @@
 //! The same inputs give the same bits. `.ci/determinism` takes the same scene to other builds.
 
-use super::super::chaos;
+use super::chaos;
 use super::lab::*;
 
 fn hash_with(threads: usize, lanes: LaneWidth) -> u64 {

@@ -9,7 +9,7 @@ use std::fmt;
 
 /// A slot, and how many items it had held before this one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Key(pub u32, pub u32);
 
 #[derive(Clone, Debug)]

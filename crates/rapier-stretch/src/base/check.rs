@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::error::{Result, StretchError};
 
 /// The largest magnitude of any input. The product of two such numbers is still finite in `f32`.
-const LARGEST: f32 = 1e15;
+pub(crate) const LARGEST: f32 = 1e15;
 /// The smallest positive input: the same margin at the other end.
-const SMALLEST: f32 = 1e-15;
+pub(crate) const SMALLEST: f32 = 1e-15;
 
 pub(crate) fn finite(field: &'static str, value: f32) -> Result<f32> {
     let allowed = "a finite number, within ±1e15";
@@ -91,4 +91,21 @@ pub(crate) fn substeps(value: Option<usize>) -> Result<Option<usize>> {
 
 pub(crate) fn rapier_substeps(value: usize) -> Result<usize> {
     within("max_rapier_substeps", value, 0..=MAX_SUBSTEPS)
+}
+
+/// The most segments that one rope is built with.
+pub(crate) const MAX_SEGMENTS: usize = 16_384;
+
+/// A factor on substeps.
+pub(crate) fn effort(field: &'static str, value: f32) -> Result<f32> {
+    within(field, value, 0.1..=16.0)
+}
+
+/// A soft body's volume, as a share of that at the start.
+pub(crate) fn pressure(field: &'static str, value: f32) -> Result<f32> {
+    within(field, value, 0.01..=100.0)
+}
+
+pub(crate) fn hardening(field: &'static str, value: f32) -> Result<f32> {
+    require((0.0..1.0).contains(&value), field, value, "at least 0 and less than 1")
 }

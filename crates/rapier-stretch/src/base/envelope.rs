@@ -16,7 +16,8 @@ use super::check;
 use super::error::{Result, StretchError};
 
 const MAGIC: [u8; 8] = *b"STRETCH\n";
-const FORMAT: u32 = 1;
+/// The format that is written. Every earlier one can be read.
+const FORMAT: u32 = 2;
 const MAX_BYTES: usize = 1 << 30;
 
 pub(crate) fn seal(content: &impl Serialize) -> Result<Vec<u8>> {
@@ -30,14 +31,32 @@ pub(crate) fn seal(content: &impl Serialize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn open<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T> {
+/// Reads a save whose content is a `T` in every format.
+pub(crate) fn open<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    unseal(bytes)?.read()
+}
+
+/// The content of a save that is whole.
+pub(crate) struct Unsealed<'a> {
+    pub format: u32,
+    content: &'a [u8],
+}
+
+impl Unsealed<'_> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        rmp_serde::from_slice(self.content).map_err(damaged)
+    }
+}
+
+pub(crate) fn unseal(mut bytes: &[u8]) -> Result<Unsealed<'_>> {
     check_size(bytes.len())?;
     if bytes.iter().zip(&MAGIC).any(|(found, expected)| found != expected) {
         return Err(damaged("it does not begin as a save does"));
     }
     take::<{ MAGIC.len() }>(&mut bytes)?;
-    match u32::from_le_bytes(take(&mut bytes)?) {
-        FORMAT => {}
+    let format = u32::from_le_bytes(take(&mut bytes)?);
+    match format {
+        1..=FORMAT => {}
         0 => return Err(damaged("there is no format 0")),
         version => return Err(StretchError::NewerSave { version, newest: FORMAT }),
     }
@@ -50,7 +69,7 @@ pub(crate) fn open<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T> {
     if crc32fast::hash(bytes) != checksum {
         return Err(damaged("its checksum is wrong"));
     }
-    rmp_serde::from_slice(bytes).map_err(damaged)
+    Ok(Unsealed { format, content: bytes })
 }
 
 pub(crate) fn damaged(reason: impl Display) -> StretchError {

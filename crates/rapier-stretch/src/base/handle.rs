@@ -41,11 +41,28 @@ pub(crate) trait Handle: Copy + Into<ObjectHandle> {
     fn key(self) -> Key;
 }
 
+macro_rules! raw_parts {
+    ($handle:ident) => {
+        impl $handle {
+            /// Its index and its generation, for a scripting layer to keep.
+            pub fn into_raw_parts(self) -> (u32, u32) {
+                (self.0.0, self.0.1)
+            }
+
+            /// The inverse of [`into_raw_parts`](Self::into_raw_parts). Numbers that are made up give a
+            /// handle that is stale, or another object's.
+            pub fn from_raw_parts(index: u32, generation: u32) -> Self {
+                Self(Key(index, generation))
+            }
+        }
+    };
+}
+
 macro_rules! handles {
     ($($(#[$doc:meta])* $kind:ident: $handle:ident,)*) => {
         /// The handle of an object of any kind.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde-commands", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum ObjectHandle {
             $($(#[$doc])* $kind($handle),)*
@@ -58,6 +75,22 @@ macro_rules! handles {
                     $(Self::$kind(_) => ObjectKind::$kind,)*
                 }
             }
+
+            /// Its kind, its index and its generation, for a scripting layer to keep.
+            pub fn into_raw_parts(self) -> (ObjectKind, u32, u32) {
+                let Key(index, generation) = match self {
+                    $(Self::$kind(handle) => handle.0,)*
+                };
+                (self.kind(), index, generation)
+            }
+
+            /// The inverse of [`into_raw_parts`](Self::into_raw_parts). Numbers that are made up give a
+            /// handle that is stale, or another object's.
+            pub fn from_raw_parts(kind: ObjectKind, index: u32, generation: u32) -> Self {
+                match kind {
+                    $(ObjectKind::$kind => Self::$kind($handle(Key(index, generation))),)*
+                }
+            }
         }
 
         $(
@@ -67,8 +100,10 @@ macro_rules! handles {
             /// never comes to stand for another object. Only going back to a snapshot or a save hands it
             /// out again.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+            #[cfg_attr(feature = "serde-commands", derive(serde::Serialize, serde::Deserialize))]
             pub struct $handle(Key);
+
+            raw_parts!($handle);
 
             impl Handle for $handle {
                 const KIND: ObjectKind = ObjectKind::$kind;
@@ -122,6 +157,8 @@ handles! {
 /// The handle of a shape that a cloth or a soft body which steps alone collides with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleHandle(pub(crate) Key);
+
+raw_parts!(ObstacleHandle);
 
 /// Objects of one kind. It iterates by slot, so the order depends only on the calls made.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 /// The state of every object of a capability, in the order in which they are stepped.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Info {
     /// The links.
@@ -12,7 +12,7 @@ pub struct Info {
     /// The cloths.
     pub cloths: Vec<ClothInfo>,
     /// The soft bodies.
-    #[cfg_attr(feature = "serde", serde(rename = "soft_bodies"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_bodies"))]
     pub soft_shells: Vec<SoftShellInfo>,
     /// How the particle budget is spent.
     pub particles: ParticleCount,
@@ -22,7 +22,7 @@ pub struct Info {
 
 /// The state of a link or a rope.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct TensionInfo {
     /// Its name.
@@ -41,7 +41,7 @@ pub struct TensionInfo {
 
 /// The state of a cloth.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ClothInfo {
     /// Its name.
@@ -60,7 +60,7 @@ pub struct ClothInfo {
 
 /// The state of a soft body.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct SoftShellInfo {
     /// Its name.
@@ -73,7 +73,7 @@ pub struct SoftShellInfo {
 
 /// How the budget of cloth particles is spent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ParticleCount {
     /// The most that may be stepped.

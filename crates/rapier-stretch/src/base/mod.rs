@@ -17,6 +17,7 @@ mod preset;
 mod profile;
 mod quality;
 mod rope_controls;
+pub(crate) mod settings;
 mod snapshot;
 mod strength;
 pub(crate) mod threads;
@@ -28,7 +29,7 @@ pub(crate) use borrow_buffer::BorrowBuffer;
 pub(crate) use check::MAX_SUBSTEPS;
 pub use clock::Advance;
 pub(crate) use clock::Clock;
-pub use command::{Command, LinkSetting, Reply, RopeSetting};
+pub use command::{Command, Cuts, Holder, Reply, Turn};
 #[cfg(feature = "serde")]
 pub(crate) use envelope::{damaged, mismatched, open, seal};
 pub(crate) use error::Result;
@@ -47,12 +48,19 @@ pub use preset::{ClothPreset, LinkPreset};
 pub(crate) use profile::Profiler;
 pub use profile::{Phase, Profile};
 pub use quality::Quality;
-pub(crate) use quality::check_effort;
 pub use rope_controls::{GripMode, RopeEnd, Winch};
-pub use snapshot::Snapshot;
-pub(crate) use strength::{
-    Strength, StrengthPlan, not_a_limit, strength_changers, strength_setters,
+pub(crate) use settings::{
+    ClothBasis, ClothSettings, Groups, LinkBasis, LinkSettings, RopeBasis, RopeSettings,
+    SoftBodyBasis, SoftBodySettings, cloth_builder_methods, cloth_setting_methods,
+    link_builder_methods, link_setting_methods, rope_builder_methods, rope_setting_methods,
+    soft_body_builder_methods, soft_body_setting_methods,
 };
+pub use settings::{
+    ClothSetting, LinkSetting, RopeSetting, SettingInfo, SettingKind, SettingValue,
+    SoftShellSetting,
+};
+pub use snapshot::Snapshot;
+pub(crate) use strength::{Strength, strength_of};
 
 /// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
 pub(crate) const STANDARD_GRAVITY: f32 = 9.81;

@@ -5,7 +5,7 @@ use super::strength::Strength;
 /// Real cords to start from. All are tension-only, and a longer one is softer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "serde-commands",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
@@ -28,6 +28,18 @@ pub(crate) struct Material {
 }
 
 impl LinkPreset {
+    /// Every preset.
+    pub const ALL: &[Self] = &[Self::Bungee, Self::CopperWire, Self::RubberBand];
+
+    /// Its name in a scene file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bungee => "bungee",
+            Self::CopperWire => "copper_wire",
+            Self::RubberBand => "rubber_band",
+        }
+    }
+
     pub(crate) fn material(self) -> Material {
         let (rigidity, lag, yield_strain, hardening, break_strain) = match self {
             Self::Bungee => (2000.0, 0.05, Some(1.0), 0.5, 2.5),
@@ -47,7 +59,7 @@ impl LinkPreset {
 /// Fabrics to start from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "serde-commands",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
@@ -74,6 +86,19 @@ pub(crate) struct Textile {
 }
 
 impl ClothPreset {
+    /// Every preset.
+    pub const ALL: &[Self] = &[Self::Silk, Self::Cotton, Self::Canvas, Self::Rubber];
+
+    /// Its name in a scene file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Silk => "silk",
+            Self::Cotton => "cotton",
+            Self::Canvas => "canvas",
+            Self::Rubber => "rubber",
+        }
+    }
+
     pub(crate) fn textile(self) -> Textile {
         let (density, stretch, shear, bend) = match self {
             Self::Silk => (0.05, None, 1.0, 0.01),

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// What the `stretch` capability's latest step did, phase by phase. Rapier's own step is no part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Profile {
     /// Tuning and reading the joints of links. Rapier solves them.
@@ -21,7 +21,7 @@ pub struct Profile {
 
 /// One phase of a [`Profile`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Phase {
     /// By the wall clock. It is zero unless the capability is timed.

@@ -1,12 +1,9 @@
 //! Tiers of cost and quality.
 
-use super::check;
-use super::error::Result;
-
 /// A tier for a game's settings menu. It stands for a particle budget and an effort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "serde-commands",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
@@ -42,8 +39,4 @@ impl Quality {
             Self::Ultra => 2.0,
         }
     }
-}
-
-pub(crate) fn check_effort(effort: f32) -> Result<f32> {
-    check::within("effort", effort, 0.1..=16.0)
 }

@@ -6,7 +6,7 @@ use super::error::Result;
 /// One of a rope's two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "serde-commands",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
@@ -65,6 +65,31 @@ impl Winch {
     pub fn ratchet(mut self, ratchet: bool) -> Self {
         self.ratchet = ratchet;
         self
+    }
+
+    /// Its [`speed`](Self::speed), in m/s.
+    pub fn get_speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Its [`max_force`](Self::max_force), in N.
+    pub fn get_max_force(&self) -> Option<f32> {
+        self.max_force
+    }
+
+    /// Its [`min_length`](Self::min_length), in m.
+    pub fn get_min_length(&self) -> Option<f32> {
+        self.min_length
+    }
+
+    /// Its [`max_length`](Self::max_length), in m.
+    pub fn get_max_length(&self) -> Option<f32> {
+        self.max_length
+    }
+
+    /// Whether it has a [`ratchet`](Self::ratchet).
+    pub fn get_ratchet(&self) -> bool {
+        self.ratchet
     }
 
     pub(crate) fn checked(self) -> Result<Self> {

@@ -18,16 +18,18 @@ mod solver;
 mod world;
 
 pub use api::{
-    Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, Governor, Gravity,
-    GravityField, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak, JointLoad,
-    JointStrength, PhysicsHost, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh, Standalone, Stretch,
-    StretchCommand, StretchHost, StretchMut,
+    Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, DebugLine, DebugLineKind,
+    Governor, Gravity, GravityField, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak,
+    JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
+    Standalone, Stretch, StretchCommand, StretchHost, StretchMut,
 };
 pub use objects::cloth::{Cloth, ClothBuilder, Pins};
-pub use objects::link::{Link, LinkBuilder};
-pub use objects::rope::{Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopePoint};
+pub use objects::link::{Link, LinkBuilder, LinkHit};
+pub use objects::rope::{
+    Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopeHit, RopePoint,
+};
 pub use objects::soft_body::{SoftShell, SoftShellBuilder};
-pub use solver::xpbd::ParticleHit;
+pub use solver::xpbd::{ParticleContact, ParticleHit};
 pub use world::{Anchor, Forces, RapierSets, StepContext, StretchEvent, Wind};
 
 use super::space::rapier::prelude as rapier;
@@ -37,16 +39,17 @@ use super::{axes, common, section, skin, space};
 pub mod prelude {
     pub use super::{
         Anchor, Breakable, Capabilities, CapabilitiesSnapshot, Capability, Cloth, ClothBuilder,
-        ClothMesh, Forces, Governor, Gravity, GravityField, Grip, GripBuilder, GripMut, HingeChain,
-        HingeChainBuilder, HostSnapshot, JointBreak, JointLoad, JointStrength, Link, LinkBuilder,
-        ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact,
-        RopeCurve, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh, Standalone,
+        ClothMesh, DebugLine, DebugLineKind, Forces, Governor, Gravity, GravityField, Grip,
+        GripBuilder, GripMut, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak, JointLoad,
+        JointStrength, Link, LinkBuilder, LinkHit, ObjectHit, ParticleContact, ParticleHit,
+        PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact, RopeCurve,
+        RopeHit, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh, Standalone,
         StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut, Wind,
     };
     pub use crate::{
-        Advance, ClothHandle, ClothPreset, EventKind, GripHandle, GripMode, LaneWidth, LinkHandle,
-        LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle, ParticleCount, Quality,
-        Reply, RopeEnd, RopeHandle, RopeSetting, Snapshot, SoftShellHandle, StateHasher,
-        StretchError, Winch,
+        Advance, ClothHandle, ClothPreset, ClothSetting, Cuts, EventKind, GripHandle, GripMode,
+        LaneWidth, LinkHandle, LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle,
+        ParticleCount, Quality, Reply, RopeEnd, RopeHandle, RopeSetting, SettingValue, Snapshot,
+        SoftShellHandle, SoftShellSetting, StateHasher, StretchError, Winch,
     };
 }

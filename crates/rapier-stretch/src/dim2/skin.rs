@@ -84,3 +84,9 @@ pub const FACES_COVER_SHEETS: bool = false;
 pub fn hems(_faces: &[[u32; 2]]) -> Vec<[u32; 2]> {
     Vec::new()
 }
+
+/// How many particles a [`ball`] and a [`cube`] have, once they are welded.
+#[cfg(feature = "serde")]
+pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
+    [8 << subdivisions; 2]
+}

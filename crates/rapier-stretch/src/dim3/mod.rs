@@ -10,9 +10,7 @@
 //!     ColliderBuilder::ball(0.1).mass(20.0),
 //! );
 //!
-//! let mut host = PhysicsHost::new(world);
-//! host.register(Stretch::default())?;
-//! host.enable("stretch")?;
+//! let mut host = PhysicsHost::with_stretch(world);
 //! let events = host.stretch()?.subscribe();
 //! let wire = LinkBuilder::new(Vector::ZERO, bob).stiffness(200.0).break_strain(0.5);
 //! host.stretch()?.add_link(wire.name("wire"))?;

@@ -112,3 +112,9 @@ pub fn hems(faces: &[[u32; 3]]) -> Vec<[u32; 2]> {
     all.sort_unstable();
     all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
 }
+
+/// How many particles a [`ball`] and a [`cube`] have, once they are welded.
+#[cfg(feature = "serde")]
+pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
+    [10, 6].map(|factor| (factor << (2 * subdivisions)) + 2)
+}

@@ -1,4 +1,5 @@
-//! The second-order backward differentiation formula (BDF2), for substeps of varying length.
+//! The second-order backward differentiation formula (BDF2: Curtiss and Hirschfelder 1952), for substeps of
+//! varying length (Hairer, Nørsett and Wanner, *Solving Ordinary Differential Equations I*, III.5).
 //!
 //! ```text
 //! y' = y + carry·(the mean rate of y over the previous substep) + β·(the rate of y at the end)

@@ -1,4 +1,4 @@
-//! A direct solver for the sparse systems of ropes and the bodies on them.
+//! A direct solver for the sparse systems of ropes and the bodies on them, in skyline storage (Jennings 1966).
 //!
 //! The matrix is symmetric, positive definite and made of small blocks. Each row keeps the blocks
 //! from its first nonzero one up to the diagonal, and `L·D·Lᵀ` fills in nothing outside of those. A

@@ -1,8 +1,9 @@
 //! Every command of a scene file, with its arguments.
 
 use super::Form::*;
+use super::Keys;
 use super::keys::{angular, breakable, gravity, gusts, keys, list, motor, quality, tie, words};
-use super::{Form, Keys};
+use super::settings::{of_cloths, of_links, of_ropes, of_soft_bodies};
 
 type Commands = Vec<(&'static str, Keys)>;
 
@@ -23,9 +24,14 @@ fn particle_of(kind: &'static str) -> Keys {
     of(kind).must("index", Count, "The particle.")
 }
 
+fn blade(keys: Keys) -> Keys {
+    keys.must("blade", list(Vector), "Three points, or two in 2D.")
+}
+
 fn settings() -> Commands {
     vec![
         ("stretch.info", timed()),
+        ("stretch.cut", blade(timed())),
         ("stretch.set_quality", timed().must("quality", quality(), "")),
         ("stretch.set_effort", timed().must("effort", Number, "")),
         ("stretch.set_particle_budget", timed().must("particles", Count, "")),
@@ -34,10 +40,6 @@ fn settings() -> Commands {
         ("wind.set", timed().must("velocity", Vector, "In m/s.")),
         ("wind.set_gusts", gusts(timed())),
     ]
-}
-
-fn limits() -> Form {
-    words("yield_strain break_strain break_force")
 }
 
 /// Of a command that moves an object at once.
@@ -51,10 +53,9 @@ fn teleport(kind: &'static str) -> Keys {
 }
 
 fn links() -> Commands {
-    let setting = words("length stiffness damping yield_strain hardening break_strain break_force");
     vec![
-        ("link.set", of("link").must("setting", setting, "").must("value", Number, "")),
-        ("link.clear", of("link").must("setting", limits(), "")),
+        ("link.set", of("link").setting_and_value(&of_links())),
+        ("link.clear", of("link").optional_setting(&of_links())),
         ("link.set_tension_only", of("link").must("tension_only", Flag, "")),
         ("link.remove", of("link")),
     ]
@@ -62,20 +63,22 @@ fn links() -> Commands {
 
 fn ropes() -> Commands {
     let end = || of("rope").may("end", words("from to"), "Default: from.");
-    let setting = words("yield_strain hardening break_strain break_force");
+
+    let point = || of("rope").must("distance", Number, "In m from the `from` end.");
     let winch = end()
         .must("speed", Number, "In m/s. A positive speed pays out.")
         .may("max_force", Number, "In N.")
         .may("min_length max_length", Number, "In m.")
         .may("ratchet", Flag, "");
     vec![
-        ("rope.cut", of("rope").must("distance", Number, "In m from the `from` end.")),
+        ("rope.cut", point()),
+        ("rope.apply_impulse", point().must("impulse", Vector, "In N·s.")),
         ("rope.reel", winch),
         ("rope.move_end", end().must("position", Vector, "In m.")),
         ("rope.attach", tie(end())),
         ("rope.detach", end()),
-        ("rope.set", of("rope").must("setting", setting, "").must("value", Number, "")),
-        ("rope.clear", of("rope").must("setting", limits(), "")),
+        ("rope.set", of("rope").setting_and_value(&of_ropes())),
+        ("rope.clear", of("rope").optional_setting(&of_ropes())),
         ("rope.set_effort", of("rope").must("effort", Number, "")),
         ("rope.remove", of("rope")),
     ]
@@ -100,12 +103,14 @@ fn cloths() -> Commands {
         "How far each may stray, in m. `inf` leaves it free.",
     );
     vec![
+        ("cloth.set", of("cloth").setting_and_value(&of_cloths())),
+        ("cloth.clear", of("cloth").optional_setting(&of_cloths())),
         ("cloth.set_effort", of("cloth").must("effort", Number, "")),
         ("cloth.pin", particle_of("cloth").must("pinned", Flag, "")),
         ("cloth.pin_to", tie(particle_of("cloth"))),
         ("cloth.move", particle_of("cloth").must("position", Vector, "In m.")),
         ("cloth.apply_impulse", particle_of("cloth").must("impulse", Vector, "In N·s.")),
-        ("cloth.cut", of("cloth").must("blade", list(Vector), "Three points, or two in 2D.")),
+        ("cloth.cut", blade(of("cloth"))),
         ("cloth.set_pose_limits", limits),
         ("cloth.clear_pose_limits", of("cloth")),
         ("cloth.teleport", teleport("cloth")),
@@ -115,6 +120,7 @@ fn cloths() -> Commands {
 
 fn soft_bodies() -> Commands {
     vec![
+        ("soft_body.set", of("soft_body").setting_and_value(&of_soft_bodies())),
         ("soft_body.set_pressure", of("soft_body").must("pressure", Number, "")),
         ("soft_body.set_effort", of("soft_body").must("effort", Number, "")),
         ("soft_body.apply_impulse", particle_of("soft_body").must("impulse", Vector, "In N·s.")),

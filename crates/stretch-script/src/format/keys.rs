@@ -6,7 +6,7 @@ use rapier_stretch::EventKind;
 use rapier_stretch::dim3::JointBreak;
 
 use super::Form::{self, *};
-use super::{Keys, commands};
+use super::{Keys, commands, settings};
 
 /// The top level.
 pub(super) static SCENE: LazyLock<Keys> = LazyLock::new(world);
@@ -102,26 +102,17 @@ fn chain() -> Keys {
 }
 
 fn link() -> Keys {
-    strength(object())
+    object()
         .may("a b", Text, TIED_TO)
         .may("anchor_a anchor_b", Vector, ANCHOR)
-        .may("preset", words("bungee copper_wire rubber_band"), "")
-        .may("length", Number, "In m. Default: as placed.")
-        .may("stiffness", Number, "In N/m.")
-        .may("damping", Number, "In N·s/m.")
-        .may("tension_only", Flag, "Whether it goes slack rather than push.")
+        .settings(&settings::of_links())
 }
 
 fn rope() -> Keys {
-    strength(ends(particles()))
+    ends(object())
         .must("from to", Vector, "A world point.")
         .may("via", list(Vector), "Points between the ends.")
-        .may("length radius", Number, "In m.")
-        .may("segments", Count, "")
-        .may("youngs_modulus", Number, "In Pa.")
-        .may("area", Number, "In m².")
-        .may("damping drag drag_coefficient restitution bending_stiffness", Number, "")
-        .may("rod collide_attached self_collision", Flag, "")
+        .settings(&settings::of_ropes())
 }
 
 fn grip() -> Keys {
@@ -140,25 +131,19 @@ fn cloth() -> Keys {
         .may("nu nv", Count, "Particles along a side.")
         .may("spacing", Number, "In m.")
         .may("origin u v", Vector, "")
-        .may("preset", words("silk cotton canvas rubber"), "")
         .may("pinned", Either(vec![words("top corners"), list(Count)]), "The particles held.")
         .may("attach", Text, "A body that carries the `pinned` particles.")
         .may("pin_to", list(Table(pin)), "Pins with their own anchors.")
-        .may("self_collision", Flag, "")
-        .may("damping drag_coefficient lift_coefficient stretch_limit tear_strain", Number, "")
-        .may("stretch_stiffness shear_stiffness bend_stiffness tear_force", Number, "")
-        .may("iterations", Count, "")
-        .may("priority", Integer, "Its claim on the particle budget.")
+        .settings(&settings::of_cloths())
 }
 
 fn soft_body() -> Keys {
     sheet()
         .may("center half_extents", Vector, "In m.")
         .may("radius", Number, "In m.")
-        .may("subdivisions", Count, "The detail of a ball or a box, from 0 to 5. Default: 2.")
         .may("velocity", Vector, "In m/s.")
         .may("angular_velocity", angular(), "In rad/s.")
-        .may("stiffness pressure damping_ratio", Number, "")
+        .settings(&settings::of_soft_bodies())
 }
 
 fn expect() -> Keys {
@@ -191,27 +176,14 @@ fn object() -> Keys {
     named().may("at", Number, "When it is added, in s. Default: at the start.")
 }
 
-fn groups() -> Form {
+pub(super) fn groups() -> Form {
     Table(keys().may("memberships filter", list(Count), "Groups, from 1 to 32. Default: all."))
-}
-
-/// Of ropes, cloths and soft bodies.
-fn particles() -> Keys {
-    object()
-        .may("mass", Number, "In kg.")
-        .may("friction gravity_scale effort", Number, "")
-        .may("can_sleep collide_objects", Flag, "")
-        .may("collision_groups", groups(), "")
 }
 
 /// Of cloths and soft bodies.
 fn sheet() -> Keys {
     let inline = vertices().must("faces", list(list(Count)), "Indices.");
-    particles()
-        .may("mesh", Either(vec![Text, Table(inline)]), "An OBJ file, or { vertices, faces }.")
-        .may("thickness", Number, "In m.")
-        .may("substeps", Count, "")
-        .may("one_way", Flag, "")
+    object().may("mesh", Either(vec![Text, Table(inline)]), "An OBJ file, or { vertices, faces }.")
 }
 
 fn vertices() -> Keys {
@@ -224,10 +196,6 @@ fn ends(keys: Keys) -> Keys {
 
 pub(super) fn tie(keys: Keys) -> Keys {
     keys.may("on", Text, TIED_TO).may("anchor", Vector, ANCHOR)
-}
-
-fn strength(keys: Keys) -> Keys {
-    keys.may("yield_strain hardening break_strain", Number, "").may("break_force", Number, "In N.")
 }
 
 pub(super) fn breakable(keys: Keys) -> Keys {

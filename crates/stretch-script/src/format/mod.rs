@@ -4,6 +4,7 @@ mod commands;
 mod conform;
 mod keys;
 mod schema;
+mod settings;
 
 pub(crate) use conform::conform;
 pub use schema::json_schema;

@@ -50,15 +50,6 @@ impl Stroke {
         (sweep != Vec3::ZERO).then(|| self.from.dir.cross(sweep).try_normalize())?
     }
 
-    /// The share of the way from `a` to `b` at which that segment goes through the sheet, if it does.
-    pub(crate) fn crossing(&self, [a, b]: [Vec3; 2]) -> Option<f32> {
-        let normal = self.normal()?;
-        let [above_a, above_b] = [a, b].map(|end| normal.dot(end - self.from.origin));
-        let share = above_a / (above_a - above_b);
-        let past = |ray: &Ray| (a.lerp(b, share) - ray.origin).dot(normal.cross(ray.dir)) >= 0.0;
-        ((above_a < 0.0) != (above_b < 0.0) && past(&self.from) && !past(&self.to)).then_some(share)
-    }
-
     /// The sheet as far as `depth`: the eye, and then the two ends.
     pub(crate) fn blade(&self, depth: f32) -> [Vec3; 3] {
         [self.from.origin, self.from.point_at(depth), self.to.point_at(depth)]

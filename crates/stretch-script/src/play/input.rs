@@ -1,10 +1,10 @@
 //! What passes between a player and a world.
 
-use rapier_stretch::Profile;
+use rapier_stretch::{Profile, SettingValue};
 
 use super::{Figure, Stroke, Vec3};
 use crate::error::Result;
-use crate::scene::File;
+use crate::scene::{BodyTable, File};
 use crate::sim::Simulation;
 
 /// Something that a player does.
@@ -78,8 +78,11 @@ pub(crate) trait Playground {
 
     fn input(&mut self, input: Input) -> Result<()>;
 
-    /// Changes a key of an object's table on the object itself, or returns false if it has no setter.
-    fn retune(&mut self, name: &str, key: &str, value: Option<f32>) -> Result<bool>;
+    /// Changes a setting of the named link, rope, cloth or soft body, if that is in the world.
+    fn retune(&mut self, name: &str, key: &str, value: SettingValue) -> Result<()>;
+
+    /// Gives a body the material of its table.
+    fn retune_body(&mut self, table: &BodyTable) -> Result<()>;
 
     /// Applies the inputs that last.
     fn before_step(&mut self) -> Result<()>;

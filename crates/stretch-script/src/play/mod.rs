@@ -48,7 +48,7 @@ pub struct Sandbox {
     unstrained: Vec<Figure>,
     /// The player's wind, which outlasts a restart.
     breeze: Option<Breeze>,
-    needs_restart: bool,
+
     log: VecDeque<String>,
 }
 
@@ -72,7 +72,7 @@ impl Sandbox {
             unstrained: world.figures(),
             world,
             breeze: None,
-            needs_restart: false,
+
             log: VecDeque::new(),
         })
     }
@@ -80,7 +80,6 @@ impl Sandbox {
     /// Goes back to the start, with the player's wind and materials. If those do not build, it logs
     /// why and runs on.
     pub fn restart(&mut self) {
-        self.needs_restart = false;
         match Self::build(&self.scene) {
             Ok(fresh) => {
                 if let Some(breeze) = std::mem::replace(self, fresh).breeze {

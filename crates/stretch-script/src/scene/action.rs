@@ -4,6 +4,7 @@ use rapier_stretch::{Command, RopeEnd};
 use serde::Deserialize;
 use toml::{Spanned, Table};
 
+use super::settings::Written;
 use super::{Angular, Coords, File, GravityTable, Object, Timeline, placed};
 use crate::error::{Fault, Result};
 
@@ -112,9 +113,23 @@ impl Cue {
             let verb = keys.get("do").and_then(|verb| verb.as_str()).unwrap_or_default();
             let action = match WorldCommand::has(verb) {
                 true => Action::World(keys.try_into()?),
-                false => Action::Stretch(keys.try_into()?),
+                false => Action::Stretch(with_library_value(keys)?.try_into()?),
             };
             Ok(Self { tick, action, offset: table.span().start })
         })
     }
+}
+
+/// In a scene, `link.set` and `rope.set` take a value of any type, and groups go by their numbers.
+fn with_library_value(mut keys: Table) -> Result<Table> {
+    if let Some(value) = keys.remove("value") {
+        let value = value.try_into::<Written>()?.value()?;
+        keys.insert("value".into(), toml::Value::try_from(value).map_err(Fault::new)?);
+    }
+    if let Some(toml::Value::String(verb)) = keys.get_mut("do")
+        && matches!(verb.as_str(), "link.set" | "rope.set")
+    {
+        verb.push_str("_value");
+    }
+    Ok(keys)
 }

@@ -86,17 +86,18 @@ fn in_joint(joint: &JointTable) -> Vec<Fault> {
 }
 
 fn in_link(link: &LinkTable) -> Vec<Fault> {
-    let elastic = link.yield_strain.is_none() && link.preset.is_none();
-    idle_keys(elastic, "without `yield_strain`", &[("hardening", link.hardening.is_some())])
+    let elastic = !link.settings.has("yield_strain") && !link.settings.has("preset");
+    idle_keys(elastic, "without `yield_strain`", &[("hardening", link.settings.has("hardening"))])
 }
 
 /// It takes two objects with `collide_objects` to collide, or a rope and a piece of it.
 fn lone_collider(file: &File) -> Option<Fault> {
-    let cloths = file.cloth.iter().map(|it| (it.span(), it.get_ref().collide_objects));
-    let shells = file.soft_body.iter().map(|it| (it.span(), it.get_ref().collide_objects));
-    let mut colliders = cloths.chain(shells).filter(|(_, collides)| *collides == Some(true));
+    let cloths = file.cloth.iter().map(|it| (it.span(), &it.get_ref().settings));
+    let shells = file.soft_body.iter().map(|it| (it.span(), &it.get_ref().settings));
+    let mut colliders =
+        cloths.chain(shells).filter(|(_, settings)| settings.is_true("collide_objects"));
     let (first, _) = colliders.next()?;
-    let any_rope = file.rope.iter().any(|rope| rope.get_ref().collide_objects == Some(true));
+    let any_rope = file.rope.iter().any(|rope| rope.get_ref().settings.is_true("collide_objects"));
     (colliders.next().is_none() && !any_rope)
         .then(|| idle("collide_objects", "unless a second object has it").at(first.start))
 }

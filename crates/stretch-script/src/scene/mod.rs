@@ -6,6 +6,7 @@ mod locate;
 mod obj;
 mod object;
 mod read;
+mod settings;
 mod tables;
 mod timeline;
 
@@ -19,6 +20,7 @@ use locate::{line_at, locate};
 pub(crate) use obj::load_obj;
 pub(crate) use object::Object;
 use read::{parse, read_text};
+pub(crate) use settings::Settings;
 pub(crate) use tables::*;
 pub(crate) use timeline::Timeline;
 

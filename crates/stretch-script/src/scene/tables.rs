@@ -1,7 +1,10 @@
 //! The tables that describe a world. Keys are named as the Rust builder methods are.
+//!
+//! The keys of an object that are not listed here are its [`Settings`]. `conform` has refused all others.
 
-use rapier_stretch::{ClothPreset, LinkPreset};
 use serde::Deserialize;
+
+use super::Settings;
 
 /// A vector, of a length that has yet to be checked.
 pub type Coords = Vec<f32>;
@@ -141,7 +144,6 @@ pub struct MotorTable {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct LinkTable {
     pub name: Option<String>,
     pub at: Option<f64>,
@@ -149,19 +151,11 @@ pub struct LinkTable {
     pub b: Option<String>,
     pub anchor_a: Option<Coords>,
     pub anchor_b: Option<Coords>,
-    pub preset: Option<LinkPreset>,
-    pub length: Option<f32>,
-    pub stiffness: Option<f32>,
-    pub damping: Option<f32>,
-    pub tension_only: Option<bool>,
-    pub yield_strain: Option<f32>,
-    pub hardening: Option<f32>,
-    pub break_strain: Option<f32>,
-    pub break_force: Option<f32>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct RopeTable {
     pub name: Option<String>,
     pub at: Option<f64>,
@@ -175,30 +169,8 @@ pub struct RopeTable {
     pub fix_from: bool,
     #[serde(default)]
     pub fix_to: bool,
-    pub length: Option<f32>,
-    pub segments: Option<usize>,
-    pub mass: Option<f32>,
-    pub youngs_modulus: Option<f32>,
-    pub area: Option<f32>,
-    pub radius: Option<f32>,
-    pub damping: Option<f32>,
-    pub drag: Option<f32>,
-    pub drag_coefficient: Option<f32>,
-    pub friction: Option<f32>,
-    pub restitution: Option<f32>,
-    pub bending_stiffness: Option<f32>,
-    pub rod: Option<bool>,
-    pub collide_attached: Option<bool>,
-    pub collide_objects: Option<bool>,
-    pub self_collision: Option<bool>,
-    pub gravity_scale: Option<f32>,
-    pub yield_strain: Option<f32>,
-    pub hardening: Option<f32>,
-    pub break_strain: Option<f32>,
-    pub break_force: Option<f32>,
-    pub effort: Option<f32>,
-    pub can_sleep: Option<bool>,
-    pub collision_groups: Option<GroupsTable>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 /// A `[[grip]]` or a `[[guide]]`.
@@ -220,7 +192,6 @@ pub struct GripTable {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct ClothTable {
     pub name: Option<String>,
     pub at: Option<f64>,
@@ -235,29 +206,8 @@ pub struct ClothTable {
     pub attach: Option<String>,
     #[serde(default)]
     pub pin_to: Vec<PinTable>,
-    pub one_way: Option<bool>,
-    pub collide_objects: Option<bool>,
-    pub self_collision: Option<bool>,
-    pub preset: Option<ClothPreset>,
-    pub drag_coefficient: Option<f32>,
-    pub lift_coefficient: Option<f32>,
-    pub mass: Option<f32>,
-    pub thickness: Option<f32>,
-    pub friction: Option<f32>,
-    pub damping: Option<f32>,
-    pub stretch_stiffness: Option<f32>,
-    pub shear_stiffness: Option<f32>,
-    pub bend_stiffness: Option<f32>,
-    pub stretch_limit: Option<f32>,
-    pub tear_strain: Option<f32>,
-    pub tear_force: Option<f32>,
-    pub iterations: Option<usize>,
-    pub substeps: Option<usize>,
-    pub priority: Option<i32>,
-    pub gravity_scale: Option<f32>,
-    pub effort: Option<f32>,
-    pub can_sleep: Option<bool>,
-    pub collision_groups: Option<GroupsTable>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -278,7 +228,6 @@ pub enum PinsName {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct SoftBodyTable {
     pub name: Option<String>,
     pub at: Option<f64>,
@@ -287,21 +236,9 @@ pub struct SoftBodyTable {
     pub half_extents: Option<Coords>,
     pub mesh: Option<MeshTable>,
     pub angular_velocity: Option<Angular>,
-    pub one_way: Option<bool>,
-    pub collide_objects: Option<bool>,
-    pub subdivisions: Option<usize>,
     pub velocity: Option<Coords>,
-    pub mass: Option<f32>,
-    pub stiffness: Option<f32>,
-    pub pressure: Option<f32>,
-    pub damping_ratio: Option<f32>,
-    pub thickness: Option<f32>,
-    pub friction: Option<f32>,
-    pub substeps: Option<usize>,
-    pub gravity_scale: Option<f32>,
-    pub effort: Option<f32>,
-    pub can_sleep: Option<bool>,
-    pub collision_groups: Option<GroupsTable>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -5,19 +5,12 @@ use std::ops::RangeInclusive;
 use eframe::egui::{Checkbox, Slider, SliderClamping, Ui};
 use stretch_script::play::{ClothPreset, Sandbox, Setting};
 
-const FABRICS: [(ClothPreset, &str); 4] = [
-    (ClothPreset::Silk, "silk"),
-    (ClothPreset::Cotton, "cotton"),
-    (ClothPreset::Canvas, "canvas"),
-    (ClothPreset::Rubber, "rubber"),
-];
-
 pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, name: &str) {
-    ui.strong(name).on_hover_text("Most changes restart the scene. None is written to its file.");
+    ui.strong(name).on_hover_text("A change acts at once. None is written to the file.");
     if let Some(current) = sandbox.fabric(name) {
         ui.horizontal(|ui| {
-            for (fabric, label) in FABRICS {
-                if ui.selectable_label(fabric == current, label).clicked() {
+            for &fabric in ClothPreset::ALL {
+                if ui.selectable_label(fabric == current, fabric.name()).clicked() {
                     sandbox.set_fabric(name, fabric);
                 }
             }

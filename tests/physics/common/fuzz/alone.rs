@@ -1,9 +1,9 @@
 //! The short life of a cloth or a soft body that has no world.
 
-use super::super::lab::*;
 use super::checks::{cloth_is_whole, mass_is_kept, shell_is_whole};
 use super::dice::Dice;
 use super::game::solid;
+use super::lab::*;
 use super::{Outcome, Play};
 
 const CALLS: usize = 12;

@@ -1,8 +1,8 @@
 //! Random objects.
 
-use super::super::super::plain_box;
-use super::super::lab::*;
+use super::super::plain_box;
 use super::Play;
+use super::lab::*;
 
 /// Calls each setter on the builder, or with a chance of three in four leaves it out.
 macro_rules! vary {

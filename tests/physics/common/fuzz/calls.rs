@@ -1,6 +1,7 @@
 //! Calls on the library.
 
-use super::super::lab::*;
+use super::dice::Dice;
+use super::lab::*;
 use super::{Move, Outcome, Play};
 
 pub const ENDS: [RopeEnd; 2] = [RopeEnd::From, RopeEnd::To];
@@ -56,6 +57,8 @@ pub const CHANGE: &[Move] = &[
     }),
     ("change a soft body", change_shell),
     ("change a setting", change_setting),
+    ("change a material", change_material),
+    ("slash", slash),
     ("draw", draw),
     ("toggle", |play| {
         let name = play.dice.of(&["stretch", "stretch", "gravity", "strength"]);
@@ -91,8 +94,9 @@ fn change_rope(play: &mut Play) -> Outcome {
     let winch = play.winch();
     let Play { lab, dice, ropes, reeled, .. } = play;
     let end = dice.of(&ENDS);
-    Some(lab.stretch().rope_mut(dice.pick(ropes)?).and_then(|rope| match dice.below(4) {
+    Some(lab.stretch().rope_mut(dice.pick(ropes)?).and_then(|rope| match dice.below(5) {
         0 => rope.move_end(end, dice.point()),
+        2 => rope.apply_impulse(dice.number(0.01, 2.0), dice.vector(0.5)),
         1 => rope.detach(end),
         _ => rope.set_winch(end, winch).inspect(|()| *reeled = true),
     }))
@@ -133,14 +137,14 @@ fn change_cloth(Play { lab, dice, cloths, .. }: &mut Play) -> Outcome {
 }
 
 fn cut_cloth(Play { lab, dice, cloths, .. }: &mut Play) -> Outcome {
-    let (cloth, mass) = (dice.pick(cloths)?, super::checks::mass_of_swarms(lab));
+    let (cloth, mass) = (dice.pick(cloths)?, super::checks::mass_of_particle_bodies(lab));
     let cut = lab.stretch().cloth_mut(cloth).and_then(|cloth| {
         let mut blade = [(); DIM].map(|()| dice.vector(3.0));
         blade[0] = -blade[1..].iter().sum::<Vector>();
         let through = dice.of(cloth.positions()) + dice.tame_vector(0.02);
         cloth.cut(blade.map(|corner| through + corner))
     });
-    super::checks::mass_is_kept(mass, super::checks::mass_of_swarms(lab));
+    super::checks::mass_is_kept(mass, super::checks::mass_of_particle_bodies(lab));
     Some(cut.map(drop))
 }
 
@@ -173,9 +177,53 @@ fn change_setting(Play { lab, dice, .. }: &mut Play) -> Outcome {
     })
 }
 
+fn change_material(play: &mut Play) -> Outcome {
+    let object = play.object()?;
+    let (mut stretch, dice) = (play.lab.stretch(), &mut play.dice);
+    macro_rules! change {
+        ($object:expr, $setting:ident) => {{
+            let setting = dice.of($setting::ALL);
+            $object.and_then(|it| it.set_setting(setting, any_value(it.setting(setting), dice)))
+        }};
+    }
+    Some(match object {
+        ObjectHandle::Link(it) => change!(stretch.link_mut(it), LinkSetting),
+        ObjectHandle::Rope(it) => change!(stretch.rope_mut(it), RopeSetting),
+        ObjectHandle::Cloth(it) => change!(stretch.cloth_mut(it), ClothSetting),
+        ObjectHandle::SoftShell(it) => change!(stretch.soft_shell_mut(it), SoftShellSetting),
+        _ => return None,
+    })
+}
+
+/// Mostly of the type of the `present` value.
+fn any_value(present: SettingValue, dice: &mut Dice) -> SettingValue {
+    match present {
+        _ if dice.chance(0.2) => dice.of(&[
+            SettingValue::Default,
+            SettingValue::None,
+            LinkPreset::Bungee.into(),
+            ClothPreset::Rubber.into(),
+        ]),
+        SettingValue::Flag(flag) => (!flag).into(),
+        SettingValue::Integer(_) => dice.count(0, 4).into(),
+        SettingValue::Number(number) if number > 0.0 => {
+            dice.number(0.3 * number, 3.0 * number).into()
+        }
+        _ => dice.number(0.01, 10.0).into(),
+    }
+}
+
+fn slash(Play { lab, dice, ropes, .. }: &mut Play) -> Outcome {
+    let cuts = lab.stretch().cut([(); DIM].map(|()| dice.point()));
+    Some(cuts.map(|cuts| ropes.extend(cuts.ropes.iter().map(|&(_, piece)| piece))))
+}
+
 /// Drawing may be refused, but what it gives must be whole.
 fn draw(Play { lab, dice, .. }: &mut Play) -> Outcome {
     let (alpha, ray) = (dice.number(0.01, 1.0), Ray::new(dice.point(), dice.vector(1.0)));
+    let hit = lab.read().cast_ray(&ray, 10.0, dice.number(0.01, 0.1));
+    assert!(hit.is_none_or(|hit| hit.time_of_impact >= 0.0), "{hit:?}");
+    lab.read().debug_lines(|line| assert!(line.object.is_some()));
     for (_, rope) in lab.read().ropes() {
         let (mut curve, mut mesh) = (RopeCurve::default(), RopeMesh::default());
         if curve.update(rope, alpha).is_ok() {

@@ -1,6 +1,6 @@
 //! What must hold after every call.
 
-use super::super::lab::*;
+use super::lab::*;
 
 pub fn all_is_sound(lab: &Lab) {
     rapier_is_finite(lab.host.world());
@@ -54,7 +54,7 @@ pub fn mass_of_ropes(lab: &Lab) -> f64 {
     lab.read().ropes().map(|(_, rope)| f64::from(rope.mass())).sum()
 }
 
-pub fn mass_of_swarms(lab: &Lab) -> f64 {
+pub fn mass_of_particle_bodies(lab: &Lab) -> f64 {
     let cloths = lab.read().cloths().flat_map(|(_, cloth)| cloth.masses());
     let shells = lab.read().soft_shells().flat_map(|(_, shell)| shell.masses());
     cloths.chain(shells).map(f64::from).sum()

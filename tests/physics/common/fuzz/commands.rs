@@ -2,9 +2,9 @@
 
 use rapier_stretch::Command::*;
 
-use super::super::lab::*;
 use super::calls::ENDS;
 use super::dice::Dice;
+use super::lab::*;
 use super::{Outcome, Play};
 
 pub fn execute(play: &mut Play) -> Outcome {

@@ -1,6 +1,6 @@
 //! Random values, of which a share are extreme.
 
-use super::super::lab::*;
+use super::lab::*;
 
 /// The ends of what is allowed, and values between those and the ordinary.
 const EXTREME: [f32; 10] = [0.0, -1.0, 1e-15, 1e-6, 1e-3, 1e3, 1e6, 1e9, 1e15, -1e15];

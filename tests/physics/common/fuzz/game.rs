@@ -1,9 +1,9 @@
 //! What a game does to its own world. These values are all ones that Rapier takes.
 
-use super::super::super::own_solids;
-use super::super::lab::*;
-use super::super::saves::assert_same;
+use super::super::own_solids;
 use super::dice::Dice;
+use super::lab::*;
+use super::saves::assert_same;
 use super::{Move, Outcome, Play, checks};
 
 pub const MOVES: &[Move] = &[
@@ -83,7 +83,8 @@ impl Play {
     }
 
     pub(super) fn steps(&mut self, count: usize) -> Outcome {
-        let (ropes, swarms) = (checks::mass_of_ropes(&self.lab), checks::mass_of_swarms(&self.lab));
+        let (ropes, swarms) =
+            (checks::mass_of_ropes(&self.lab), checks::mass_of_particle_bodies(&self.lab));
         for _ in 0..count {
             self.lab.step();
             let bodies = self.lab.host.world().bodies.iter();
@@ -93,7 +94,7 @@ impl Play {
             }
             checks::all_is_sound(&self.lab);
         }
-        checks::mass_is_kept(swarms, checks::mass_of_swarms(&self.lab));
+        checks::mass_is_kept(swarms, checks::mass_of_particle_bodies(&self.lab));
         if !self.reeled {
             checks::mass_is_kept(ropes, checks::mass_of_ropes(&self.lab));
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::super::lab::*;
+use super::lab::*;
 use super::witness::Witness;
 use super::{Move, Outcome, Play};
 

@@ -1,8 +1,8 @@
 //! Readings and drawings. Each may be refused, but what it gives must be whole.
 
-use super::super::lab::*;
 use super::checks::faces_are_valid;
 use super::dice::Dice;
+use super::lab::*;
 use super::{Outcome, Play};
 
 pub fn look(Play { lab, dice, .. }: &mut Play) -> Outcome {

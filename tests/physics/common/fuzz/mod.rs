@@ -19,7 +19,8 @@ mod witness;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use super::lab::*;
+use super::lab::{self, *};
+use super::saves;
 use dice::Dice;
 use witness::Witness;
 

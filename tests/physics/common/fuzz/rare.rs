@@ -1,7 +1,7 @@
 //! Objects with the settings that `builders` leaves out.
 
-use super::super::lab::*;
 use super::builders::vary;
+use super::lab::*;
 use super::{Outcome, Play};
 
 /// Adds an object that has a name, so that commands can find it.

@@ -1,8 +1,8 @@
 //! Hinge chains, multibodies, and joints that break. Their bodies join those that other moves act on.
 
-use super::super::lab::*;
 use super::builders::vary;
 use super::game::solid;
+use super::lab::*;
 use super::{Move, Outcome, Play};
 
 pub const MOVES: &[Move] = &[

@@ -4,7 +4,7 @@
 //! the game or by a rope, gains speed in each step until it overflows. A seed ends there, provided that all
 //! that Rapier was given was a number.
 
-use super::super::lab::*;
+use super::lab::*;
 
 /// A capability that is the first to see the world after Rapier's step.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::super::lab::*;
+use super::lab::*;
 use super::{Saved, assert_same, small_game};
 
-const NEWEST: u32 = 1;
+const NEWEST: u32 = 2;
 /// When the fixtures were saved, in s.
 const AGE: f32 = 0.5;
 
@@ -63,4 +63,40 @@ fn every_fixture_opens_and_plays_on() {
         let load = lab.host.capability::<JointStrength>().unwrap().load(joint.unwrap().0);
         assert_near(load.unwrap().force, 3.0 * G, 0.02);
     }
+}
+
+/// Format 1 had no settings, so they are worked back from the values in effect.
+#[test]
+fn a_save_of_format_1_has_the_settings_that_its_objects_were_built_with() {
+    let (old, new) = (read(1, DIM).load().unwrap(), small_game(AGE));
+    macro_rules! compare {
+        ($all:ident, $setting:ident) => {
+            assert!(old.read().$all().len() > 0);
+            for ((_, old), (_, new)) in old.read().$all().zip(new.read().$all()) {
+                for &setting in $setting::ALL {
+                    match (old.setting(setting), new.setting(setting)) {
+                        (SettingValue::Number(a), SettingValue::Number(b)) => {
+                            assert!((a - b).abs() <= 1e-3 * b.abs(), "{setting:?}: {a} and {b}")
+                        }
+                        (a, b) => assert_eq!(a, b, "{setting:?}"),
+                    }
+                }
+            }
+        };
+    }
+    compare!(links, LinkSetting);
+    compare!(ropes, RopeSetting);
+    compare!(cloths, ClothSetting);
+    compare!(soft_shells, SoftShellSetting);
+}
+
+#[test]
+fn a_save_of_format_1_is_saved_again_in_the_newest_and_goes_on_alike() {
+    let mut old = read(1, DIM).load().unwrap();
+    let saved = Saved::of(&old);
+    assert_eq!(saved.state[8..12], NEWEST.to_le_bytes());
+    let mut new = saved.load().unwrap();
+    old.run(1.0);
+    new.run(1.0);
+    assert!(old.bits() == new.bits());
 }

@@ -8,11 +8,11 @@ use std::fmt::Display;
 
 use rmpv::Value;
 
-use super::lab::*;
+use super::lab::{self, *};
 
 /// The world by Rapier's serde, and the rest by ours.
 #[derive(Clone)]
-struct Saved {
+pub struct Saved {
     pub world: Vec<u8>,
     pub state: Vec<u8>,
 }
@@ -62,7 +62,7 @@ pub fn assert_same(a: &[u8], b: &[u8]) {
     assert!(a == b, "the saves differ at {:?}", difference(&document(a), &document(b)));
 }
 
-fn new_game() -> Lab {
+pub fn new_game() -> Lab {
     let mut lab = Lab::new();
     lab.host.register(JointStrength::default()).unwrap();
     lab.host.register(Gravity::new(GravityField::default()).unwrap()).unwrap();
@@ -179,7 +179,7 @@ fn a_save_made_while_a_sheet_tears_goes_on_with_the_same_events() {
 }
 
 #[test]
-fn sleepers_sleep_on_and_piles_keep_their_footholds() {
+fn sleepers_sleep_on_and_piles_keep_their_friction_anchors() {
     let mut straight = new_game();
     straight.floor();
     let load = straight.ball(at(3.0, 1.0), 5.0);

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rmpv::Value;
 
-use super::super::lab::*;
+use super::lab::*;
 use super::{HEADER, Saved, document, small_game};
 
 /// Picks one of so many.
@@ -93,11 +93,11 @@ fn play(mut lab: Lab) {
 #[test]
 fn no_changed_save_panics() {
     let (first, count) = (setting("FUZZ_FROM", 0), setting("FUZZ", 200));
-    let sound = Saved::of(&small_game(0.3));
+    let sound = [Saved::of(&small_game(0.3)), super::fixtures::read(1, DIM)];
     let (mut played, mut failed) = (0, Vec::new());
     for seed in first..first + count {
         let mut noise = noise(seed.wrapping_mul(0x9e37_79b9));
-        let (mut saved, mut path) = (sound.clone(), String::new());
+        let (mut saved, mut path) = (sound[seed as usize % sound.len()].clone(), String::new());
         mutate_sealed(&mut saved.state, &mut |count| (noise() * count as f32) as usize, &mut path);
         match catch_unwind(AssertUnwindSafe(|| saved.load().map(play))) {
             Ok(outcome) => played += u32::from(outcome.is_ok()),

@@ -1,6 +1,6 @@
 //! A save that cannot be loaded is a clear error, and changes nothing.
 
-use super::super::lab::*;
+use super::lab::*;
 use super::{Saved, small_game};
 
 /// Loads into a game in progress, which must be left as it was.
@@ -35,7 +35,7 @@ fn a_newer_save_is_refused() {
     let mut saved = Saved::of(&lab);
     saved.state[8] += 1;
     let error = refusal(&mut lab, saved.world(), &saved.state);
-    assert_eq!(error.to_string(), "the save has format 2, but this release reads formats up to 1");
+    assert_eq!(error.to_string(), "the save has format 3, but this release reads formats up to 2");
 }
 
 #[test]

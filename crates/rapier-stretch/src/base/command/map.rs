@@ -38,7 +38,41 @@ impl<V> Command<V> {
             }
             WindSet { velocity } => WindSet { velocity: convert("velocity", velocity)? },
 
+            RopeAttach { rope, end, on, anchor } => RopeAttach {
+                rope,
+                end,
+                on,
+                anchor: anchor.map(|it| convert("anchor", it)).transpose()?,
+            },
+            RopeApplyImpulse { rope, distance, impulse } => {
+                RopeApplyImpulse { rope, distance, impulse: convert("impulse", impulse)? }
+            }
+            ClothPinTo { cloth, index, on, anchor } => ClothPinTo {
+                cloth,
+                index,
+                on,
+                anchor: anchor.map(|it| convert("anchor", it)).transpose()?,
+            },
+            ClothTeleport { cloth, translation, rotation } => {
+                let translation = translation.map(|it| convert("translation", it)).transpose()?;
+                ClothTeleport { cloth, translation, rotation }
+            }
+            SoftShellTeleport { soft_shell, translation, rotation } => {
+                let translation = translation.map(|it| convert("translation", it)).transpose()?;
+                SoftShellTeleport { soft_shell, translation, rotation }
+            }
+            BodyTeleport { body, position } => {
+                BodyTeleport { body, position: convert("position", position)? }
+            }
+            Cut { blade } => Cut { blade: convert_all("blade", blade)? },
             // The rest have no vector.
+            LinkSetValue { link, setting, value } => LinkSetValue { link, setting, value },
+            RopeSetValue { rope, setting, value } => RopeSetValue { rope, setting, value },
+            ClothSet { cloth, setting, value } => ClothSet { cloth, setting, value },
+            ClothClear { cloth, setting } => ClothClear { cloth, setting },
+            SoftShellSet { soft_shell, setting, value } => {
+                SoftShellSet { soft_shell, setting, value }
+            }
             Info {} => Info {},
             SetQuality { quality } => SetQuality { quality },
             SetEffort { effort } => SetEffort { effort },

@@ -1,11 +1,15 @@
 //! Commands: changes to a running capability, as plain data.
 
+mod arguments;
 mod map;
+mod reply;
 
-use super::handle::RopeHandle;
-use super::info::Info;
+pub use arguments::{Holder, Turn};
+pub use reply::{Cuts, Reply};
+
 use super::quality::Quality;
 use super::rope_controls::RopeEnd;
+use super::settings::{ClothSetting, LinkSetting, RopeSetting, SettingValue, SoftShellSetting};
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
 ///
@@ -13,47 +17,47 @@ use super::rope_controls::RopeEnd;
 /// `do` key names it, as in a scene file.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "serde-commands",
     derive(serde::Serialize, serde::Deserialize),
     serde(tag = "do", deny_unknown_fields)
 )]
 #[non_exhaustive]
 pub enum Command<V> {
     /// `stretch.info`: reports on every object and on the particle budget.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.info"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.info"))]
     Info {},
     /// `stretch.set_quality`: sets the particle budget and the effort to those of a tier.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_quality"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_quality"))]
     SetQuality {
         /// The tier.
         quality: Quality,
     },
     /// `stretch.set_effort`: scales the substeps of all ropes, cloths and soft bodies.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_effort"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_effort"))]
     SetEffort {
         /// The factor, from 0.1 to 16.
         effort: f32,
     },
     /// `stretch.set_particle_budget`: sets how many cloth particles may be stepped.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_particle_budget"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_particle_budget"))]
     SetParticleBudget {
         /// The budget.
         particles: usize,
     },
     /// `stretch.set_air_density`: sets the density of the air.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_air_density"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_air_density"))]
     SetAirDensity {
         /// In kg/m³.
         air_density: f32,
     },
     /// `stretch.set_max_rapier_substeps`: limits the substeps that stiff links may ask of Rapier.
-    #[cfg_attr(feature = "serde", serde(rename = "stretch.set_max_rapier_substeps"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_max_rapier_substeps"))]
     SetMaxRapierSubsteps {
         /// Up to 1,024.
         substeps: usize,
     },
     /// `cloth.set_effort`: scales the substeps of one cloth.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.set_effort"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.set_effort"))]
     ClothSetEffort {
         /// The cloth's name.
         cloth: String,
@@ -61,7 +65,7 @@ pub enum Command<V> {
         effort: f32,
     },
     /// `cloth.pin`: pins a particle where it is, or releases it.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.pin"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.pin"))]
     ClothPin {
         /// The cloth's name.
         cloth: String,
@@ -71,7 +75,7 @@ pub enum Command<V> {
         pinned: bool,
     },
     /// `cloth.move`: moves a pin during the next step, pinning the particle if need be.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.move"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.move"))]
     ClothMove {
         /// The cloth's name.
         cloth: String,
@@ -81,7 +85,7 @@ pub enum Command<V> {
         position: V,
     },
     /// `cloth.cut`: cuts a cloth where it crosses a blade.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.cut"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.cut"))]
     ClothCut {
         /// The cloth's name.
         cloth: String,
@@ -89,7 +93,7 @@ pub enum Command<V> {
         blade: Vec<V>,
     },
     /// `cloth.apply_impulse`: gives one particle an impulse.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.apply_impulse"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.apply_impulse"))]
     ClothApplyImpulse {
         /// The cloth's name.
         cloth: String,
@@ -99,7 +103,7 @@ pub enum Command<V> {
         impulse: V,
     },
     /// `cloth.set_pose_limits`: keeps each particle near its point of a pose.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.set_pose_limits"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.set_pose_limits"))]
     ClothSetPoseLimits {
         /// The cloth's name.
         cloth: String,
@@ -110,19 +114,19 @@ pub enum Command<V> {
         distances: Vec<f32>,
     },
     /// `cloth.clear_pose_limits`: takes the pose limits away.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.clear_pose_limits"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.clear_pose_limits"))]
     ClothClearPoseLimits {
         /// The cloth's name.
         cloth: String,
     },
     /// `cloth.remove`: removes a cloth.
-    #[cfg_attr(feature = "serde", serde(rename = "cloth.remove"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.remove"))]
     ClothRemove {
         /// The cloth's name.
         cloth: String,
     },
-    /// `link.set`: changes one setting of a link.
-    #[cfg_attr(feature = "serde", serde(rename = "link.set"))]
+    /// `link.set`: changes a setting of a link that is a number.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "link.set"))]
     LinkSet {
         /// The link's name.
         link: String,
@@ -132,7 +136,7 @@ pub enum Command<V> {
         value: f32,
     },
     /// `link.clear`: takes a limit off a link, which then no longer yields or breaks by it.
-    #[cfg_attr(feature = "serde", serde(rename = "link.clear"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "link.clear"))]
     LinkClear {
         /// The link's name.
         link: String,
@@ -140,7 +144,7 @@ pub enum Command<V> {
         setting: LinkSetting,
     },
     /// `link.set_tension_only`: makes a link a cord, or a spring that also pushes.
-    #[cfg_attr(feature = "serde", serde(rename = "link.set_tension_only"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "link.set_tension_only"))]
     LinkSetTensionOnly {
         /// The link's name.
         link: String,
@@ -148,13 +152,13 @@ pub enum Command<V> {
         tension_only: bool,
     },
     /// `link.remove`: removes a link, with no event.
-    #[cfg_attr(feature = "serde", serde(rename = "link.remove"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "link.remove"))]
     LinkRemove {
         /// The link's name.
         link: String,
     },
     /// `rope.cut`: cuts a rope in two. The name stays with the piece at `from`.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.cut"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.cut"))]
     RopeCut {
         /// The rope's name.
         rope: String,
@@ -162,12 +166,12 @@ pub enum Command<V> {
         distance: f32,
     },
     /// `rope.reel`: sets the [`Winch`](crate::Winch) at a tied end.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.reel"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.reel"))]
     RopeReel {
         /// The rope's name.
         rope: String,
         /// Which end. Default: `from`.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         end: RopeEnd,
         /// In m/s. A positive speed pays out.
         speed: f32,
@@ -178,31 +182,31 @@ pub enum Command<V> {
         /// The rest length at which it stops paying out, in m.
         max_length: Option<f32>,
         /// Whether it holds a pull that is over `max_force`. Default: false.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         ratchet: bool,
     },
     /// `rope.move_end`: moves an end during the next step, tying it to the world if need be.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.move_end"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.move_end"))]
     RopeMoveEnd {
         /// The rope's name.
         rope: String,
         /// Which end. Default: `from`.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         end: RopeEnd,
         /// Where it goes, in world space, in m.
         position: V,
     },
     /// `rope.detach`: unties an end.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.detach"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.detach"))]
     RopeDetach {
         /// The rope's name.
         rope: String,
         /// Which end. Default: `from`.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         end: RopeEnd,
     },
-    /// `rope.set`: changes one setting of a rope.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.set"))]
+    /// `rope.set`: changes a setting of a rope that is a number.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.set"))]
     RopeSet {
         /// The rope's name.
         rope: String,
@@ -212,7 +216,7 @@ pub enum Command<V> {
         value: f32,
     },
     /// `rope.clear`: takes a limit off a rope, which then no longer yields or breaks by it.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.clear"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.clear"))]
     RopeClear {
         /// The rope's name.
         rope: String,
@@ -220,7 +224,7 @@ pub enum Command<V> {
         setting: RopeSetting,
     },
     /// `rope.set_effort`: scales the substeps of one rope.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.set_effort"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.set_effort"))]
     RopeSetEffort {
         /// The rope's name.
         rope: String,
@@ -228,19 +232,19 @@ pub enum Command<V> {
         effort: f32,
     },
     /// `rope.remove`: removes a rope, with its grips.
-    #[cfg_attr(feature = "serde", serde(rename = "rope.remove"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.remove"))]
     RopeRemove {
         /// The rope's name.
         rope: String,
     },
     /// `grip.hold`: makes a grip hold fast.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.hold"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.hold"))]
     GripHold {
         /// The grip's name.
         grip: String,
     },
     /// `grip.climb`: moves a grip along its rope.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.climb"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.climb"))]
     GripClimb {
         /// The grip's name.
         grip: String,
@@ -248,19 +252,19 @@ pub enum Command<V> {
         speed: f32,
     },
     /// `grip.slide`: lets the rope run through a grip.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.slide"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.slide"))]
     GripSlide {
         /// The grip's name.
         grip: String,
         /// The coefficient of friction. Default: 0.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         friction: f32,
         /// A further force against sliding, in N. Default: 0.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         brake: f32,
     },
     /// `grip.set_force`: sets the force on a grip with no body.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.set_force"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.set_force"))]
     GripSetForce {
         /// The grip's name.
         grip: String,
@@ -268,7 +272,7 @@ pub enum Command<V> {
         force: V,
     },
     /// `grip.set_velocity`: sets the velocity of a grip with no body.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.set_velocity"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.set_velocity"))]
     GripSetVelocity {
         /// The grip's name.
         grip: String,
@@ -276,7 +280,7 @@ pub enum Command<V> {
         velocity: V,
     },
     /// `grip.stop_at`: tells a grip with no body where its character was stopped.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.stop_at"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.stop_at"))]
     GripStopAt {
         /// The grip's name.
         grip: String,
@@ -284,34 +288,34 @@ pub enum Command<V> {
         position: V,
     },
     /// `grip.release`: lets go, which removes the grip.
-    #[cfg_attr(feature = "serde", serde(rename = "grip.release"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "grip.release"))]
     GripRelease {
         /// The grip's name.
         grip: String,
     },
     /// `soft_body.set_pressure`: changes the volume that a soft body keeps.
-    #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_pressure"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.set_pressure"))]
     SoftShellSetPressure {
         /// The soft body's name.
-        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
         soft_shell: String,
         /// The volume to keep, as a share of the volume at the start.
         pressure: f32,
     },
     /// `soft_body.set_effort`: scales the substeps of one soft body.
-    #[cfg_attr(feature = "serde", serde(rename = "soft_body.set_effort"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.set_effort"))]
     SoftShellSetEffort {
         /// The soft body's name.
-        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
         soft_shell: String,
         /// The factor, from 0.1 to 16.
         effort: f32,
     },
     /// `soft_body.apply_impulse`: gives one particle an impulse.
-    #[cfg_attr(feature = "serde", serde(rename = "soft_body.apply_impulse"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.apply_impulse"))]
     SoftShellApplyImpulse {
         /// The soft body's name.
-        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
         soft_shell: String,
         /// The particle.
         index: usize,
@@ -319,85 +323,147 @@ pub enum Command<V> {
         impulse: V,
     },
     /// `soft_body.remove`: removes a soft body.
-    #[cfg_attr(feature = "serde", serde(rename = "soft_body.remove"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.remove"))]
     SoftShellRemove {
         /// The soft body's name.
-        #[cfg_attr(feature = "serde", serde(rename = "soft_body"))]
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
         soft_shell: String,
     },
     /// `wind.set_gusts`: gives the steady wind gusts.
-    #[cfg_attr(feature = "serde", serde(rename = "wind.set_gusts"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "wind.set_gusts"))]
     WindSetGusts {
         /// The share by which they change the wind's speed, at most.
         strength: f32,
         /// The time in which they turn, in s.
         period: f32,
         /// The same number always gives the same gusts.
-        #[cfg_attr(feature = "serde", serde(default))]
+        #[cfg_attr(feature = "serde-commands", serde(default))]
         seed: u64,
     },
     /// `wind.set`: changes to a steady wind, with no gusts.
-    #[cfg_attr(feature = "serde", serde(rename = "wind.set"))]
+    #[cfg_attr(feature = "serde-commands", serde(rename = "wind.set"))]
     WindSet {
         /// The wind's velocity, in m/s.
         velocity: V,
     },
-}
-
-/// The settings that [`Command::LinkSet`] can change. Each is the builder method of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case")
-)]
-#[non_exhaustive]
-pub enum LinkSetting {
-    /// In m.
-    Length,
-    /// In N/m.
-    Stiffness,
-    /// In N·s/m.
-    Damping,
-    /// A strain.
-    YieldStrain,
-    /// A share of the stiffness.
-    Hardening,
-    /// A strain.
-    BreakStrain,
-    /// In N.
-    BreakForce,
-}
-
-/// The settings that [`Command::RopeSet`] can change. Each is the builder method of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case")
-)]
-#[non_exhaustive]
-pub enum RopeSetting {
-    /// A strain.
-    YieldStrain,
-    /// A share of the stiffness.
-    Hardening,
-    /// A strain.
-    BreakStrain,
-    /// In N.
-    BreakForce,
-}
-
-/// What a command answers.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Reply {
-    /// The command was carried out and has nothing to say.
-    Done,
-    /// The answer to [`Command::Info`].
-    Info(Info),
-    /// The answer to [`Command::RopeCut`]: the piece at `to`.
-    Piece(RopeHandle),
-    /// The answer to [`Command::ClothCut`]: the number of edges that it has opened.
-    Torn(usize),
+    /// `link.set_value`: changes any setting of a link, also one that is no number.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "link.set_value"))]
+    LinkSetValue {
+        /// The link's name.
+        link: String,
+        /// The setting.
+        setting: LinkSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `rope.set_value`: changes any setting of a rope, also one that is no number.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.set_value"))]
+    RopeSetValue {
+        /// The rope's name.
+        rope: String,
+        /// The setting.
+        setting: RopeSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `cloth.set`: changes one setting of a cloth.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.set"))]
+    ClothSet {
+        /// The cloth's name.
+        cloth: String,
+        /// The setting.
+        setting: ClothSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `cloth.clear`: takes the value off a setting that can have none, such as `tear_strain`.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.clear"))]
+    ClothClear {
+        /// The cloth's name.
+        cloth: String,
+        /// The setting.
+        setting: ClothSetting,
+    },
+    /// `soft_body.set`: changes one setting of a soft body.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.set"))]
+    SoftShellSet {
+        /// The soft body's name.
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
+        soft_shell: String,
+        /// The setting.
+        setting: SoftShellSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `rope.attach`: ties an end of a rope, in place of what held it.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.attach"))]
+    RopeAttach {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde-commands", serde(default))]
+        end: RopeEnd,
+        /// What it is tied to. Default: the world.
+        on: Option<Holder>,
+        /// Where, in m. On a body it is in the body's frame, and by default its origin. Otherwise it is a world
+        /// point, and the nearest place on an object is taken.
+        anchor: Option<V>,
+    },
+    /// `rope.apply_impulse`: gives a point of a rope an impulse.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.apply_impulse"))]
+    RopeApplyImpulse {
+        /// The rope's name.
+        rope: String,
+        /// In m of unstretched rope from its `from` end.
+        distance: f32,
+        /// In N·s.
+        impulse: V,
+    },
+    /// `cloth.pin_to`: pins a particle to a body, an object or a world point.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.pin_to"))]
+    ClothPinTo {
+        /// The cloth's name.
+        cloth: String,
+        /// The particle.
+        index: usize,
+        /// What it is tied to. Default: the world.
+        on: Option<Holder>,
+        /// Where, as for [`RopeAttach`](Self::RopeAttach).
+        anchor: Option<V>,
+    },
+    /// `cloth.teleport`: moves a cloth at once, with its pins on world points.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "cloth.teleport"))]
+    ClothTeleport {
+        /// The cloth's name.
+        cloth: String,
+        /// In m, after the rotation. Default: none.
+        translation: Option<V>,
+        /// About the world's origin. Default: none.
+        rotation: Option<Turn>,
+    },
+    /// `soft_body.teleport`: moves a soft body at once.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body.teleport"))]
+    SoftShellTeleport {
+        /// The soft body's name.
+        #[cfg_attr(feature = "serde-commands", serde(rename = "soft_body"))]
+        soft_shell: String,
+        /// In m, after the rotation. Default: none.
+        translation: Option<V>,
+        /// About the world's origin. Default: none.
+        rotation: Option<Turn>,
+    },
+    /// `body.teleport`: moves a rigid body at once. What is tied to it comes along.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "body.teleport"))]
+    BodyTeleport {
+        /// The two numbers of its handle's `into_raw_parts()`.
+        body: (u32, u32),
+        /// In world space, in m.
+        position: V,
+    },
+    /// `stretch.cut`: cuts every link, rope and cloth that crosses a blade.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.cut"))]
+    Cut {
+        /// The corners of a triangle in 3D, or the ends of a segment in 2D, in world space, in m.
+        blade: Vec<V>,
+    },
 }

@@ -14,8 +14,10 @@ pub use gravity::{Gravity, GravityField};
 pub use hinge_chain::{HingeChain, HingeChainBuilder};
 pub use host::{Capabilities, CapabilitiesSnapshot, Capability, HostSnapshot, PhysicsHost};
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
-pub use render::{ClothMesh, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh};
+pub use render::{
+    ClothMesh, DebugLine, DebugLineKind, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
+};
 pub use standalone::Standalone;
-pub use stretch::{Stretch, StretchCommand, StretchHost, StretchMut};
+pub use stretch::{ObjectHit, Stretch, StretchCommand, StretchHost, StretchMut};
 
 use super::common;

@@ -4,8 +4,8 @@ use super::common::rapier::*;
 use super::common::space;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::common::world::{RapierSets, SweptAabbs};
-use super::solid::{Coefficient, Solid, moving_solid};
-use crate::base::Arena;
+use super::solid::{Coefficient, Solid, SolidSource, moving_solid};
+use crate::base::{Arena, ObstacleHandle};
 
 /// A collider that moves less than this in a step, in m, is found by looking that much further.
 const CREEP: f32 = 0.01;
@@ -44,9 +44,10 @@ impl SweptAabbs {
         self.0.clear();
         let bodies = world.islands.active_bodies().filter_map(|body| world.bodies.get(body));
         for &handle in bodies.flat_map(RigidBody::colliders) {
-            let Some(solid) = world.colliders.get(handle).map(|it| moving_solid(it, world)) else {
+            if !world.colliders.contains(handle) {
                 continue;
-            };
+            }
+            let solid = moving_solid(handle, world);
             if solid.top_speed() * world.dt() > CREEP * world.length_unit() {
                 self.0.push((handle, solid.swept_bounds(world.dt())));
             }
@@ -78,12 +79,14 @@ impl<'a> ColliderSource<'a> {
         };
         match *self {
             Self::Own(obstacles) => {
-                obstacles.iter().for_each(|(_, it)| visit(it.solid(query.dt), &it.shape));
+                for (key, obstacle) in obstacles.iter() {
+                    visit(obstacle.solid(ObstacleHandle(key), query.dt), &obstacle.shape);
+                }
             }
             Self::World(world) => {
                 nearby.find(world, swept, query);
-                for collider in nearby.0.iter().map(|&collider| &world.colliders[collider]) {
-                    visit(moving_solid(collider, world), collider.shared_shape());
+                for &collider in &nearby.0 {
+                    visit(moving_solid(collider, world), world.colliders[collider].shared_shape());
                 }
             }
         }
@@ -130,9 +133,10 @@ impl Nearby {
 }
 
 impl Obstacle {
-    fn solid(&self, dt: f32) -> Solid<'_> {
+    fn solid(&self, handle: ObstacleHandle, dt: f32) -> Solid<'_> {
         let turn = self.pose.rotation * self.previous.rotation.inverse();
         Solid {
+            source: SolidSource::Obstacle(handle),
             shape: &*self.shape,
             pose: self.pose,
             body: None,

@@ -8,7 +8,7 @@ use super::common::rapier::*;
 use super::common::world::SpatialVector32;
 use super::common::{skin, space};
 use super::particle_vs_collider::Sweep;
-use super::solid::Solid;
+use super::solid::{Solid, SolidSource};
 
 /// A solid is slim if it fits through a gap of this many edges.
 const SLIM: f32 = 2.0;
@@ -19,6 +19,7 @@ const PROJECTION_ROUNDS: usize = 2;
 /// A slim solid, at the start of the step.
 #[derive(Clone, Debug)]
 pub(crate) struct SlimSolid {
+    pub source: SolidSource,
     pub shape: SharedShape,
     pub pose: Pose,
     pub pivot: Vector,
@@ -50,6 +51,7 @@ impl SlimSolid {
         let rounding = shape.as_ball().map(|ball| ball.radius);
         let reach = sweep.reach(speed + solid.top_speed());
         Self {
+            source: solid.source,
             shape: shape.clone(),
             pose: solid.pose,
             pivot: solid.pivot,

@@ -10,6 +10,7 @@
 //! | [`rope_vs_collider`] | a rope and a collider |
 //! | [`rope_vs_object`] | a rope, and a rope, a cloth or a soft body |
 
+mod blade;
 mod broad_phase;
 mod closest_points;
 pub(crate) mod convex_parts;
@@ -17,6 +18,7 @@ mod face_vs_collider;
 mod particle_vs_box;
 mod particle_vs_collider;
 mod properties;
+mod ray;
 mod rope_vs_collider;
 mod rope_vs_object;
 #[cfg(feature = "serde")]
@@ -24,18 +26,20 @@ mod save;
 mod solid;
 mod surface_vs_surface;
 
+pub(crate) use blade::Blade;
 pub(crate) use broad_phase::{ColliderSource, Nearby, Obstacle, Query};
 pub(crate) use closest_points::weights_within;
 pub(crate) use face_vs_collider::{SlimSolid, is_slim};
 pub(crate) use particle_vs_collider::{ContactPoint, Sweep};
-pub(crate) use properties::{Sheath, Surface, surface_setters};
+pub(crate) use properties::CollisionProperties;
+pub(crate) use ray::cast_on_segment;
 pub(crate) use rope_vs_collider::{
     BodyMotion, NearbyParts, Part, Placed, Probe, RUN, SEARCH_STEPS, Sag, TOLERATED, look_ahead,
 };
 pub(crate) use rope_vs_object::{
     Facet, ParticleRef, RopeFrictionAnchor, SegmentBoxes, around, meeting_places, nearest_on_facet,
 };
-pub(crate) use solid::{Solid, solid_of};
+pub(crate) use solid::{Solid, SolidSource, solid_of};
 pub(crate) use surface_vs_surface::{
     FrictionAnchor, FrictionAnchors, GRAZING, PairFinder, PairQuery, SurfaceOwner, SurfacePair,
     Surfaces, Weights, between,

@@ -1,7 +1,6 @@
 //! Friction anchors in a save. They are only looked up, so any will do.
 
 use super::common::save::{self, Loaded, Saved, saved_as, schema};
-use super::properties::Surface;
 use super::rope_vs_object::{Facet, ParticleRef, RopeFrictionAnchor};
 use super::surface_vs_surface::{FrictionAnchor, FrictionAnchors, PairKind};
 
@@ -11,9 +10,6 @@ saved_as!(enum PairKind => PairKind { ParticleOnFace, EdgeOnEdge });
 saved_as!(struct RopeFrictionAnchor => RopeFrictionAnchor { place, slip });
 saved_as!(struct Facet => Facet { count, corners });
 saved_as!(struct ParticleRef => Particle { member, index });
-saved_as! {
-    struct Surface => Surface { friction, groups, gravity_scale, effort, can_sleep } then Surface::checked
-}
 
 impl Saved for FrictionAnchors {
     type Form = Vec<(schema::Pair, schema::FrictionAnchor)>;

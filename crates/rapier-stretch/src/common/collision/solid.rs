@@ -3,6 +3,7 @@
 use super::common::rapier::*;
 use super::common::space;
 use super::common::world::{RapierSets, TELEPORT_SPEED};
+use crate::base::ObstacleHandle;
 
 /// A friction or restitution value, with the rule by which it combines.
 #[derive(Clone, Copy)]
@@ -15,9 +16,17 @@ impl Coefficient {
     }
 }
 
+/// What a solid is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SolidSource {
+    Collider(ColliderHandle),
+    Obstacle(ObstacleHandle),
+}
+
 /// A shape as it is at the end of the step, and how it moves.
 #[derive(Clone, Copy)]
 pub struct Solid<'a> {
+    pub source: SolidSource,
     pub shape: &'a dyn Shape,
     pub pose: Pose,
     pub body: Option<RigidBodyHandle>,
@@ -72,9 +81,11 @@ impl Solid<'_> {
     }
 }
 
-pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+pub fn solid_of<'a>(handle: ColliderHandle, world: &'a RapierSets<'_>) -> Solid<'a> {
+    let collider = &world.colliders[handle];
     let body = collider.parent().and_then(|body| world.bodies.get(body));
     Solid {
+        source: SolidSource::Collider(handle),
         shape: collider.shape(),
         pose: *collider.position(),
         body: collider.parent(),
@@ -88,7 +99,7 @@ pub fn solid_of<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a>
 }
 
 /// [`solid_of`], but a body that has jumped stands still: it has not swept through what lay between.
-pub fn moving_solid<'a>(collider: &'a Collider, world: &RapierSets<'_>) -> Solid<'a> {
+pub fn moving_solid<'a>(collider: ColliderHandle, world: &'a RapierSets<'_>) -> Solid<'a> {
     let solid = solid_of(collider, world);
     let fast = solid.velocity.length() >= TELEPORT_SPEED * world.length_unit();
     let body = solid.body.and_then(|body| world.bodies.get(body));

@@ -114,8 +114,8 @@ impl SolverBody {
         // On a body that turns much in a step, the moment of the pull does not last either.
         let turn = start.velocity.angular.norm() * f64::from(world.dt());
         pull.angular *= (1.0 - turn * turn / (QUICK_TURN * QUICK_TURN)).max(0.0);
-        // A light body that is jammed under a great pull is too much for Rapier's contacts. The constraint rows bears the
-        // rest. A joint is told all, since it may be one that breaks.
+        // A light body that is jammed under a great pull is too much for Rapier's contacts. The constraint
+        // rows bear the rest. A joint is told all, since it may be one that breaks.
         let most = record.island_mass * GREATEST_ACCELERATION * f64::from(world.length_unit());
         if pull.linear.norm() > most && world.jointed(self.body).next().is_none() {
             pull = pull * (most / pull.linear.norm());

@@ -25,15 +25,15 @@ pub fn find(body: &RigidBody, force: Vector, world: &RapierSets<'_>, supports: &
         let pairs = world.narrow_phase.contact_pairs_with(own);
         for pair in pairs.filter(|pair| pair.has_any_active_contact()) {
             let first = pair.collider1 == own;
-            let other = if first { pair.collider2 } else { pair.collider1 };
-            let [Some(own), Some(other)] = [own, other].map(|it| world.colliders.get(it)) else {
+            let handle = if first { pair.collider2 } else { pair.collider1 };
+            let [Some(own), Some(other)] = [own, handle].map(|it| world.colliders.get(it)) else {
                 continue;
             };
             if other.parent().and_then(|it| world.bodies.get(it)).is_some_and(RigidBody::is_dynamic)
             {
                 continue;
             }
-            let friction = solid_of(other, world).friction.with(own.friction());
+            let friction = solid_of(handle, world).friction.with(own.friction());
             let near =
                 SUPPORT_GAP * world.length_unit() + own.contact_skin() + other.contact_skin();
             for manifold in pair.manifolds().iter() {

@@ -10,12 +10,16 @@ pub(crate) struct Budget {
     count: ParticleCount,
     /// By priority, and then by age.
     queue: Vec<Claim>,
+    /// How many cloths have been added.
+    added: u64,
 }
 
 #[derive(Clone, Debug)]
 struct Claim {
     cloth: ClothHandle,
     priority: Reverse<i32>,
+    /// How many were added before it.
+    arrival: u64,
     /// As built, so that a tear never pushes a cloth out.
     particles: usize,
     warned: bool,
@@ -25,7 +29,7 @@ impl Default for Budget {
     fn default() -> Self {
         let count =
             ParticleCount { budget: Quality::default().particle_budget(), asked: 0, stepped: 0 };
-        Self { count, queue: Vec::new() }
+        Self { count, queue: Vec::new(), added: 0 }
     }
 }
 
@@ -51,10 +55,12 @@ impl Budget {
         self.share_out(cloths);
     }
 
-    /// The cloths, in the order in which the budget is spent.
+    /// The cloths, the oldest first.
     #[cfg(feature = "serde")]
-    pub fn queue(&self) -> impl Iterator<Item = ClothHandle> {
-        self.queue.iter().map(|claim| claim.cloth)
+    pub fn by_age(&self) -> Vec<ClothHandle> {
+        let mut claims: Vec<_> = self.queue.iter().collect();
+        claims.sort_unstable_by_key(|claim| claim.arrival);
+        claims.into_iter().map(|claim| claim.cloth).collect()
     }
 
     pub fn add(&mut self, handle: ClothHandle, cloths: &mut Set<ClothHandle, Cloth>) {
@@ -62,12 +68,27 @@ impl Budget {
         let claim = Claim {
             cloth: handle,
             priority: Reverse(cloth.priority()),
+            arrival: self.added,
             particles: cloth.nu() * cloth.nv(),
             warned: false,
         };
+        self.added += 1;
         let place = self.queue.partition_point(|c| c.priority <= claim.priority);
         self.queue.insert(place, claim);
         self.share_out(cloths);
+    }
+
+    /// Spends the budget afresh if the priority of a cloth has changed.
+    pub fn follow_priorities(&mut self, cloths: &mut Set<ClothHandle, Cloth>) {
+        let mut changed = false;
+        for claim in &mut self.queue {
+            let priority = Reverse(cloths[claim.cloth].priority());
+            changed |= std::mem::replace(&mut claim.priority, priority) != priority;
+        }
+        if changed {
+            self.queue.sort_unstable_by_key(|claim| (claim.priority, claim.arrival));
+            self.share_out(cloths);
+        }
     }
 
     /// Drops the claims of cloths that are gone, and decides afresh which of the rest fit.

@@ -3,14 +3,28 @@
 use std::collections::BTreeSet;
 
 use super::common::coupling::SolverBodies;
-use super::common::save::{Loaded, Saved, load, require, schema, step_count};
+use super::common::save::{Flaw, Loaded, Saved, load, require, schema, step_count};
 use super::common::world::RapierSets;
 use super::object_store::ObjectStore;
 use super::state::State;
-use crate::base::{ClothHandle, ObjectHandle, StretchError, check, check_effort};
+use crate::base::{ClothHandle, ObjectHandle, Result, StretchError, check, envelope};
 
 impl State {
-    pub fn to_saved(&self) -> schema::Stretch {
+    pub fn save(&self) -> Result<Vec<u8>> {
+        envelope::seal(&self.to_saved())
+    }
+
+    /// The state in a save of any format, with the lane width and any wind function of this one.
+    pub fn load(&self, save: &[u8], world: &RapierSets<'_>) -> Result<Self> {
+        let save = envelope::unseal(save)?;
+        let form = match save.format {
+            1 => save.read::<schema::v1::Stretch>()?.migrate(world.length_unit()),
+            _ => save.read()?,
+        };
+        self.with_saved(form, world).map_err(Flaw::into_error)
+    }
+
+    fn to_saved(&self) -> schema::Stretch {
         schema::Stretch {
             step: self.events.step,
             links: self.objects.links.save(),
@@ -22,14 +36,13 @@ impl State {
             ground: self.ground.save(),
             atmosphere: self.atmosphere.save(),
             particle_budget: self.budget.count().budget as u64,
-            queue: self.budget.queue().map(|cloth| cloth.save()).collect(),
+            queue: self.budget.by_age().save(),
             effort: self.effort,
             max_rapier_substeps: self.max_rapier_substeps.save(),
         }
     }
 
-    /// The saved state, with the lane width and any wind function of this one.
-    pub fn with_saved(&self, form: schema::Stretch, world: &RapierSets<'_>) -> Loaded<Self> {
+    fn with_saved(&self, form: schema::Stretch, world: &RapierSets<'_>) -> Loaded<Self> {
         let substeps = form.max_rapier_substeps as usize;
         let mut state = Self {
             objects: ObjectStore {
@@ -44,7 +57,7 @@ impl State {
             solver_bodies: SolverBodies::load(form.carriers, world)?,
             ground: load("ground", form.ground)?,
             atmosphere: self.atmosphere.load(form.atmosphere)?,
-            effort: check_effort(form.effort)?,
+            effort: check::effort("effort", form.effort)?,
             lanes: self.lanes,
             max_rapier_substeps: check::rapier_substeps(substeps)?,
             budget: Default::default(),

@@ -40,6 +40,12 @@ impl Default for State {
 }
 
 impl State {
+    /// Does what an object could not do itself when a setting of its was changed.
+    pub fn follow_settings(&mut self) {
+        self.objects.follow_shifts();
+        self.budget.follow_priorities(&mut self.objects.cloths);
+    }
+
     /// Takes every joint and force out of the world, and wakes what they held.
     pub fn withdraw(&mut self, world: &mut RapierSets<'_>) {
         let ObjectStore { links, cloths, soft_bodies, .. } = &mut self.objects;

@@ -15,6 +15,7 @@ impl Pipeline {
         self.profiler.begin_step();
         state.events.begin_step();
 
+        state.follow_settings();
         self.install_link_joints(state, &mut step.world);
         self.predict_rope_pulls(state, &mut step.world, forces);
         self.predict_particle_pulls(state, &mut step.world, forces);

@@ -19,7 +19,7 @@ impl ObjectStore {
     }
 
     /// Follows what a step has reeled or stretched for good.
-    pub(super) fn follow_shifts(&mut self) {
+    pub fn follow_shifts(&mut self) {
         loop {
             let mut ropes = self.ropes.iter_mut();
             let shifted = ropes.find_map(|(handle, rope)| {

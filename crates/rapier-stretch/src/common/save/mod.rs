@@ -3,7 +3,9 @@
 //! Each kind of object has its conversions in a `save` module of its own. Loading trusts nothing: whatever
 //! a solver relies on is checked there.
 
+mod migrate;
 pub(crate) mod schema;
+mod settings;
 mod values;
 
 use std::fmt;

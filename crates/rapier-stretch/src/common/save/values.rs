@@ -10,18 +10,13 @@ use super::common::save;
 use super::common::space;
 use super::{Loaded, Saved, require, saved_as, schema};
 use crate::base::{
-    Arena, ClothHandle, GripHandle, GripMode, Handle, Key, Label, RopeHandle, Set, Slot,
-    SoftShellHandle, Strength, Winch,
+    Arena, ClothHandle, GripHandle, GripMode, Groups, Handle, Key, Label, RopeHandle, Set, Slot,
+    SoftShellHandle, Winch,
 };
 use crate::numerics::bdf2::Motion;
 
 saved_as!(struct Label => Label { name, user_data });
 saved_as!(struct Aabb => Bounds { mins, maxs });
-
-saved_as! {
-    struct Strength => Strength { yield_strain, hardening, break_strain, break_force }
-    then Strength::checked
-}
 
 saved_as! {
     struct Winch => Winch { speed, max_force, min_length, max_length, ratchet }
@@ -67,16 +62,11 @@ saved_plainly! {
         |it| [it.key().0, it.key().1],
         |[index, generation]| Self::from_key(Key(index, generation));
     InteractionGroups => schema::Groups:
-        |it| schema::Groups {
-            memberships: it.memberships.bits(),
-            filter: it.filter.bits(),
-            either: it.test_mode == InteractionTestMode::Or,
+        |&it| {
+            let Groups { memberships, filter, either } = it.into();
+            schema::Groups { memberships, filter, either }
         },
-        |it| Self::new(
-            Group::from_bits_retain(it.memberships),
-            Group::from_bits_retain(it.filter),
-            if it.either { InteractionTestMode::Or } else { InteractionTestMode::And },
-        );
+        |schema::Groups { memberships, filter, either }| Groups { memberships, filter, either }.into();
 }
 
 /// What has overflowed is saved as the largest number. Only a faulted object has NaNs, and they are saved as zero.

@@ -5,6 +5,7 @@ mod environment;
 mod events;
 mod forces;
 mod gravity;
+mod groups;
 mod math;
 mod pose;
 #[cfg(feature = "serde")]

@@ -66,3 +66,10 @@ impl AsRef<[f32]> for Column {
         self
     }
 }
+
+impl AsMut<[f32]> for Column {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [f32] {
+        self
+    }
+}

@@ -10,72 +10,8 @@ use std::marker::PhantomData;
 use std::ops::{Add, Div, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::Column;
-
-/// How many particles the cloth and soft-body kernels work on at once.
-///
-/// Every width runs on every processor and gives the same bits; only the speed differs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum LaneWidth {
-    /// Plain scalar code: the reference.
-    One = 1,
-    /// The width of SSE, NEON and WebAssembly SIMD.
-    Four = 4,
-    /// The width of AVX2.
-    Eight = 8,
-    /// The width of AVX-512.
-    Sixteen = 16,
-}
-
-impl LaneWidth {
-    /// Every width, narrowest first.
-    pub const ALL: &[Self] = &[Self::One, Self::Four, Self::Eight, Self::Sixteen];
-
-    /// The width of this processor's vector registers, found at run time. This is the default.
-    pub fn native() -> Self {
-        fn lanes<S: Simd>(_: S) -> usize {
-            S::f32s::LEN
-        }
-        match dispatch!(Level::new(), simd => lanes(simd)) {
-            16.. => Self::Sixteen,
-            8.. => Self::Eight,
-            _ => Self::Four,
-        }
-    }
-
-    /// The number of lanes.
-    pub fn count(self) -> usize {
-        self as usize
-    }
-}
-
-/// Evaluates `$body` with `$lanes` bound to the [`Lanes`] of `$width`, compiled for the best
-/// instruction set that the processor has. All that `$body` calls must be `#[inline(always)]`.
-macro_rules! with_lanes {
-    ($width:expr, $lanes:ident => $body:expr) => {{
-        use fearless_simd::{f32x4, f32x8, f32x16};
-        use $crate::numerics::particles::lanes::{LaneWidth, Scalar};
-        match $width {
-            LaneWidth::One => {
-                let $lanes = Scalar;
-                $body
-            }
-            LaneWidth::Four => $crate::numerics::particles::lanes::with_lanes!(@wide f32x4, $lanes => $body),
-            LaneWidth::Eight => $crate::numerics::particles::lanes::with_lanes!(@wide f32x8, $lanes => $body),
-            LaneWidth::Sixteen => $crate::numerics::particles::lanes::with_lanes!(@wide f32x16, $lanes => $body),
-        }
-    }};
-    (@wide $vector:ident, $lanes:ident => $body:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-            let $lanes = $crate::numerics::particles::lanes::Wide::<_, $vector<_>>::new(simd);
-            $body
-        })
-    };
-}
-pub(super) use with_lanes;
 
 /// One number in each lane.
 pub(super) trait Float:
@@ -354,10 +290,10 @@ impl<'a, const D: usize> Field<&'a [f32], D> {
 
 impl<'a, const D: usize> Field<&'a mut [f32], D> {
     #[inline(always)]
-    pub fn write(columns: &'a mut [Column; D], slots: usize) -> Self {
+    pub fn write<C: AsMut<[f32]>>(columns: &'a mut [C; D], slots: usize) -> Self {
         let mut axes: [&mut [f32]; D] = std::array::from_fn(|_| Default::default());
         for (axis, column) in columns.iter_mut().enumerate() {
-            axes[axis] = &mut column[..slots];
+            axes[axis] = &mut column.as_mut()[..slots];
         }
         Self(axes)
     }

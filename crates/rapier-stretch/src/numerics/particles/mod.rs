@@ -1,6 +1,7 @@
 //! The particle solver behind cloth and soft bodies. It knows nothing of Rapier.
 //!
-//! The method is extended position-based dynamics (XPBD) with many substeps of one pass each.
+//! The method is extended position-based dynamics (XPBD: Macklin, Müller and Chentanez 2016), with
+//! small steps (Macklin et al. 2019): many substeps of one pass each.
 //! A substep is [`Particles::predict`], one pass over each kind of constraint, and
 //! [`Particles::settle`].
 //!
@@ -9,6 +10,7 @@
 //! number of lanes without changing any result.
 
 mod column;
+mod dispatch;
 mod grid;
 mod kernels;
 mod lanes;
@@ -19,11 +21,11 @@ mod quads;
 use std::ops::Range;
 
 pub(crate) use column::{BLOCK, Column, make_room};
+pub use dispatch::LaneWidth;
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
 pub(crate) use kernels::{Gaps, Pass, Search, Seeker};
-pub use lanes::LaneWidth;
 pub(crate) use order::ranks;
 
 /// The state of a set of particles in `D` dimensions.

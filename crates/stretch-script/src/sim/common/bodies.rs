@@ -8,13 +8,60 @@ use super::{Named, Sim, space};
 use crate::error::{Fault, Result, refuse, within};
 use crate::scene::{Angular, BodyKind, BodyTable};
 
+/// What a body is made of.
+struct Material {
+    mass: f32,
+    friction: f32,
+    restitution: f32,
+}
+
+impl Material {
+    fn of(table: &BodyTable) -> Result<Self> {
+        let mass = within("mass", table.mass.unwrap_or(1.0), 1e-9, 1e15)?;
+        if table.shape.is_none() {
+            let surface = [
+                ("friction", table.friction.is_some()),
+                ("restitution", table.restitution.is_some()),
+                ("sensor", table.sensor.is_some()),
+                ("collision_groups", table.collision_groups.is_some()),
+            ];
+            refuse("without a `shape`", surface)?;
+        }
+        Ok(Self {
+            mass,
+            friction: within("friction", table.friction.unwrap_or(0.5), 0.0, 1e9)?,
+            restitution: within("restitution", table.restitution.unwrap_or(0.0), 0.0, 1.0)?,
+        })
+    }
+}
+
 impl Sim {
+    /// Gives the body that was built from `table` the material that this has now, if it is still there.
+    pub(super) fn retune_body(&mut self, table: &BodyTable) -> Result<()> {
+        let Material { mass, friction, restitution } = Material::of(table)?;
+        let Some(Ok(handle)) = table.name.as_ref().map(|name| self.body("name", name)) else {
+            return Ok(());
+        };
+        let world = self.host.world_mut();
+        match world.bodies[handle].colliders().first() {
+            Some(&collider) => {
+                let collider = &mut world.colliders[collider];
+                collider.set_mass(mass);
+                collider.set_friction(friction);
+                collider.set_restitution(restitution);
+            }
+            None => world.bodies[handle].set_additional_mass(mass, false),
+        }
+        world.wake_up(handle, true);
+        Ok(())
+    }
+
     pub(super) fn add_body(&mut self, table: &BodyTable) -> Result<Named> {
         let angular = |field, value: &Option<Angular>| {
             value.as_ref().map_or(Ok(AngVector::default()), |value| space::angular(field, value))
         };
         let damping = within("damping", table.damping.unwrap_or(0.0), 0.0, 1e9)?;
-        let mass = table.mass.map(|mass| within("mass", mass, 1e-9, 1e15)).transpose()?;
+        let Material { mass, friction, restitution } = Material::of(table)?;
         let body = match table.kind {
             BodyKind::Dynamic => RigidBodyBuilder::dynamic(),
             BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
@@ -37,20 +84,13 @@ impl Sim {
 
         let world = self.host.world_mut();
         let Some(shape) = &table.shape else {
-            let surface = [
-                ("friction", table.friction.is_some()),
-                ("restitution", table.restitution.is_some()),
-                ("sensor", table.sensor.is_some()),
-                ("collision_groups", table.collision_groups.is_some()),
-            ];
-            refuse("without a `shape`", surface)?;
-            return Ok(Named::Body(world.insert_body(body.additional_mass(mass.unwrap_or(1.0)))));
+            return Ok(Named::Body(world.insert_body(body.additional_mass(mass))));
         };
         let collider = ColliderBuilder::new(build_shape(shape)?)
-            .friction(within("friction", table.friction.unwrap_or(0.5), 0.0, 1e9)?)
-            .restitution(within("restitution", table.restitution.unwrap_or(0.0), 0.0, 1.0)?)
+            .friction(friction)
+            .restitution(restitution)
             .sensor(table.sensor.unwrap_or(false))
-            .mass(mass.unwrap_or(1.0));
+            .mass(mass);
         Ok(Named::Body(world.insert(body, in_groups!(collider, table)).0))
     }
 }

@@ -24,6 +24,15 @@ macro_rules! configure {
     }};
 }
 
+/// Gives a builder the settings of its table, which are of the enum `$setting`.
+macro_rules! with_settings {
+    ($builder:expr, $table:expr, $setting:ident) => {
+        $table.settings.configure($builder, |builder, key, value| {
+            Ok(builder.with_setting($setting::named(key)?, value)?)
+        })?
+    };
+}
+
 /// Gives a builder the `collision_groups` of its table, if that has any.
 macro_rules! in_groups {
     ($builder:expr, $table:expr) => {
@@ -53,7 +62,7 @@ macro_rules! tie_ends {
     };
 }
 
-pub(super) use {configure, in_groups, tie_ends};
+pub(super) use {configure, in_groups, tie_ends, with_settings};
 
 impl Sim {
     pub fn build(file: &File, dt: f32) -> Result<Self> {
@@ -141,20 +150,7 @@ impl Sim {
             self.anchor(["a", "anchor_a"], &table.a, &table.anchor_a)?,
             self.anchor(["b", "anchor_b"], &table.b, &table.anchor_b)?,
         );
-        let link = configure!(
-            link,
-            table,
-            name,
-            preset,
-            length,
-            stiffness,
-            damping,
-            tension_only,
-            yield_strain,
-            hardening,
-            break_strain,
-            break_force
-        );
+        let link = with_settings!(configure!(link, table, name), table, LinkSetting);
         Ok(self.host.stretch()?.add_link(link)?)
     }
 }

@@ -84,6 +84,8 @@ macro_rules! particle_gauges {
             ("particles", Number(|it| it.positions().len() as f32)),
             ("is_sleeping", Flag(|it| it.is_sleeping())),
             ("is_faulted", Flag(|it| it.is_faulted())),
+            ("contacts", Number(|it| it.contacts().len() as f32)),
+            ("contact_force", Vectorial(|it| it.contacts().map(|contact| contact.force).sum())),
         ]
     };
 }
@@ -104,8 +106,6 @@ pub const ROPE: Panel<Rope> = &[
     &[
         ("mass", Number(Rope::mass)),
         ("max_tension", Number(|rope| rope.tensions().fold(f32::MIN, f32::max))),
-        ("contacts", Number(|rope| rope.contacts().len() as f32)),
-        ("contact_force", Vectorial(|rope| rope.contacts().map(|contact| contact.force).sum())),
         ("from", Vectorial(|rope| rope.positions()[0])),
         ("to", Vectorial(|rope| rope.positions()[rope.positions().len() - 1])),
         ("from_force", Vectorial(|rope| rope.end_forces()[0])),

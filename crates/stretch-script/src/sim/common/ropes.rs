@@ -2,7 +2,7 @@
 
 use rapier_stretch::ObjectKind;
 
-use super::build::{configure, in_groups, tie_ends};
+use super::build::{configure, tie_ends, with_settings};
 use super::lib::*;
 use super::values::{optional, vector};
 use super::{Named, Sim};
@@ -11,7 +11,7 @@ use crate::scene::{GripTable, RopeTable};
 
 impl Sim {
     pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<RopeHandle> {
-        let idle = table.hardening.is_some() && table.yield_strain.is_none();
+        let idle = table.settings.has("hardening") && !table.settings.has("yield_strain");
         refuse("without `yield_strain`", [("hardening", idle)])?;
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
         let rope =
@@ -23,35 +23,8 @@ impl Sim {
         let (a, b) = (on_body(&table.a, table.fix_from), on_body(&table.b, table.fix_to));
         let on_bodies = RopeTable { a, b, ..table.clone() };
         let rope = tie_ends!(self, rope, on_bodies);
-        let rope = configure!(
-            rope,
-            table,
-            name,
-            length,
-            segments,
-            mass,
-            youngs_modulus,
-            area,
-            radius,
-            damping,
-            drag,
-            drag_coefficient,
-            friction,
-            restitution,
-            bending_stiffness,
-            rod,
-            collide_attached,
-            collide_objects,
-            self_collision,
-            gravity_scale,
-            effort,
-            can_sleep,
-            yield_strain,
-            hardening,
-            break_strain,
-            break_force
-        );
-        Ok(self.host.stretch()?.add_rope(in_groups!(rope, table))?)
+        let rope = with_settings!(configure!(rope, table, name), table, RopeSetting);
+        Ok(self.host.stretch()?.add_rope(rope)?)
     }
 
     /// Adds a grip that is in `mode`, unless its table makes it slide.

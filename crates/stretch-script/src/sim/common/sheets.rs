@@ -1,6 +1,6 @@
 //! Building cloth and soft bodies.
 
-use super::build::{configure, in_groups};
+use super::build::{configure, with_settings};
 use super::lib::*;
 use super::rapier::*;
 use super::strain::RestShape;
@@ -17,7 +17,10 @@ impl Sim {
         let cloth = match (table.nu, table.nv, table.spacing, &table.mesh) {
             (Some(nu), Some(nv), Some(spacing), None) => ClothBuilder::grid(nu, nv, spacing),
             (None, None, None, Some(mesh)) => {
-                refuse("with a `mesh`", [("shear_stiffness", table.shear_stiffness.is_some())])?;
+                refuse(
+                    "with a `mesh`",
+                    [("shear_stiffness", table.settings.has("shear_stiffness"))],
+                )?;
                 let (vertices, triangles) = self.mesh(mesh)?;
                 ClothBuilder::mesh(vertices, triangles)
             }
@@ -33,14 +36,10 @@ impl Sim {
             refuse("without `pinned`", [("attach", table.pinned.is_none())])?;
             cloth = cloth.attach(self.body("attach", body)?);
         }
-        let cloth = configure!(
-            cloth, table, name, preset, mass, thickness, friction, damping, stretch_stiffness,
-            shear_stiffness, bend_stiffness, drag_coefficient, lift_coefficient, stretch_limit,
-            tear_strain, tear_force, one_way, self_collision, collide_objects, iterations, substeps,
-            priority, gravity_scale, effort, can_sleep; origin, u, v
-        );
+        let cloth =
+            with_settings!(configure!(cloth, table, name; origin, u, v), table, ClothSetting);
         let mut stretch = self.host.stretch()?;
-        let handle = stretch.add_cloth(in_groups!(cloth, table))?;
+        let handle = stretch.add_cloth(cloth)?;
         self.rest_shapes.insert(handle, RestShape::of(stretch.cloth(handle)?));
         Ok(handle)
     }
@@ -53,7 +52,7 @@ impl Sim {
                 SoftShellBuilder::cuboid(center, vector("half_extents", half)?)
             }
             (None, None, Some(mesh)) => {
-                refuse("with a `mesh`", [("subdivisions", table.subdivisions.is_some())])?;
+                refuse("with a `mesh`", [("subdivisions", table.settings.has("subdivisions"))])?;
                 let (vertices, faces) = self.mesh(mesh)?;
                 SoftShellBuilder::mesh(vertices.into_iter().map(|vertex| center + vertex), faces)
             }
@@ -66,11 +65,9 @@ impl Sim {
         if let Some(spin) = &table.angular_velocity {
             shell = shell.angular_velocity(space::angular("angular_velocity", spin)?);
         }
-        let shell = configure!(
-            shell, table, name, subdivisions, mass, stiffness, pressure, damping_ratio, thickness, friction,
-            one_way, collide_objects, substeps, gravity_scale, effort, can_sleep; velocity
-        );
-        Ok(self.host.stretch()?.add_soft_shell(in_groups!(shell, table))?)
+        let shell =
+            with_settings!(configure!(shell, table, name; velocity), table, SoftShellSetting);
+        Ok(self.host.stretch()?.add_soft_shell(shell)?)
     }
 
     fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {

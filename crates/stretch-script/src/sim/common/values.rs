@@ -46,12 +46,6 @@ pub fn sizes<const N: usize>(field: &'static str, coords: &Coords) -> Result<[f3
 }
 
 pub fn groups(table: &GroupsTable) -> Result<InteractionGroups> {
-    let set = |field, numbers: &Option<Vec<u32>>| -> Result<Group> {
-        let Some(numbers) = numbers else { return Ok(Group::ALL) };
-        let group = |&number| Ok(Group::from_bits_retain(1 << (within(field, number, 1, 32)? - 1)));
-        numbers.iter().map(group).collect()
-    };
-    Ok(InteractionGroups::all()
-        .with_memberships(set("memberships", &table.memberships)?)
-        .with_filter(set("filter", &table.filter)?))
+    let [memberships, filter] = table.masks()?.map(Group::from_bits_retain);
+    Ok(InteractionGroups::all().with_memberships(memberships).with_filter(filter))
 }

@@ -88,7 +88,7 @@ fn a_link_is_retuned_at_once_and_stays_so_after_a_restart() {
     for mut sandbox in both(SPRING) {
         sandbox.set_material("wire", "stiffness", Some(100.0));
         sandbox.set_material("wire", "stiffness", Some(-1.0));
-        assert!(!sandbox.needs_restart() && log(&sandbox).contains("stiffness"));
+        assert!(log(&sandbox).contains("stiffness"));
         for _ in 0..2 {
             run(&mut sandbox, 2.0);
             assert_near(&sandbox, "wire.strain", 9.81 / 100.0, 1e-3);
@@ -99,12 +99,11 @@ fn a_link_is_retuned_at_once_and_stays_so_after_a_restart() {
 
 /// The strain is `m·g / (E·A)`, for a rope of 1 cm radius.
 #[test]
-fn a_rope_takes_a_new_material_at_the_restart_and_shows_its_strain() {
+fn a_rope_takes_a_new_material_at_once_and_shows_its_strain() {
     for mut sandbox in both(PENDULUM) {
         sandbox.set_material("line#2", "youngs_modulus", Some(1e8));
         sandbox.set_material("line", "damping", Some(1500.0));
-        assert!(sandbox.needs_restart());
-        sandbox.restart();
+
         run(&mut sandbox, 2.0);
         let (rope, expected) = (sandbox.figures().pop().unwrap(), 80.0 * 9.81 / 31416.0);
         let strains = sandbox.strains(&rope).unwrap();
@@ -115,18 +114,28 @@ fn a_rope_takes_a_new_material_at_the_restart_and_shows_its_strain() {
 
 /// Rubber weighs 1 kg/m², and its top threads carry all of that at 1,500 N/m.
 #[test]
-fn a_cloth_takes_a_new_fabric_and_a_bad_value_keeps_the_old_world() {
+fn a_cloth_takes_a_new_fabric_and_a_bad_value_changes_nothing() {
     for mut sandbox in both(SHEET) {
         sandbox.set_fabric("sheet", ClothPreset::Rubber);
-        sandbox.restart();
         run(&mut sandbox, 2.0);
         assert_near(&sandbox, "sheet.mass", 1.0, 1e-3);
         let top = sandbox.strains(&sandbox.figures()[0]).unwrap()[5];
         assert!((top - 9.81 / 1500.0).abs() < 2e-3, "{top}");
 
         sandbox.set_material("sheet", "mass", Some(-1.0));
+        assert!(log(&sandbox).contains("mass"));
         sandbox.restart();
-        assert!(sandbox.time() > 1.9 && log(&sandbox).contains("mass"));
+        assert_near(&sandbox, "sheet.mass", 1.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_body_takes_a_new_mass_at_once() {
+    for mut sandbox in both(SPRING) {
+        run(&mut sandbox, 3.0);
+        sandbox.set_material("bob", "mass", Some(2.0));
+        run(&mut sandbox, 2.0);
+        assert_near(&sandbox, "wire.force", 2.0 * 9.81, 0.05);
     }
 }
 

@@ -11,7 +11,9 @@ pub use field::GravityField;
 
 use super::common;
 use super::host::Capability;
-use crate::base::{Result, Snapshot, check, envelope};
+#[cfg(feature = "serde")]
+use crate::base::envelope;
+use crate::base::{Result, Snapshot, check};
 use common::rapier::*;
 use common::world::{Field, Forces, RapierSets, StepContext};
 

@@ -17,7 +17,9 @@ pub use load::JointLoad;
 
 use super::common;
 use super::host::Capability;
-use crate::base::{Channels, Result, Snapshot, StretchError, envelope};
+#[cfg(feature = "serde")]
+use crate::base::envelope;
+use crate::base::{Channels, Result, Snapshot, StretchError};
 use common::rapier::*;
 use common::world::{Forces, RapierSets, StepContext};
 use order::hold_apart;

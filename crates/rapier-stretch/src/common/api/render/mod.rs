@@ -1,8 +1,10 @@
 //! What a renderer needs. Nothing here changes the simulation.
 
+mod debug;
 mod rope;
 mod surface_mesh;
 
+pub use debug::{DebugLine, DebugLineKind};
 pub use rope::{RopeCaps, RopeCurve, RopeMesh};
 pub use surface_mesh::{ClothMesh, SoftShellMesh};
 

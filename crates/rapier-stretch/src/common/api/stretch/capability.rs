@@ -5,7 +5,7 @@ use tracing::info_span;
 use super::Stretch;
 use super::common::api::host::Capability;
 use super::common::world::{Forces, RapierSets, StepContext};
-use crate::base::{Result, Snapshot, StateHasher, envelope};
+use crate::base::{Result, Snapshot, StateHasher};
 
 impl Capability for Stretch {
     fn name(&self) -> &'static str {
@@ -51,15 +51,12 @@ impl Capability for Stretch {
 
     #[cfg(feature = "serde")]
     fn save_state(&self) -> Result<Vec<u8>> {
-        envelope::seal(&self.state.to_saved())
+        self.state.save()
     }
 
     #[cfg(feature = "serde")]
     fn load_state(&self, state: &[u8], world: &RapierSets<'_>) -> Result<Snapshot> {
-        self.state
-            .with_saved(envelope::open(state)?, world)
-            .map(Snapshot::new)
-            .map_err(|flaw| flaw.into_error())
+        self.state.load(state, world).map(Snapshot::new)
     }
 }
 

@@ -1,13 +1,20 @@
 //! Carrying out commands.
 
+use std::fmt;
+
 use super::Stretch;
 use super::common::objects::cloth::Cloth;
 use super::common::objects::link::Link;
 use super::common::objects::rope::{GripMut, Rope};
 use super::common::objects::soft_body::SoftShell;
 use super::common::rapier::*;
+use super::common::space;
+use super::common::world::Anchor;
 use super::view::StretchMut;
-use crate::base::{Command, GripMode, Reply, Result, StretchError, Winch};
+use crate::base::{
+    Command, GripMode, Holder, Reply, Result, SettingInfo, SettingValue, StretchError, Turn, Winch,
+    check,
+};
 
 /// A request to the `stretch` capability.
 pub type StretchCommand = Command<Vector>;
@@ -40,12 +47,29 @@ impl StretchMut<'_> {
                 self.cloth_called(cloth)?.set_pose_limits(pose, distances)?
             }
             ClothClearPoseLimits { ref cloth } => self.cloth_called(cloth)?.clear_pose_limits(),
+            ClothSet { ref cloth, setting, value } => {
+                self.cloth_called(cloth)?.set_setting(setting, value)?
+            }
+            ClothClear { ref cloth, setting } => {
+                self.cloth_called(cloth)?.set_setting(setting, cleared(setting, setting.info())?)?
+            }
+            ClothPinTo { ref cloth, index, ref on, anchor } => {
+                self.pin_to(self.cloth_named(cloth)?, index, self.anchor_on(on.as_ref(), anchor)?)?
+            }
+            ClothTeleport { ref cloth, translation, rotation } => {
+                self.cloth_called(cloth)?.teleport(motion(translation, rotation)?)?
+            }
             ClothRemove { ref cloth } => self.remove(self.cloth_named(cloth)?)?,
 
             LinkSet { ref link, setting, value } => {
-                self.link_called(link)?.set(setting, Some(value))?
+                self.link_called(link)?.set_setting(setting, value)?
             }
-            LinkClear { ref link, setting } => self.link_called(link)?.set(setting, None)?,
+            LinkClear { ref link, setting } => {
+                self.link_called(link)?.set_setting(setting, cleared(setting, setting.info())?)?
+            }
+            LinkSetValue { ref link, setting, value } => {
+                self.link_called(link)?.set_setting(setting, value)?
+            }
             LinkSetTensionOnly { ref link, tension_only } => {
                 self.link_called(link)?.set_tension_only(tension_only)
             }
@@ -63,9 +87,20 @@ impl StretchMut<'_> {
             }
             RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end)?,
             RopeSet { ref rope, setting, value } => {
-                self.rope_called(rope)?.set(setting, Some(value))?
+                self.rope_called(rope)?.set_setting(setting, value)?
             }
-            RopeClear { ref rope, setting } => self.rope_called(rope)?.set(setting, None)?,
+            RopeClear { ref rope, setting } => {
+                self.rope_called(rope)?.set_setting(setting, cleared(setting, setting.info())?)?
+            }
+            RopeSetValue { ref rope, setting, value } => {
+                self.rope_called(rope)?.set_setting(setting, value)?
+            }
+            RopeAttach { ref rope, end, ref on, anchor } => {
+                self.attach_rope(self.rope_named(rope)?, end, self.anchor_on(on.as_ref(), anchor)?)?
+            }
+            RopeApplyImpulse { ref rope, distance, impulse } => {
+                self.rope_called(rope)?.apply_impulse(distance, impulse)?
+            }
             RopeSetEffort { ref rope, effort } => self.rope_called(rope)?.set_effort(effort)?,
             RopeRemove { ref rope } => self.remove(self.rope_named(rope)?)?,
 
@@ -92,10 +127,18 @@ impl StretchMut<'_> {
             SoftShellApplyImpulse { ref soft_shell, index, impulse } => {
                 self.shell_called(soft_shell)?.apply_impulse(index, impulse)?
             }
+            SoftShellSet { ref soft_shell, setting, value } => {
+                self.shell_called(soft_shell)?.set_setting(setting, value)?
+            }
+            SoftShellTeleport { ref soft_shell, translation, rotation } => {
+                self.shell_called(soft_shell)?.teleport(motion(translation, rotation)?)?
+            }
             SoftShellRemove { ref soft_shell } => {
                 self.remove(self.soft_shell_named(soft_shell)?)?
             }
 
+            BodyTeleport { body, position } => self.teleport_body(body, position)?,
+            Cut { ref blade } => return self.cut(corners_of(blade)?).map(Reply::Cuts),
             WindSetGusts { strength, period, seed } => {
                 self.state.atmosphere.set_gusts(strength, period, seed)?
             }
@@ -103,9 +146,37 @@ impl StretchMut<'_> {
         }
         Ok(Reply::Done)
     }
+
+    fn teleport_body(&mut self, (index, generation): (u32, u32), position: Vector) -> Result<()> {
+        let position = check::vector("position", position)?;
+        let gone = || StretchError::StaleBody {
+            field: "body",
+            handle: format!("{:?}", (index, generation)),
+        };
+        let body = self.world.bodies.get_mut(RigidBodyHandle::from_raw_parts(index, generation));
+        body.ok_or_else(gone)?.set_translation(position, true);
+        Ok(())
+    }
 }
 
 impl Stretch {
+    /// The anchor that the fields `on` and `anchor` of a command stand for.
+    fn anchor_on(&self, on: Option<&Holder>, point: Option<Vector>) -> Result<Anchor> {
+        if let Some(&Holder::Body(index, generation)) = on {
+            return Ok(Anchor::on(
+                RigidBodyHandle::from_raw_parts(index, generation),
+                point.unwrap_or_default(),
+            ));
+        }
+        let allowed = "a world point, unless `on` is a body";
+        let point =
+            point.ok_or_else(|| StretchError::invalid("anchor", format_args!("left out"), allowed));
+        let Some(Holder::Object(name)) = on else { return point.map(Anchor::from) };
+        let unknown =
+            || StretchError::invalid("on", name, "the name of a rope, a cloth or a soft body");
+        self.anchor_near(*self.state.objects.names.get(name.as_str()).ok_or_else(unknown)?, point?)
+    }
+
     fn link_called(&mut self, name: &str) -> Result<&mut Link> {
         self.link_mut(self.link_named(name)?)
     }
@@ -130,4 +201,29 @@ impl Stretch {
 fn corners_of(blade: &[Vector]) -> Result<[Vector; DIM]> {
     let count = format_args!("{} points", blade.len());
     blade.try_into().map_err(|_| StretchError::invalid("blade", count, format!("{DIM} points")))
+}
+
+impl From<RigidBodyHandle> for Holder {
+    fn from(body: RigidBodyHandle) -> Self {
+        let (index, generation) = body.into_raw_parts();
+        Self::Body(index, generation)
+    }
+}
+
+/// No value, if `setting` can have none.
+fn cleared(setting: impl fmt::Debug, info: &SettingInfo) -> Result<SettingValue> {
+    let allowed = "a limit, or another setting that can have no value";
+    check::require(info.is_optional, "setting", setting, allowed).map(|_| SettingValue::None)
+}
+
+fn motion(translation: Option<Vector>, rotation: Option<Turn>) -> Result<Pose> {
+    let parts: &[f32] = match &rotation {
+        None => &[0.0; ANG_DIM],
+        Some(Turn::Angle(angle)) => std::slice::from_ref(angle),
+        Some(Turn::AxisAngle(parts)) => parts,
+    };
+    let allowed = "an angle in 2D, and axis × angle in 3D";
+    let turn = parts.try_into().map_err(|_| StretchError::invalid("rotation", parts, allowed))?;
+    let turn = space::angular_from(check::vector::<[f32; ANG_DIM], ANG_DIM>("rotation", turn)?);
+    Ok(Pose::new(check::vector("translation", translation.unwrap_or_default())?, turn))
 }

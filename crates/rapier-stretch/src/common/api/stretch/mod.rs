@@ -3,6 +3,7 @@
 mod capability;
 mod commands;
 mod info;
+mod queries;
 mod ropes;
 #[cfg(feature = "serde")]
 mod save;
@@ -12,12 +13,13 @@ mod view;
 use crossbeam_channel::Receiver;
 
 pub use commands::StretchCommand;
+pub use queries::ObjectHit;
 pub use view::{StretchHost, StretchMut};
 
 use super::common;
 use crate::base::{
     ClothHandle, Handle, LinkHandle, ObjectHandle, ParticleCount, Profile, Quality, Result,
-    RopeHandle, SoftShellHandle, StretchError, Subscribers, check, check_effort,
+    RopeHandle, SoftShellHandle, StretchError, Subscribers, check,
 };
 use crate::numerics::particles::LaneWidth;
 use common::objects::cloth::Cloth;
@@ -35,7 +37,7 @@ use common::world::{Forces, StretchEvent, Wind};
 /// Objects are added and removed through a [`StretchMut`], which also holds the world.
 #[derive(Debug, Default)]
 pub struct Stretch {
-    state: State,
+    pub(crate) state: State,
     pipeline: Pipeline,
     subscribers: Subscribers<Vector>,
     /// With no host: the ledger, between `before_step` and `after_step`.
@@ -85,14 +87,14 @@ impl Stretch {
         self.state.objects.links.get_mut(handle)
     }
 
-    /// A cloth, to pin, cut or push it. This wakes it.
+    /// A cloth, to change its settings, or to pin, cut or push it. This wakes it.
     pub fn cloth_mut(&mut self, handle: ClothHandle) -> Result<&mut Cloth> {
         let cloth = self.state.objects.cloths.get_mut(handle)?;
         cloth.body.sleep.wake();
         Ok(cloth)
     }
 
-    /// A soft body, to change its pressure. This wakes it.
+    /// A soft body, to change its settings, or to push or move it. This wakes it.
     pub fn soft_shell_mut(&mut self, handle: SoftShellHandle) -> Result<&mut SoftShell> {
         let shell = self.state.objects.soft_bodies.get_mut(handle)?;
         shell.body.sleep.wake();
@@ -183,7 +185,7 @@ impl Stretch {
     /// Sets the factor on the substeps of all ropes, cloths and soft bodies, from 0.1 to 16. Cloth that
     /// can tear never takes fewer than its own. Default: 1.
     pub fn set_effort(&mut self, effort: f32) -> Result<()> {
-        self.state.effort = check_effort(effort)?;
+        self.state.effort = check::effort("effort", effort)?;
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::base::{GripHandle, Result, RopeEnd, RopeHandle, stale};
 
 /// Ropes and grips.
 impl Stretch {
-    /// A rope, to work its ends. This wakes it.
+    /// A rope, to change its settings or work its ends. This wakes it.
     pub fn rope_mut(&mut self, handle: RopeHandle) -> Result<&mut Rope> {
         let rope = self.state.objects.ropes.get_mut(handle)?;
         rope.sleep.wake();
@@ -62,6 +62,7 @@ impl StretchMut<'_> {
     /// Puts a grip or a guide on a rope. To let go, [`remove`](Self::remove) it.
     #[doc(alias = "catch", alias = "add_guide")]
     pub fn add_grip(&mut self, rope: RopeHandle, builder: GripBuilder) -> Result<GripHandle> {
+        self.state.objects.follow_shifts();
         let name = self.free_name(&builder.label)?;
         let catch = builder.check(self.rope(rope)?, self.sites())?;
         let (handle, anchor) = (self.state.objects.grips.insert(rope), catch.anchor());
@@ -78,6 +79,7 @@ impl StretchMut<'_> {
         end: RopeEnd,
         anchor: impl Into<Anchor>,
     ) -> Result<()> {
+        self.state.objects.follow_shifts();
         let anchor = anchor.into();
         let at = self.sites().check("anchor", anchor)?.position;
         self.rope_mut(rope)?.attach(end, anchor, at)?;
@@ -90,6 +92,7 @@ impl StretchMut<'_> {
     /// `handle` and the name stay with the piece at `from`. The other piece's handle is returned. It is
     /// named after the first: `line#2` after `line`, or `line#3` if that is taken.
     pub fn cut_rope(&mut self, handle: RopeHandle, distance: f32) -> Result<RopeHandle> {
+        self.state.objects.follow_shifts();
         let piece = self.rope_mut(handle)?.cut(distance)?;
         Ok(self.state.objects.add_piece(handle, piece))
     }

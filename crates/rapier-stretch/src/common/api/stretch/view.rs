@@ -9,6 +9,7 @@ use super::common::objects::cloth::ClothBuilder;
 use super::common::objects::link::LinkBuilder;
 use super::common::objects::rope::RopeBuilder;
 use super::common::objects::soft_body::SoftShellBuilder;
+use super::common::rapier::*;
 use super::common::world::{Anchor, RapierSets, Sites};
 use crate::base::{
     ClothHandle, Label, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle, StretchError,
@@ -28,6 +29,16 @@ pub trait StretchHost {
 
     /// The capability, to read.
     fn stretch_ref(&self) -> Result<&Stretch>;
+}
+
+impl PhysicsHost {
+    /// A host of `world` with the `stretch` capability registered and enabled. Most games need no more.
+    pub fn with_stretch(world: PhysicsWorld) -> Self {
+        let mut host = Self::new(world);
+        let ready = host.register(Stretch::default()).and_then(|()| host.enable(Stretch::NAME));
+        ready.expect("a new host has no capability of that name");
+        host
+    }
 }
 
 impl StretchHost for PhysicsHost {
@@ -56,7 +67,7 @@ impl<'a> StretchMut<'a> {
 
     /// Adds a link. It acts from the next step on.
     pub fn add_link(&mut self, builder: LinkBuilder) -> Result<LinkHandle> {
-        self.world.check()?;
+        self.begin_adding()?;
         let link = builder.build(self.sites())?;
         let name = self.free_name(&link.label)?;
         self.state.objects.note_ties(link.anchors());
@@ -66,7 +77,7 @@ impl<'a> StretchMut<'a> {
 
     /// Adds a rope. It acts from the next step on.
     pub fn add_rope(&mut self, builder: RopeBuilder) -> Result<RopeHandle> {
-        self.world.check()?;
+        self.begin_adding()?;
         let rope = builder.build(self.sites())?;
         let name = self.free_name(&rope.label)?;
         self.state.objects.note_ties(rope.anchors().into_iter().flatten());
@@ -76,7 +87,7 @@ impl<'a> StretchMut<'a> {
 
     /// Adds a cloth. It is stepped only if it fits in the [budget](Stretch::set_particle_budget).
     pub fn add_cloth(&mut self, builder: ClothBuilder) -> Result<ClothHandle> {
-        self.world.check()?;
+        self.begin_adding()?;
         let cloth =
             builder.build(self.world.gravity, self.world.length_unit(), Some(self.sites()))?;
         let name = self.free_name(&cloth.label)?;
@@ -96,6 +107,7 @@ impl<'a> StretchMut<'a> {
         index: usize,
         anchor: impl Into<Anchor>,
     ) -> Result<()> {
+        self.state.objects.follow_shifts();
         let anchor = anchor.into();
         let at = self.sites().check("anchor", anchor)?.position;
         self.stretch.cloth_mut(cloth)?.pin_at(index, (anchor, at), &self.world)?;
@@ -106,7 +118,7 @@ impl<'a> StretchMut<'a> {
     /// Adds a soft body.
     #[doc(alias = "add_soft_body")]
     pub fn add_soft_shell(&mut self, builder: SoftShellBuilder) -> Result<SoftShellHandle> {
-        self.world.check()?;
+        self.begin_adding()?;
         let shell = builder.build(self.world.length_unit())?;
         let name = self.free_name(&shell.label)?;
         let handle = self.state.objects.soft_bodies.insert(shell);
@@ -149,6 +161,12 @@ impl<'a> StretchMut<'a> {
         }
         state.ground.remove_if_unused(world);
         Ok(())
+    }
+
+    /// The ties on a rope must have followed a change of its length before there are new ones.
+    fn begin_adding(&mut self) -> Result<()> {
+        self.state.objects.follow_shifts();
+        self.world.check()
     }
 
     pub(super) fn sites(&self) -> Sites<'_> {

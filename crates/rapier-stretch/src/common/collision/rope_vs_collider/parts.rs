@@ -6,7 +6,7 @@
 use super::common::collision::broad_phase::{Nearby, Query};
 use super::common::collision::convex_parts;
 use super::common::collision::convex_parts::PartKey;
-use super::common::collision::properties::Sheath;
+use super::common::collision::properties::CollisionProperties;
 use super::common::collision::solid::moving_solid;
 use super::common::rapier::*;
 use super::common::world::{RapierSets, SweptAabbs};
@@ -52,7 +52,7 @@ impl NearbyParts {
     pub fn gather(
         &mut self,
         runs: impl Iterator<Item = Aabb>,
-        sheath: &Sheath,
+        collision: &CollisionProperties,
         passes: impl Fn(RigidBodyHandle) -> bool,
         (world, swept): (&RapierSets<'_>, &SweptAabbs),
         meet: &mut dyn FnMut(RigidBodyHandle) -> Option<usize>,
@@ -61,14 +61,10 @@ impl NearbyParts {
         self.runs.clear();
         self.runs.extend(runs);
         let bounds = self.runs.iter().fold(self.runs[0], |all, run| all.merged(run));
-        self.nearby.find(
-            world,
-            swept,
-            &Query { bounds, groups: sheath.surface.groups, dt: world.dt() },
-        );
+        self.nearby.find(world, swept, &Query { bounds, groups: collision.groups, dt: world.dt() });
         for &handle in self.nearby.found() {
             if !world.colliders[handle].parent().is_some_and(&passes) {
-                add_collider(&mut self.all, handle, sheath, &self.runs, world, meet);
+                add_collider(&mut self.all, handle, collision, &self.runs, world, meet);
             }
         }
         let identity = |part: &Part| (part.collider.into_raw_parts(), part.key);
@@ -80,13 +76,13 @@ impl NearbyParts {
 fn add_collider(
     parts: &mut Vec<Part>,
     handle: ColliderHandle,
-    sheath: &Sheath,
+    collision: &CollisionProperties,
     runs: &[Aabb],
     world: &RapierSets<'_>,
     meet: &mut dyn FnMut(RigidBodyHandle) -> Option<usize>,
 ) {
     let collider = &world.colliders[handle];
-    let solid = moving_solid(collider, world);
+    let solid = moving_solid(handle, world);
     let moving =
         collider.parent().filter(|&body| world.bodies.get(body).is_some_and(|b| !b.is_fixed()));
     let whole = solid.bounds();
@@ -118,8 +114,8 @@ fn add_collider(
                 solver_body,
                 bounds,
                 skin: solid.skin,
-                friction: solid.friction.with(sheath.surface.friction).into(),
-                restitution: solid.restitution.with(sheath.restitution).min(1.0).into(),
+                friction: solid.friction.with(collision.friction).into(),
+                restitution: solid.restitution.with(collision.restitution).min(1.0).into(),
             });
         });
     }

@@ -14,8 +14,8 @@ pub struct FrictionAnchor {
     pub apart: Vector,
 }
 
-/// The friction anchors of a particle island from one list of pairs to the next, in the order of their pairs. The first
-/// member keeps them, as they are part of its state.
+/// The friction anchors of a particle island from one list of pairs to the next, in the order of their pairs.
+/// The first member keeps them, as they are part of its state.
 #[derive(Clone, Debug, Default)]
 pub struct FrictionAnchors(pub Vec<(PairKey, FrictionAnchor)>);
 

@@ -37,9 +37,9 @@ impl Cloth {
         }
         let air = self.air.get_or_insert_with(Air::default);
         air.grow(self.body.particles.slots());
-        air.drag = per_drag * self.settings.drag_coefficient;
-        air.lift = per_drag * self.settings.lift_coefficient;
-        air.skin = per_drag * SKIN_DRAG.min(self.settings.drag_coefficient);
+        air.drag = per_drag * self.settings.drag_coefficient();
+        air.lift = per_drag * self.settings.lift_coefficient();
+        air.skin = per_drag * SKIN_DRAG.min(self.settings.drag_coefficient());
         air.fresh_for = 0.0;
         // In a wind exactly in its plane, a flat cloth would have no side to flutter to.
         let skewed = |wind: Vector| (wind + Vector::splat(1e-4 * wind.length())).into();

@@ -1,15 +1,16 @@
 //! Describing a cloth.
 
-use super::common::collision::{Surface, surface_setters};
+use super::Cloth;
 use super::common::rapier::*;
-use super::common::solver::xpbd::{Hull, ParticleBody, Source, hull_setters};
+use super::common::solver::xpbd::{ParticleBody, Source};
 use super::common::world::{Anchor, Sites};
 use super::common::{skin, space};
 use super::fabric::Stiffness;
 use super::pattern::Pattern;
-use super::{Cloth, Settings};
+use super::settings::properties;
 use crate::base::{
-    ClothPreset, Label, Result, STANDARD_GRAVITY, StretchError, check, label_setters,
+    ClothBasis, ClothPreset, ClothSettings, Label, Result, StretchError, check,
+    cloth_builder_methods, label_setters,
 };
 use crate::numerics::particles::Grid;
 
@@ -23,22 +24,15 @@ pub struct ClothBuilder {
     /// It takes the place of the grid.
     mesh: Option<Source<3>>,
     uvs: Option<Vec<[f32; 2]>>,
-    preset: ClothPreset,
+
     origin: Vector,
     u: Option<Vector>,
     v: Option<Vector>,
-    mass: Option<f32>,
+
     pinned: Pins,
     attach: Option<RigidBodyHandle>,
     anchors: Vec<(usize, Anchor)>,
-    one_way: bool,
-    collide_objects: bool,
-    thickness: Option<f32>,
-    stretch_stiffness: Option<f32>,
-    shear_stiffness: Option<f32>,
-    bend_stiffness: Option<f32>,
-    settings: Settings,
-    surface: Surface,
+    settings: ClothSettings,
     label: Label,
 }
 
@@ -88,22 +82,15 @@ impl ClothBuilder {
             spacing,
             mesh: None,
             uvs: None,
-            preset: ClothPreset::default(),
+
             origin: Vector::ZERO,
             u: None,
             v: None,
-            mass: None,
+
             pinned: Pins::None,
             attach: None,
             anchors: Vec::new(),
-            one_way: false,
-            collide_objects: false,
-            thickness: None,
-            stretch_stiffness: None,
-            shear_stiffness: None,
-            bend_stiffness: None,
-            settings: Settings::default(),
-            surface: Surface::default(),
+            settings: ClothSettings::default(),
             label: Label::default(),
         }
     }
@@ -128,12 +115,6 @@ impl ClothBuilder {
         self
     }
 
-    /// The fabric whose mass per area and stiffnesses stand in for those that are not set. Default: cotton.
-    pub fn preset(mut self, preset: ClothPreset) -> Self {
-        self.preset = preset;
-        self
-    }
-
     /// Where a grid's particle 0 is, or the zero of a mesh's vertices, in m. Default: the world's origin.
     pub fn origin(mut self, origin: impl Into<Vector>) -> Self {
         self.origin = origin.into();
@@ -150,12 +131,6 @@ impl ClothBuilder {
     /// as that allows, or to −y if there is no gravity.
     pub fn v(mut self, direction: impl Into<Vector>) -> Self {
         self.v = Some(direction.into());
-        self
-    }
-
-    /// The mass of the whole cloth, in kg. Default: the preset's, 0.2 kg for each m² of cotton.
-    pub fn mass(mut self, mass: f32) -> Self {
-        self.mass = Some(mass);
         self
     }
 
@@ -178,103 +153,7 @@ impl ClothBuilder {
         self
     }
 
-    /// How far from a collider the particles rest, in m. Default: 0.01.
-    pub fn thickness(mut self, thickness: f32) -> Self {
-        self.thickness = Some(thickness);
-        self
-    }
-
-    /// The force per width per strain along the threads, in N/m. Default: the preset's. In all but
-    /// rubber the threads are as stiff as the solver can make them.
-    pub fn stretch_stiffness(mut self, stiffness: f32) -> Self {
-        self.stretch_stiffness = Some(stiffness);
-        self
-    }
-
-    /// The force per width per radian of shear, in N/m. Default: the preset's, which for cotton is
-    /// the weight of a strip of the cloth 5 m long, per width.
-    pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
-        self.shear_stiffness = Some(stiffness);
-        self
-    }
-
-    /// The moment per width per curvature, in N·m. Default: the preset's.
-    pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
-        self.bend_stiffness = Some(stiffness);
-        self
-    }
-
-    /// The rate at which the particles lose their velocity, in 1/s. Default: 0.1.
-    pub fn damping(mut self, damping: f32) -> Self {
-        self.settings.damping = damping;
-        self
-    }
-
-    /// The air's force along the flow, as a multiple of ½·ρ·v² on the area that faces it, up to 100.
-    /// Default: 1.2.
-    pub fn drag_coefficient(mut self, coefficient: f32) -> Self {
-        self.settings.drag_coefficient = coefficient;
-        self
-    }
-
-    /// The same for its force across the flow, which is largest at 45°. Where the two are equal, the
-    /// air pushes along a face's normal. Default: 1.2.
-    pub fn lift_coefficient(mut self, coefficient: f32) -> Self {
-        self.settings.lift_coefficient = coefficient;
-        self
-    }
-
-    /// The longest that a thread may get, as a ratio: 1.05 lets it grow by 5 %.
-    /// Default: none.
-    #[doc(alias = "strain_limit")]
-    pub fn stretch_limit(mut self, ratio: impl Into<Option<f32>>) -> Self {
-        self.settings.stretch_limit = ratio.into();
-        self
-    }
-
-    /// The strain at which a thread tears. Default: none.
-    pub fn tear_strain(mut self, strain: impl Into<Option<f32>>) -> Self {
-        self.settings.tear_strain = strain.into();
-        self
-    }
-
-    /// The force per width at which a thread tears, in N/m: a strip `w` wide bears `w` times this,
-    /// whatever the spacing and the substeps. With [`tear_strain`](Self::tear_strain), the limit that is
-    /// reached first counts. Default: none.
-    pub fn tear_force(mut self, force: impl Into<Option<f32>>) -> Self {
-        self.settings.tear_force = force.into();
-        self
-    }
-
-    /// Whether its layers collide with each other. They rest two thicknesses apart, or half an edge if
-    /// that is less. While it moves fast, it takes more substeps by default. Default: false.
-    pub fn self_collision(mut self, collide: bool) -> Self {
-        self.settings.self_collision = collide;
-        self
-    }
-
-    /// Substeps in each step at an effort of 1, up to 1,024. Default: enough to keep the strain under the cloth's own
-    /// weight below 1 %, worked out from its size and `dt`.
-    pub fn substeps(mut self, substeps: usize) -> Self {
-        self.settings.substeps = Some(substeps);
-        self
-    }
-
-    /// Passes over the rigid threads in each substep, up to 256. For the same cost, more substeps do
-    /// better. Default: 1.
-    pub fn iterations(mut self, iterations: usize) -> Self {
-        self.settings.iterations = iterations;
-        self
-    }
-
-    /// Its claim on the particle budget: higher goes first, and then older. Default: 0.
-    pub fn priority(mut self, priority: i32) -> Self {
-        self.settings.priority = priority;
-        self
-    }
-
-    hull_setters!();
-    surface_setters!();
+    cloth_builder_methods!();
     label_setters!();
 
     pub(crate) fn build(
@@ -283,20 +162,17 @@ impl ClothBuilder {
         length_unit: f32,
         sites: Option<Sites<'_>>,
     ) -> Result<Cloth> {
-        let (settings, surface) = (self.settings.checked()?, self.surface.checked()?);
+        self.settings.check_given()?;
         let pattern = self.pattern(gravity)?;
         let pins = self.pin_indices(&pattern, gravity)?;
-        let thickness = check::size("thickness", self.thickness.unwrap_or(0.01 * length_unit))?;
-        let density = self.preset.textile().density / (length_unit * length_unit);
-        let mass = check::positive("mass", self.mass.unwrap_or(density * pattern.area))?;
-        let stiffness = self.stiffness(mass / pattern.area, length_unit)?;
-
-        let (fabric, particles, members) = pattern.weave(mass, stiffness);
+        let basis = ClothBasis { length_unit, area: pattern.area, is_mesh: self.mesh.is_some() };
+        let settings = ClothSettings { basis, ..self.settings };
+        settings.check_derived()?;
+        let (fabric, particles, members) = pattern.weave(settings.mass(), Stiffness::of(&settings));
         let members = members.into_iter().zip(&pattern.points).map(|((slot, m), &x)| (slot, x, m));
-        let (faces, spacing) = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
-        let Self { one_way, collide_objects, .. } = self;
-        let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
-        let body = ParticleBody::new(particles, pattern.origin, members, hull);
+        let skin = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
+        let body =
+            ParticleBody::new(particles, pattern.origin, members, skin, properties(&settings));
         let mut cloth = Cloth::new(self.label.clone(), settings, fabric, body, pattern.layout);
         self.fasten(&mut cloth, pins, sites)?;
         Ok(cloth)
@@ -305,9 +181,7 @@ impl ClothBuilder {
     fn pattern(&self, gravity: Vector) -> Result<Pattern> {
         let (origin, uvs) = (check::vector("origin", self.origin)?, self.uvs.as_deref());
         if let Some(mesh) = &self.mesh {
-            let (u, v, shear) =
-                (self.u.is_some(), self.v.is_some(), self.shear_stiffness.is_some());
-            for (field, set) in [("u", u), ("v", v), ("shear_stiffness", shear)] {
+            for (field, set) in [("u", self.u.is_some()), ("v", self.v.is_some())] {
                 check::require(!set, field, format_args!("set"), "left out for a mesh")?;
             }
             let mut pattern = Pattern::mesh(mesh, uvs)?;
@@ -319,23 +193,6 @@ impl ClothBuilder {
         check::within("nu × nv", nu * nv, 4..=check::MAX_PARTICLES)?;
         let (spacing, (u, v)) = (check::size("spacing", self.spacing)?, self.axes(gravity)?);
         Pattern::grid(Grid::new(nu, nv), spacing, [origin, u, v], uvs)
-    }
-
-    fn stiffness(&self, density: f32, length_unit: f32) -> Result<Stiffness> {
-        let (textile, weight) = (self.preset.textile(), density * STANDARD_GRAVITY * length_unit);
-        let bending_length = textile.bend * length_unit;
-        Ok(Stiffness {
-            stretch: check::positive_if_set("stretch_stiffness", self.stretch_stiffness)?
-                .or(textile.stretch.map(|length| weight * length * length_unit)),
-            shear: match self.shear_stiffness {
-                Some(given) => check::non_negative("shear_stiffness", given)?,
-                None => weight * textile.shear * length_unit,
-            },
-            bend: match self.bend_stiffness {
-                Some(given) => check::non_negative("bend_stiffness", given)?,
-                None => weight * bending_length * bending_length * bending_length,
-            },
-        })
     }
 
     fn fasten(&self, cloth: &mut Cloth, pins: Vec<usize>, sites: Option<Sites<'_>>) -> Result<()> {

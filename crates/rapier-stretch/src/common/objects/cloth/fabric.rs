@@ -9,7 +9,7 @@ use super::weave::Weave;
 use crate::numerics::particles::{BLOCK, Grid, Particles, make_room, ranks};
 
 /// A material, in the units of the builder's methods.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stiffness {
     pub stretch: Option<f32>,
     pub shear: f32,
@@ -85,6 +85,21 @@ impl Fabric {
         self.sources.push(self.sources[old]);
         if let Some(weave) = &mut self.weave {
             weave.unpick(old, &mut self.loose.triangles);
+        }
+    }
+
+    /// Makes the constraints anew for another material. `slot` gives a particle's slot.
+    pub fn set_material(&mut self, density: f32, stiffness: Stiffness, slot: impl Fn(u32) -> u32) {
+        (self.density, self.stiffness) = (density, stiffness);
+        if let Some(old) = &self.weave {
+            let mut weave = Weave::new(old.grid.clone(), self.spacing, stiffness);
+            for &source in &self.sources[old.grid.len()..] {
+                weave.unpick(source as usize, &mut self.loose.triangles);
+            }
+            self.weave = Some(weave);
+        }
+        if !self.loose.triangles.is_empty() {
+            self.tie_loose(slot);
         }
     }
 

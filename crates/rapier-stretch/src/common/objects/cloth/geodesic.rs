@@ -1,4 +1,5 @@
-//! Shortest ways across the triangles of a mesh.
+//! Shortest ways across the triangles of a mesh, by a few sweeps of the wave-front update of fast
+//! marching (Kimmel and Sethian 1998).
 //!
 //! A path along edges zigzags, and is some percent too long. Tethers of that length would hang slack.
 

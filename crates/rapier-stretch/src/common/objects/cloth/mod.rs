@@ -11,6 +11,7 @@ mod pattern;
 mod pins;
 #[cfg(feature = "serde")]
 mod save;
+mod settings;
 mod solve;
 mod split;
 mod step;
@@ -23,10 +24,10 @@ use std::collections::BTreeMap;
 pub use builder::{ClothBuilder, Pins};
 
 use super::common;
-use crate::base::{Label, Result, check, check_effort, label_getters};
+use crate::base::{ClothSettings, Label, Result, label_getters};
 use crate::numerics::particles::{Air, Tethers};
 use common::rapier::*;
-use common::solver::xpbd::{Layout, ParticleBody, ParticleHit, particle_readings};
+use common::solver::xpbd::{Layout, ParticleBody, ParticleContact, ParticleHit, particle_readings};
 use fabric::Fabric;
 use max_distances::MaxDistances;
 use pins::Pin;
@@ -40,7 +41,7 @@ use step::Progress;
 pub struct Cloth {
     pub(crate) label: Label,
     pub(crate) body: ParticleBody,
-    settings: Settings,
+    pub(crate) settings: ClothSettings,
     fabric: Fabric,
     pins: BTreeMap<usize, Pin>,
     /// Of the latest step.
@@ -57,63 +58,11 @@ pub struct Cloth {
     pub(crate) stepped: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Settings {
-    damping: f32,
-    drag_coefficient: f32,
-    lift_coefficient: f32,
-    stretch_limit: Option<f32>,
-    tear_strain: Option<f32>,
-    tear_force: Option<f32>,
-    self_collision: bool,
-    substeps: Option<usize>,
-    iterations: usize,
-    priority: i32,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            damping: 0.1,
-            drag_coefficient: 1.2,
-            lift_coefficient: 1.2,
-            stretch_limit: None,
-            tear_strain: None,
-            tear_force: None,
-            self_collision: false,
-            substeps: None,
-            iterations: 1,
-            priority: 0,
-        }
-    }
-}
-
-impl Settings {
-    fn can_tear(&self) -> bool {
-        self.tear_strain.is_some() || self.tear_force.is_some()
-    }
-
-    fn checked(self) -> Result<Self> {
-        check::non_negative("damping", self.damping)?;
-        check::within("drag_coefficient", self.drag_coefficient, 0.0..=100.0)?;
-        check::within("lift_coefficient", self.lift_coefficient, 0.0..=100.0)?;
-        if let Some(ratio) = self.stretch_limit {
-            let allowed = "a ratio from 1 to 1000, such as 1.05 for 5 %";
-            check::require((1.0..=1e3).contains(&ratio), "stretch_limit", ratio, allowed)?;
-        }
-        check::positive_if_set("tear_strain", self.tear_strain)?;
-        check::positive_if_set("tear_force", self.tear_force)?;
-        check::substeps(self.substeps)?;
-        check::within("iterations", self.iterations, 1..=256)?;
-        Ok(self)
-    }
-}
-
 /// Readings.
 impl Cloth {
     fn new(
         label: Label,
-        settings: Settings,
+        settings: ClothSettings,
         fabric: Fabric,
         body: ParticleBody,
         layout: Layout<3>,
@@ -138,7 +87,8 @@ impl Cloth {
     label_getters!();
     particle_readings!();
 
-    /// The number of particles in a row of a grid. A mesh is one row.
+    /// The number of particles in a row of a grid. A mesh is one row. Like [`nv`](Self::nv) and
+    /// [`spacing`](Self::spacing), it is read-only, since it decides which particles there are.
     pub fn nu(&self) -> usize {
         self.fabric.weave.as_ref().map_or(self.built, |weave| weave.grid.nu)
     }
@@ -146,6 +96,11 @@ impl Cloth {
     /// The number of rows.
     pub fn nv(&self) -> usize {
         self.built / self.nu()
+    }
+
+    /// The distance between two neighbours of a grid at rest, or the length of a typical edge of a mesh, in m.
+    pub fn spacing(&self) -> f32 {
+        self.fabric.spacing
     }
 
     /// The triangles, as indices of particles. None spans a tear.
@@ -175,11 +130,6 @@ impl Cloth {
     /// The number of pieces that it is in.
     pub fn pieces(&self) -> usize {
         self.pieces
-    }
-
-    /// Its claim on the particle budget.
-    pub fn priority(&self) -> i32 {
-        self.settings.priority
     }
 
     /// Whether it fits in the particle budget. One that does not stands still.

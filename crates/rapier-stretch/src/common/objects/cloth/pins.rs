@@ -124,8 +124,8 @@ impl Cloth {
 impl Cloth {
     /// Each one's index, anchor and gap.
     pub(crate) fn object_pins(&self) -> impl Iterator<Item = (usize, Anchor, Vector)> {
-        let bonded = self.pins.iter().filter(|(_, pin)| pin.is_on_object());
-        bonded.map(|(&index, pin)| (index, pin.anchor, pin.gap))
+        let tied = self.pins.iter().filter(|(_, pin)| pin.is_on_object());
+        tied.map(|(&index, pin)| (index, pin.anchor, pin.gap))
     }
 
     /// Takes in what a step has left of a pin's gap, and its mean pull.

@@ -1,5 +1,6 @@
 //! Cloth in a save. It is loaded by weaving it as it was built, and splitting it again.
 
+use super::Cloth;
 use super::builder::ClothBuilder;
 use super::common::rapier::*;
 use super::common::save::{
@@ -11,18 +12,10 @@ use super::common::solver::xpbd::{Layout, ParticleBody};
 use super::fabric::{Fabric, Stiffness};
 use super::max_distances::MaxDistances;
 use super::pins::Pin;
+use super::settings::properties;
 use super::weave::Weave;
-use super::{Cloth, Settings};
 use crate::base::check;
 use crate::numerics::particles::{Grid, Particles, Tethers};
-
-saved_as! {
-    struct Settings => ClothSettings {
-        damping, drag_coefficient, lift_coefficient, stretch_limit, tear_strain, tear_force,
-        self_collision, substeps, iterations, priority
-    }
-    then Settings::checked
-}
 
 saved_as!(struct Stiffness => Stiffness { stretch, shear, bend } then Stiffness::checked);
 saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap });
@@ -80,8 +73,9 @@ impl Saved for Cloth {
         fabric.torn = load("torn", form.torn)?;
 
         let faces = skin::faces_of_sheet(&fabric.triangles);
-        let body = ParticleBody::load(form.swarm, (particles, slots), faces)?;
         let (label, settings) = (load("label", form.label)?, load("settings", form.settings)?);
+        let body =
+            ParticleBody::load(form.swarm, (particles, slots), faces, properties(&settings))?;
         let mut cloth = Self { built, ..Self::new(label, settings, fabric, body, layout) };
         cloth.load_pins(form.pins)?;
         let max_distances = form

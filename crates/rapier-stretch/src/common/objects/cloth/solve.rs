@@ -2,10 +2,10 @@
 
 use std::f32::consts::SQRT_2;
 
-use super::Settings;
 use super::common::rapier::*;
 use super::fabric::Fabric;
 use super::weave::{STAY, Weave};
+use crate::base::ClothSettings;
 use crate::numerics::particles::{Family, Particles, Pass, Tethers};
 
 /// The share of its error that a rigid thread corrects in a pass, if it can tear. Corrected in full, an
@@ -21,7 +21,7 @@ impl Fabric {
     pub fn solve(
         &self,
         particles: &mut Particles<DIM>,
-        settings: &Settings,
+        settings: &ClothSettings,
         (tethers, elapsed): (&Tethers<DIM>, f32),
         h: f32,
     ) {
@@ -38,17 +38,17 @@ impl Fabric {
             particles.solve_tethers(tethers, elapsed);
             self.solve_threads(particles, self.firmness(settings), h);
         }
-        if let Some(ratio) = settings.stretch_limit {
+        if let Some(ratio) = settings.stretch_limit() {
             self.limit_stretch(particles, ratio);
         }
     }
 
     /// Over the threads, in a substep. A second one over compliant threads would double their stiffness.
-    pub fn passes(&self, settings: &Settings) -> usize {
-        if self.stiffness.stretch.is_none() { settings.iterations } else { 1 }
+    pub fn passes(&self, settings: &ClothSettings) -> usize {
+        if self.stiffness.stretch.is_none() { settings.iterations() } else { 1 }
     }
 
-    pub fn firmness(&self, settings: &Settings) -> f32 {
+    pub fn firmness(&self, settings: &ClothSettings) -> f32 {
         if settings.can_tear() && self.stiffness.stretch.is_none() {
             TEARABLE_FIRMNESS
         } else {
@@ -57,7 +57,7 @@ impl Fabric {
     }
 
     /// A cloth that can tear has none: they would carry the load that should tear it.
-    pub fn stays(&self, settings: &Settings) -> &[Family<2>] {
+    pub fn stays(&self, settings: &ClothSettings) -> &[Family<2>] {
         let stays = self.weave.as_ref().and_then(|weave| weave.stays.as_ref());
         stays.filter(|_| !settings.can_tear()).map_or(&[], |stays| stays)
     }

@@ -1,11 +1,11 @@
 //! Tearing and cutting. Both split particles, and leave every triangle whole.
 
 use super::Cloth;
-use super::common::collision::weights_within;
+use super::common::collision::Blade;
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::world::StretchEvent;
-use crate::base::{EventKind, Result, check};
+use crate::base::{EventKind, Result};
 
 /// Each half of a split particle gets at least this share of its mass.
 const LEAST_SHARE: f32 = 0.1;
@@ -16,21 +16,17 @@ impl Cloth {
     ///
     /// For a swung sword, cut with the triangle that its edge has swept.
     pub fn cut(&mut self, blade: [impl Into<Vector>; DIM]) -> Result<usize> {
-        let blade = blade.map(Into::into);
-        blade.iter().try_for_each(|&corner| check::vector("blade", corner).map(drop))?;
-        let normal = skin::area_vector(&blade).try_normalize();
-        let allowed = "a triangle with an area, or in 2D a segment with a length";
-        check::require(normal.is_some(), "blade", blade.map(|corner| corner.to_array()), allowed)?;
+        Ok(self.cut_with(&Blade::new(blade)?))
+    }
+
+    pub(crate) fn cut_with(&mut self, blade: &Blade) -> usize {
         if self.is_faulted() {
-            return Ok(0);
+            return 0;
         }
 
         let at = |corner: u32| self.positions()[corner as usize];
-        let height = |corner| normal.unwrap_or_default().dot(at(corner) - blade[0]);
-        let crosses = |[a, b]: [u32; 2]| {
-            let point = || at(a).lerp(at(b), height(a) / (height(a) - height(b)));
-            (height(a) < 0.0) != (height(b) < 0.0) && weights_within(blade, point()).is_some()
-        };
+        let height = |corner| blade.height(at(corner));
+        let crosses = |ends: [u32; 2]| blade.crossing(ends.map(at)).is_some();
         let triangles = self.fabric.triangles.iter();
         let below: Vec<_> =
             triangles.clone().map(|t| t.map(height).iter().sum::<f32>() < 0.0).collect();
@@ -46,8 +42,9 @@ impl Cloth {
         if self.positions().len() > count {
             self.mend_after_splits(corners, count);
             self.take_stock();
+            self.body.sleep.wake();
         }
-        Ok(self.fabric.torn - torn)
+        self.fabric.torn - torn
     }
 
     /// Tears at most the worst thread. That relieves the threads in line with it and loads those beside
@@ -152,7 +149,7 @@ impl Cloth {
         }
         let body = &mut self.body;
         self.fabric.tie_loose(|index| body.slot(index as usize) as u32);
-        body.set_faces(skin::faces_of_sheet(&self.fabric.triangles), self.settings.self_collision);
+        body.set_faces(skin::faces_of_sheet(&self.fabric.triangles));
     }
 
     /// Lets the lips of a fresh tear spring back, or their threads would tear again before they relax.

@@ -43,7 +43,7 @@ impl Deformable for Cloth {
     }
 
     fn self_collision(&self) -> Option<&[Vector]> {
-        self.settings.self_collision.then_some(&self.fabric.rest)
+        self.settings.self_collision().then_some(&self.fabric.rest)
     }
 
     fn is_closed(&self) -> bool {
@@ -77,7 +77,7 @@ impl Deformable for Cloth {
 
         let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
         self.latest = Progress { gravity, pins_move, tethers, ..Progress::default() };
-        self.substeps(environment, gravity)
+        self.needed_substeps(environment, gravity)
     }
 
     fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
@@ -86,7 +86,7 @@ impl Deformable for Cloth {
         if let Some(air) = &mut self.air {
             self.fabric.blow(air, particles, &self.body.slots, h);
         }
-        particles.predict(self.latest.gravity.into(), self.settings.damping, h);
+        particles.predict(self.latest.gravity.into(), self.settings.damping(), h);
         if let Some(tethers) = &self.latest.tethers {
             self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
         }
@@ -120,8 +120,8 @@ impl Cloth {
     /// substep keeps that small: at the top of a thread, and for cloth that can tear, at the most
     /// loaded pin. The wind counts as gravity, and the bodies on it as load shared among the threads. It
     /// also resolves the threads' own stiffness, where they have one.
-    fn substeps(&self, environment: &Environment, gravity: Vector) -> usize {
-        if let Some(substeps) = self.settings.substeps {
+    fn needed_substeps(&self, environment: &Environment, gravity: Vector) -> usize {
+        if let Some(substeps) = self.settings.substeps() {
             return substeps;
         }
         let fabric = &self.fabric;
@@ -133,17 +133,17 @@ impl Cloth {
         let borne = self.body.contacts.burden / (mass * g * fabric.span);
         let sharing = if fabric.stays(&self.settings).is_empty() { 1.0 } else { STAYED_LOAD };
         let mut h_squared = sagging(SAG_STRAIN, fabric.span / sharing + borne);
-        if let Some(tear_strain) = self.settings.tear_strain {
+        if let Some(tear_strain) = self.settings.tear_strain() {
             let load = self.built.div_ceil(self.pins.len().max(1));
             h_squared = h_squared.min(sagging(0.2 * tear_strain, load as f32));
         }
-        if let (Some(force), None) = (self.settings.tear_force, fabric.stiffness.stretch) {
+        if let (Some(force), None) = (self.settings.tear_force(), fabric.stiffness.stretch) {
             h_squared = h_squared.min(TEARING_STRAIN * firmness * mass / (2.0 * force));
         }
         if let Some(stiffness) = fabric.stiffness.stretch {
             h_squared = h_squared.min(0.05 * mass / stiffness);
         }
-        if self.settings.self_collision {
+        if self.settings.self_collision() {
             let h = self.body.folding_substep();
             h_squared = h_squared.min(h * h);
         }
@@ -154,10 +154,10 @@ impl Cloth {
     /// Tethers leave room for all the stretch that the cloth is meant to have. Tight ones would carry
     /// the load that should tear it.
     pub(super) fn tie_tethers(&self) -> Tethers<DIM> {
-        let room = match (self.settings.tear_strain, self.fabric.stiffness.stretch) {
-            _ if self.settings.tear_force.is_some() => f32::INFINITY,
+        let room = match (self.settings.tear_strain(), self.fabric.stiffness.stretch) {
+            _ if self.settings.tear_force().is_some() => f32::INFINITY,
             (Some(strain), _) => 1.0 + 1.1 * strain,
-            (None, Some(_)) => self.settings.stretch_limit.unwrap_or(f32::INFINITY),
+            (None, Some(_)) => self.settings.stretch_limit().unwrap_or(f32::INFINITY),
             (None, None) => 1.0,
         };
         if room.is_infinite() {

@@ -23,8 +23,9 @@ impl Cloth {
         if !self.is_overdrawn() && !self.may_be_overloaded() {
             return Vec::new();
         }
-        let most_strain = self.settings.tear_strain.unwrap_or(f32::INFINITY);
-        let most_tension = self.settings.tear_force.unwrap_or(f32::INFINITY) * self.fabric.spacing;
+        let most_strain = self.settings.tear_strain().unwrap_or(f32::INFINITY);
+        let most_tension =
+            self.settings.tear_force().unwrap_or(f32::INFINITY) * self.fabric.spacing;
         let judge = |ends: [u32; 2]| {
             let (rest, length) = (self.fabric.rest_length(ends), self.length_of(ends));
             let tension = self.pull(rest).tension(length, self.inv_mass_of(ends));
@@ -44,12 +45,12 @@ impl Cloth {
 
     fn is_overdrawn(&self) -> bool {
         let stretch = || self.fabric.worst_stretch(&self.body.particles, true);
-        self.settings.tear_strain.is_some_and(|strain| stretch() > 1.0 + strain)
+        self.settings.tear_strain().is_some_and(|strain| stretch() > 1.0 + strain)
     }
 
     /// Exact for the weave. The loose threads are screened by their strain.
     fn may_be_overloaded(&mut self) -> bool {
-        let Some(force) = self.settings.tear_force else { return false };
+        let Some(force) = self.settings.tear_force() else { return false };
         let (most, pull) = (force * self.fabric.spacing, self.pull(self.fabric.spacing));
         let safe_strain = self.latest.safe_strain.unwrap_or_else(|| self.safe_strain(most));
         self.latest.safe_strain = Some(safe_strain);

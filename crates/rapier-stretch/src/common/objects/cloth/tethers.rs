@@ -1,4 +1,5 @@
-//! How far each particle is from its nearest pin, measured along the cloth.
+//! How far each particle is from its nearest pin, measured along the cloth. These are the rest lengths of
+//! the long-range attachments (Kim, Chentanez and Müller 2012).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -3,9 +3,10 @@
 //! A link can pass its limit, or stop a body altogether, between two steps. Neither end of the step
 //! shows that moment, but energy does: it breaks if its ends would still be parting at the limit.
 
+use super::Link;
 use super::common::world::RapierSets;
 use super::load_curve::LoadCurve;
-use super::{Link, Settings};
+use super::settings::Material;
 use crate::base::Strength;
 
 /// A slower impact than this may be the solver's own noise, in m/s.
@@ -52,7 +53,7 @@ impl Link {
         let goes_on = speed > 0.0 && span.rate() > 0.0 && (self.spring.has_caught() || begun());
         let curve = goes_on.then(|| self.curve(outset))?;
         let extension = span.length() - curve.rest;
-        let left = curve.speed_left(speed, extension.max(0.0), self.settings.damping)?;
+        let left = curve.speed_left(speed, extension.max(0.0), self.material.damping)?;
         Some(left - span.rate())
     }
 
@@ -62,7 +63,7 @@ impl Link {
         if !(self.spring.has_caught() && self.spring.is_lone(world)) {
             return f32::INFINITY;
         }
-        let Settings { stiffness, damping, .. } = self.settings;
+        let Material { stiffness, damping, .. } = self.material;
         let (mass, speed) = (1.0 / self.spring.span.mobility(), outset.speed.max(0.0));
         let weight = mass * self.spring.ambient_pull().max(0.0);
         (weight + libm::hypotf(weight, speed * (stiffness * mass).sqrt())).max(damping * speed)
@@ -74,18 +75,18 @@ impl Link {
         outset: Outset,
         world: &RapierSets<'_>,
     ) -> Option<Snap> {
-        let (settings, span) = (&self.settings, &self.spring.span);
-        settings.strength.break_strain.or(settings.strength.break_force)?;
+        let (material, span) = (&self.material, &self.spring.span);
+        material.strength.break_strain.or(material.strength.break_force)?;
         let slowed =
             span.rate() < 0.0 || outset.speed - span.rate() > LEAST_IMPACT * world.length_unit();
         (outset.speed > 0.0 && slowed).then_some(())?;
-        let (speed, omega_squared) = (outset.speed, settings.stiffness * span.mobility());
+        let (speed, omega_squared) = (outset.speed, material.stiffness * span.mobility());
         let [start, end] = [outset.length, span.length()].map(|length| length - self.rest_length());
 
         // The speed that the link has stopped, and not a wall.
         let stopped = if omega_squared * world.dt() * world.dt() > 1.0 {
             let taut = |extension: f32| extension >= -0.001 * self.rest_length();
-            let reached = taut(end) || span.rate() < 0.0 && (taut(start) || !settings.tension_only);
+            let reached = taut(end) || span.rate() < 0.0 && (taut(start) || !material.tension_only);
             let lost = speed - span.rate().max(0.0);
             (reached && lost > LEAST_IMPACT * world.length_unit())
                 .then(|| if self.spring.is_lone(world) { speed } else { lost })?
@@ -103,16 +104,16 @@ impl Link {
 
     /// Where it breaks if its ends part at `speed` from the `outset`, and nothing else acts on them.
     pub(super) fn snap(&self, outset: Outset, speed: f32) -> Option<Snap> {
-        let (settings, curve) = (self.settings, self.curve(outset));
-        let Strength { break_strain, break_force, .. } = settings.strength;
-        let extension_at = |strain: f32| strain * settings.length - (curve.rest - settings.length);
-        let by_strain = break_strain.map(|strain| (extension_at(strain), settings.damping));
+        let (material, curve) = (self.material, self.curve(outset));
+        let Strength { break_strain, break_force, .. } = material.strength;
+        let extension_at = |strain: f32| strain * material.length - (curve.rest - material.length);
+        let by_strain = break_strain.map(|strain| (extension_at(strain), material.damping));
         // Damping counts towards the force, so it brings that limit no further off.
         let by_force = break_force.map(|force| (curve.extension(force), 0.0));
         let snaps = by_strain.into_iter().chain(by_force).filter_map(|(extension, damping)| {
             Some(Snap {
                 speed: curve.speed_left(speed, extension, damping)?,
-                strain: (extension + (curve.rest - settings.length)) / settings.length,
+                strain: (extension + (curve.rest - material.length)) / material.length,
                 force: curve.force(extension),
                 flow: (extension - curve.elastic).max(0.0),
             })
@@ -121,7 +122,7 @@ impl Link {
     }
 
     fn curve(&self, outset: Outset) -> LoadCurve {
-        let Settings { length, stiffness, strength, .. } = self.settings;
+        let Material { length, stiffness, strength, .. } = self.material;
         let rest = length + outset.plastic as f32 * length;
         let elastic = strength.elastic_limit(outset.plastic).map(|limit| limit as f32 * length);
         LoadCurve {

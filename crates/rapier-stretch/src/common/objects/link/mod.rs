@@ -4,20 +4,21 @@ mod builder;
 mod impact;
 mod load_curve;
 mod on_object;
+mod queries;
 #[cfg(feature = "serde")]
 mod save;
+mod settings;
 mod spring;
 
 pub use builder::LinkBuilder;
+pub use queries::LinkHit;
 pub(crate) use spring::{EffortPlanner, Ground, Spring, is_ours};
 
 use super::common;
-use crate::base::{
-    EventKind, Label, LinkSetting, Result, Strength, check, label_getters, not_a_limit,
-    strength_changers,
-};
+use crate::base::{EventKind, Label, LinkSettings, label_getters};
 use common::rapier::*;
 use common::world::{Anchor, RapierSets, SleepState, StretchEvent};
+use settings::Material;
 use spring::{Detached, Law};
 
 /// A massless spring, cord or band between two anchors. Its readings are from the latest step.
@@ -25,7 +26,9 @@ use spring::{Detached, Law};
 pub struct Link {
     pub(crate) label: Label,
     pub(crate) spring: Spring,
-    settings: Settings,
+    pub(crate) settings: LinkSettings,
+    /// The settings in effect.
+    material: Material,
     /// The permanent strain from yielding.
     plastic: f64,
     yielded: bool,
@@ -38,25 +41,6 @@ pub struct Link {
     parted: bool,
     /// Only such a link sleeps by itself, and has one once it has tried to.
     pub(crate) sleep: Option<Box<SleepState>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Settings {
-    length: f32,
-    stiffness: f32,
-    damping: f32,
-    tension_only: bool,
-    strength: Strength,
-}
-
-impl Settings {
-    fn checked(self) -> Result<Self> {
-        check::positive("length", self.length)?;
-        check::positive("stiffness", self.stiffness)?;
-        check::non_negative("damping", self.damping)?;
-        self.strength.checked()?;
-        Ok(self)
-    }
 }
 
 /// Readings.
@@ -80,22 +64,22 @@ impl Link {
 
     /// The length as built or [set](Self::set_built_length), which strain counts from, in m.
     pub fn built_length(&self) -> f32 {
-        self.settings.length
+        self.material.length
     }
 
     /// The length at which it carries no force, in m: the length as built plus the plastic set.
     pub fn rest_length(&self) -> f32 {
-        self.settings.length + self.plastic_set()
+        self.material.length + self.plastic_set()
     }
 
     /// `(L − L₀) / L₀`, for its length `L` and the length as built `L₀`.
     pub fn strain(&self) -> f32 {
-        (self.length() - self.settings.length) / self.settings.length
+        (self.length() - self.material.length) / self.material.length
     }
 
     /// How much yielding has lengthened it, in m.
     pub fn plastic_set(&self) -> f32 {
-        self.plastic as f32 * self.settings.length
+        self.plastic as f32 * self.material.length
     }
 
     /// Its tension, damping included, in N. It is negative when a spring pushes.
@@ -103,78 +87,19 @@ impl Link {
         self.force
     }
 
-    /// In N/m.
-    pub fn stiffness(&self) -> f32 {
-        self.settings.stiffness
-    }
-
-    /// In N·s/m.
-    pub fn damping(&self) -> f32 {
-        self.settings.damping
-    }
-
     /// Whether it goes slack rather than push.
     pub fn is_tension_only(&self) -> bool {
-        self.settings.tension_only
-    }
-}
-
-/// Settings. Each takes effect in the next step, and wakes the ends.
-impl Link {
-    /// Sets the length as built, in m. The plastic set keeps its share of it.
-    pub fn set_built_length(&mut self, length: f32) -> Result<()> {
-        self.change(|s| s.length = length)
-    }
-
-    /// Sets the stiffness, in N/m.
-    pub fn set_stiffness(&mut self, stiffness: f32) -> Result<()> {
-        self.change(|s| s.stiffness = stiffness)
-    }
-
-    /// Sets the damping, in N·s/m.
-    pub fn set_damping(&mut self, damping: f32) -> Result<()> {
-        self.change(|s| s.damping = damping)
-    }
-
-    /// Sets whether it goes slack rather than push.
-    pub fn set_tension_only(&mut self, tension_only: bool) {
-        (self.settings.tension_only, self.changed) = (tension_only, true);
-    }
-
-    strength_changers!();
-
-    /// With no `value`, it clears a limit.
-    pub(crate) fn set(&mut self, setting: LinkSetting, value: Option<f32>) -> Result<()> {
-        let number = || value.ok_or_else(|| not_a_limit(setting));
-        match setting {
-            LinkSetting::Length => self.set_built_length(number()?),
-            LinkSetting::Stiffness => self.set_stiffness(number()?),
-            LinkSetting::Damping => self.set_damping(number()?),
-            LinkSetting::YieldStrain => self.set_yield_strain(value),
-            LinkSetting::Hardening => self.set_hardening(number()?),
-            LinkSetting::BreakStrain => self.set_break_strain(value),
-            LinkSetting::BreakForce => self.set_break_force(value),
-        }
-    }
-
-    fn change_strength(&mut self, edit: impl FnOnce(&mut Strength)) -> Result<()> {
-        self.change(|settings| edit(&mut settings.strength))
-    }
-
-    fn change(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<()> {
-        let mut settings = self.settings;
-        edit(&mut settings);
-        (self.settings, self.changed) = (settings.checked()?, true);
-        Ok(())
+        self.material.tension_only
     }
 }
 
 /// Stepping. Each phase returns whether the link is still there.
 impl Link {
-    fn new(label: Label, settings: Settings, spring: Spring) -> Self {
+    fn new(label: Label, settings: LinkSettings, spring: Spring) -> Self {
         let mut link = Self {
             label,
             spring,
+            material: Material::of(&settings),
             settings,
             plastic: 0.0,
             yielded: false,
@@ -246,7 +171,7 @@ impl Link {
         if !self.force.is_finite() {
             return self.end(self.event(EventKind::Fault), world, emit);
         }
-        if self.settings.strength.breaks(self.strain(), self.force) {
+        if self.material.strength.breaks(self.strain(), self.force) {
             if let Some(snap) = self.snap(outset, outset.speed) {
                 self.settle(&snap, world);
             }
@@ -268,10 +193,10 @@ impl Link {
 
     #[inline]
     fn flow(&mut self, emit: &mut impl FnMut(StretchEvent)) {
-        if self.settings.strength.yield_strain.is_none_or(|first| self.strain() <= first) {
+        if self.material.strength.yield_strain.is_none_or(|first| self.strain() <= first) {
             return;
         }
-        let flow = self.settings.strength.flow(self.strain().into(), self.plastic);
+        let flow = self.material.strength.flow(self.strain().into(), self.plastic);
         self.plastic += flow;
         if flow > 0.0 && !std::mem::replace(&mut self.yielded, true) {
             let force = self.law(0.0).yield_force.unwrap_or(self.force);
@@ -282,7 +207,7 @@ impl Link {
     /// The force law, with the hardening that the next `ahead` seconds of lengthening will bring.
     #[inline]
     fn law(&self, ahead: f32) -> Law {
-        let Settings { length, stiffness, strength, .. } = self.settings;
+        let Material { length, stiffness, strength, .. } = self.material;
         let yield_force = strength.yield_strain.and_then(|first| {
             if strength.hardening == 0.0 {
                 return Some(stiffness * length * first);
@@ -294,8 +219,8 @@ impl Link {
         Law {
             rest: self.rest_length(),
             stiffness,
-            damping: self.settings.damping,
-            tension_only: self.settings.tension_only,
+            damping: self.material.damping,
+            tension_only: self.material.tension_only,
             yield_force,
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Most nodes are points of the rope. Those at a winch, a guide or a corner are points in space that
 //! the rope *flows* through, which takes length from the segment on one side and gives it to the other.
+//! They are called Eulerian nodes (Sueda et al. 2011).
 
 use super::air::Air;
 use super::common::rapier::*;
@@ -38,6 +39,12 @@ pub(crate) struct Detail {
     pub segments: usize,
     /// The least rope between two holds, or a hold and an end.
     pub closest: f64,
+}
+
+impl Detail {
+    pub fn new(spacing: f64, segments: usize, radius: f32) -> Self {
+        Self { spacing, segments, closest: (0.1 * spacing).min(2.0 * f64::from(radius)) }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -8,6 +8,7 @@ mod ends;
 mod grip;
 mod hold;
 mod overload;
+mod queries;
 mod readings;
 mod remesh;
 mod route;
@@ -18,21 +19,27 @@ mod solve;
 mod step;
 mod ties;
 
+use std::ops::RangeInclusive;
+
 pub use builder::RopeBuilder;
 pub(crate) use contact::ContactFilter;
 pub use contact::RopeContact;
 pub use grip::{Grip, GripBuilder, GripMut};
 pub(crate) use hold::{Hold, Support, narrowed};
+pub use queries::RopeHit;
 pub use readings::RopePoint;
 
 use super::common;
-use crate::base::{Label, ObjectKind, Result, Strength, StretchError};
+use crate::base::{Label, ObjectKind, Result, RopeSettings, Strength, StretchError};
 use chain::Chain;
-use common::collision::{RopeFrictionAnchor, Sheath};
+use common::collision::{CollisionProperties, RopeFrictionAnchor};
 use common::rapier::*;
 use common::world::{SleepState, StretchEvent, narrow};
 use contact::Contacts;
 use solve::RopeTerms;
+
+/// A cut leaves each piece at least this share of the rope's length.
+const SHORTEST_PIECE: f32 = 1e-4;
 
 /// A rope or rod with mass, each end free or tied. Its readings are from the latest step,
 /// and its forces are means over that step.
@@ -42,7 +49,10 @@ use solve::RopeTerms;
 pub struct Rope {
     pub(crate) label: Label,
     pub(crate) chain: Chain,
-    pub(crate) sheath: Sheath,
+    /// As they were last given. Reeling and cutting outdate some: see [`Self::settings`].
+    pub(crate) settings: RopeSettings,
+    /// The next two follow from `settings`.
+    pub(crate) collision: CollisionProperties,
     strength: Strength,
     points: Vec<Vector>,
     yielded: bool,
@@ -62,13 +72,14 @@ pub struct Rope {
 }
 
 impl Rope {
-    fn new(label: Label, chain: Chain, sheath: Sheath, strength: Strength) -> Self {
+    fn new(label: Label, chain: Chain, settings: RopeSettings) -> Self {
         let mut rope = Self {
             label,
             yielded: chain.plastic > 0.0,
             chain,
-            sheath,
-            strength,
+            settings,
+            collision: CollisionProperties::default(),
+            strength: Strength::default(),
             points: Vec::new(),
             parting: None,
             recoiling: [false; 2],
@@ -80,28 +91,36 @@ impl Rope {
             contacts: Contacts::default(),
             friction_anchors: Vec::new(),
         };
+        rope.follow_settings();
         rope.publish();
         rope
     }
 
+    /// The distances at which it can be cut.
+    pub(crate) fn cuttable(&self) -> RangeInclusive<f32> {
+        let margin = SHORTEST_PIECE * self.rest_length();
+        margin..=self.rest_length() - margin
+    }
+
     pub(crate) fn cut(&mut self, distance: f32) -> Result<Self> {
         self.check_alive()?;
-        let (length, margin) = (self.rest_length(), 1e-4 * self.rest_length());
-        if !(margin..=length - margin).contains(&distance) {
-            let allowed = format!("inside the rope, between 0 and its rest length of {length}");
+        let (length, range) = (self.rest_length(), self.cuttable());
+        let (least, most) = (*range.start(), *range.end());
+        if !range.contains(&distance) {
+            let allowed = format!("inside the rope of {length}, from {least} to {most}");
             return Err(StretchError::invalid("distance", distance, allowed));
         }
         let (segment, before) = self.chain.locate(distance.into());
         // Each piece keeps a stub of the segment, so a grip on either of its nodes is still a grip.
-        let least = (0.1 * f64::from(margin) / self.chain.rest(segment)).min(0.5);
-        Ok(self.split(segment, before.clamp(least, 1.0 - least)))
+        let stub = (0.1 * f64::from(least) / self.chain.rest(segment)).min(0.5);
+        Ok(self.split(segment, before.clamp(stub, 1.0 - stub)))
     }
 
     /// Parts the rope, and returns the piece at `to`.
     fn split(&mut self, segment: usize, before: f64) -> Self {
         let (label, chain) =
             (Label { name: None, ..self.label }, self.chain.split(segment, before));
-        let mut piece = Self::new(label, chain, self.sheath, self.strength);
+        let mut piece = Self::new(label, chain, self.settings);
         let [from, to] = self.recoiling;
         (self.recoiling, piece.recoiling) = ([from, from || to], [from || to, to]);
         // Each piece may pass through the other's bodies.

@@ -118,11 +118,6 @@ impl Rope {
         (self.chain.material.density * self.chain.built_length()) as f32
     }
 
-    /// In m.
-    pub fn radius(&self) -> f32 {
-        self.sheath.radius
-    }
-
     /// Its length along its nodes, in m. Slack segments count for less than their rest length.
     pub fn length(&self) -> f32 {
         self.chain.length() as f32

@@ -1,7 +1,6 @@
 //! Ropes in a save.
 
 use super::Rope;
-use super::builder::RopeBuilder;
 use super::chain::{Chain, Detail, Material, Node, NodeContact, Role, Segment};
 use super::common::rapier::*;
 use super::common::save::{
@@ -14,14 +13,22 @@ use crate::base::check;
 
 saved_as! {
     struct Rope => Rope {
-        label, chain, sheath, strength, points, yielded, recoiling, faulted, sleep as slumber, contacts, friction_anchors as footholds }
-    without { parting: None, warned: false, begun: false, terms: Default::default() }
+        label, settings, chain, points, yielded, recoiling, faulted, sleep as slumber, contacts,
+        friction_anchors as footholds
+    }
+    without {
+        collision: Default::default(),
+        strength: Default::default(),
+        parting: None,
+        warned: false,
+        begun: false,
+        terms: Default::default(),
+    }
     then Rope::checked
 }
 
 saved_as! {
-    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep }
-    without { shift: Shift::NONE }
+    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep, shift }
     then Chain::weighed
 }
 
@@ -46,6 +53,7 @@ saved_as! {
     without { gravity: Point::zeros() }
 }
 
+saved_as!(struct Shift => Shift { scale, offset, clipped });
 saved_as!(struct Detail => Detail { spacing, segments, closest });
 saved_as!(struct NodeContact => NodeContact { collider, normal, gap, load, friction, velocity });
 saved_as!(struct GripTag => Grip { handle, label, ignored });
@@ -82,7 +90,8 @@ impl Saved for Support {
 }
 
 impl Rope {
-    fn checked(self) -> Loaded<Self> {
+    fn checked(mut self) -> Loaded<Self> {
+        self.follow_settings();
         let nodes = self.chain.nodes.len();
         if self.faulted {
             require(!self.points.is_empty(), "points", format_args!("empty"), "one or more")?;
@@ -111,10 +120,15 @@ impl Chain {
     fn check(&self) -> Loaded<()> {
         let Material { rigidity, bending, lag, density, drag, windage, .. } = self.material;
         let Detail { spacing, segments, closest } = self.detail;
-        check::within("segments", segments, 1..=RopeBuilder::MAX_SEGMENTS)?;
+        check::within("segments", segments, 1..=check::MAX_SEGMENTS)?;
         let built = self.segments.iter().map(|segment| ("built", segment.built));
         let substep = self.previous_substep.map(|h| ("previous_substep", h));
-        let sizes = [("rigidity", rigidity), ("density", density), ("spacing", spacing)];
+        let sizes = [
+            ("scale", self.shift.scale),
+            ("rigidity", rigidity),
+            ("density", density),
+            ("spacing", spacing),
+        ];
         for (field, value) in substep.into_iter().chain(sizes).chain([("closest", closest)]) {
             positive(field, value)?;
         }

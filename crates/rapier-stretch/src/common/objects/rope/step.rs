@@ -77,7 +77,7 @@ impl Rope {
         let dt = f64::from(environment.dt);
         self.begun = true;
         self.chain.feel_air(&environment.atmosphere, environment.length_unit);
-        let scale = f64::from(self.sheath.surface.gravity_scale);
+        let scale = f64::from(self.settings.gravity_scale());
         let mut fastest = 0.0_f64;
         for node in &mut self.chain.nodes {
             let gravity = wide(environment.gravity_at(narrow(node.position)));
@@ -106,11 +106,11 @@ impl Rope {
         let _span = tracing::debug_span!("stretch.contacts").entered();
         // A rope that is about to overflow would reach every body, and spoil the step of all that is on them.
         let speed = if fastest <= f32::MAX.into() { fastest.sqrt() } else { 0.0 };
-        let reach =
-            2.0 * self.sheath.radius + (0.5 * self.chain.detail.spacing + 3.0 * speed * dt) as f32;
+        let reach = 2.0 * self.collision.radius
+            + (0.5 * self.chain.detail.spacing + 3.0 * speed * dt) as f32;
         self.contacts.begin_step(
             &self.chain,
-            (&self.sheath, reach),
+            (&self.collision, reach),
             (world, &environment.swept),
             solver_bodies,
         );
@@ -157,7 +157,7 @@ impl Rope {
         h: f64,
         detect: impl FnOnce(&mut Self, &ContactScope<'_>) -> T,
     ) -> T {
-        let radius = f64::from(self.sheath.radius);
+        let radius = f64::from(self.collision.radius);
         let wanted = |collider, at, probe| filter.accepts(handle, radius, (collider, at, probe));
         detect(self, &ContactScope { h, radius, solver_bodies, wanted: &wanted })
     }

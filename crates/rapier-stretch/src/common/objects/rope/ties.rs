@@ -14,10 +14,10 @@ const AT_END: f64 = 1e-5;
 /// Reeling and yielding have taken the bit of rope that was at the distance `d` to `scale·d + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shift {
-    scale: f64,
-    offset: f64,
+    pub scale: f64,
+    pub offset: f64,
     /// A winch at the `to` end has run, and may have taken in a tie.
-    clipped: bool,
+    pub clipped: bool,
 }
 
 impl Shift {

@@ -3,20 +3,17 @@
 use std::borrow::Cow;
 
 use super::SoftShell;
-use super::common::collision::{Surface, surface_setters};
 use super::common::rapier::*;
-use super::common::solver::xpbd::{
-    Hull, Layout, ParticleBody, Source, hull_setters, lump_masses, wind_outwards,
-};
+use super::common::solver::xpbd::{Layout, ParticleBody, Source, lump_masses, wind_outwards};
 use super::common::{skin, space};
 use super::lattice::Lattice;
 use super::rigid_motion::RigidMotion;
+use super::settings::{Material, properties};
 use super::shape_matching::ShapeMatching;
 use super::volume::Volume;
-use crate::base::{Label, Result, STANDARD_GRAVITY, check, label_setters};
-
-/// The springs to a body's form are this many times as quick as its wobble.
-const FORM_FREQUENCY: f32 = 3.0;
+use crate::base::{
+    Label, Result, SoftBodyBasis, SoftBodySettings, check, label_setters, soft_body_builder_methods,
+};
 
 #[derive(Clone, Debug)]
 enum Outline {
@@ -33,18 +30,10 @@ pub struct SoftShellBuilder {
     center: Vector,
     outline: Outline,
     uvs: Option<Vec<[f32; 2]>>,
-    subdivisions: Option<usize>,
+
     velocity: Vector,
     angular_velocity: AngVector,
-    mass: f32,
-    stiffness: f32,
-    pressure: f32,
-    damping_ratio: f32,
-    thickness: Option<f32>,
-    substeps: Option<usize>,
-    one_way: bool,
-    collide_objects: bool,
-    surface: Surface,
+    settings: SoftBodySettings,
     label: Label,
 }
 
@@ -80,26 +69,11 @@ impl SoftShellBuilder {
             outline,
             uvs: None,
             angular_velocity: AngVector::default(),
-            subdivisions: None,
+
             velocity: Vector::ZERO,
-            mass: 1.0,
-            stiffness: 0.5,
-            pressure: 1.0,
-            damping_ratio: 0.25,
-            thickness: None,
-            substeps: None,
-            one_way: false,
-            collide_objects: false,
-            surface: Surface::default(),
+            settings: SoftBodySettings::default(),
             label: Label::default(),
         }
-    }
-
-    /// The detail `n` of a ball or a box, from 0 to 5. In 3D a ball has `10·4ⁿ + 2` particles and a box
-    /// `6·4ⁿ + 2`. In 2D both have `8·2ⁿ`. Default: 2.
-    pub fn subdivisions(mut self, subdivisions: usize) -> Self {
-        self.subdivisions = Some(subdivisions);
-        self
     }
 
     /// Its velocity at the start, in m/s. Default: zero.
@@ -120,58 +94,15 @@ impl SoftShellBuilder {
         self
     }
 
-    /// In kg. Default: 1.
-    pub fn mass(mut self, mass: f32) -> Self {
-        self.mass = mass;
-        self
-    }
-
-    /// How firmly the skin holds its shape, from 0 (a water balloon) to 1 (a soft rubber ball). A value sags
-    /// alike under standard gravity whatever the mass, size, detail and substeps. Default: 0.5.
-    pub fn stiffness(mut self, stiffness: f32) -> Self {
-        self.stiffness = stiffness;
-        self
-    }
-
-    /// The volume that it keeps, as a share of its volume at the start, from 0.01 to 100. Default: 1.
-    pub fn pressure(mut self, pressure: f32) -> Self {
-        self.pressure = pressure;
-        self
-    }
-
-    /// How fast it stops wobbling, as a share of critical damping: 0 never, and 1 at once. It leaves flight and
-    /// spin alone. Default: 0.25.
-    pub fn damping_ratio(mut self, ratio: f32) -> Self {
-        self.damping_ratio = ratio;
-        self
-    }
-
-    /// How far from a collider the particles rest, in m. Default: 1 % of its radius, or of half its
-    /// width.
-    pub fn thickness(mut self, thickness: f32) -> Self {
-        self.thickness = Some(thickness);
-        self
-    }
-
-    /// Substeps in each step at an effort of 1, up to 1,024. Default: enough for the skin's stiffness.
-    pub fn substeps(mut self, substeps: usize) -> Self {
-        self.substeps = Some(substeps);
-        self
-    }
-
-    hull_setters!();
-    surface_setters!();
+    soft_body_builder_methods!();
     label_setters!();
 
     pub(crate) fn build(self, length_unit: f32) -> Result<SoftShell> {
         let center = check::vector("center", self.center)?;
         let velocity = check::vector("velocity", self.velocity)?;
         check::vector("angular_velocity", space::angular_parts(self.angular_velocity))?;
-        let mass = check::positive("mass", self.mass)?;
-        let stiffness = check::within("stiffness", self.stiffness, 0.0..=1.0)?;
-        let pressure = super::check_pressure(self.pressure)?;
-        let damping = check::non_negative("damping_ratio", self.damping_ratio)?;
-        let (substeps, surface) = (check::substeps(self.substeps)?, self.surface.checked()?);
+        self.settings.check_given()?;
+        let mass = self.settings.mass();
 
         let source = self.source()?;
         let mut mesh = source.weld("faces")?;
@@ -192,20 +123,17 @@ impl SoftShellBuilder {
             Outline::Ball(radius) => (radius, vec![mass / points.len() as f32; points.len()]),
             _ => (depth, lump_masses(mass, points.len(), sizes)),
         };
-        let thickness = check::positive("thickness", self.thickness.unwrap_or(0.01 * radius))?;
+        let settings =
+            SoftBodySettings { basis: SoftBodyBasis { length_unit, radius }, ..self.settings };
+        settings.check_derived()?;
 
-        // The skin's modulus is a multiple of weight ÷ radius, so that every size sags alike.
-        let firmness = (1.0 + 3.0 * stiffness) * (1.0 + 3.0 * stiffness);
-        let wobble_squared = firmness * firmness * STANDARD_GRAVITY * length_unit / radius;
-        let edge_stiffness = skin::edge_stiffness(0.25 * mass * wobble_squared, points.len());
-        let lattice = Lattice::new(points, &faces, edge_stiffness);
-        let (particles, spacing, wobble) =
-            (lattice.particles(), lattice.spacing, wobble_squared.sqrt());
+        let material = Material::of(&settings, points.len());
+        let lattice = Lattice::new(points, &faces, material.edge_stiffness);
 
         let members = lattice.rest.iter().zip(masses).enumerate().map(|(i, (&x, m))| (i, x, m));
-        let Self { one_way, collide_objects, .. } = self;
-        let hull = Hull { surface, thickness, spacing, faces, one_way, collide_objects };
-        let mut body = ParticleBody::new(particles, center + mesh.origin, members, hull);
+        let (origin, skin) = (center + mesh.origin, (faces, lattice.spacing));
+        let mut body =
+            ParticleBody::new(lattice.particles(), origin, members, skin, properties(&settings));
         let middle = RigidMotion::of(&body.particles).center();
         body.launch(velocity, self.angular_velocity, middle);
 
@@ -213,14 +141,12 @@ impl SoftShellBuilder {
         let mut shell = SoftShell {
             label: self.label,
             shape_matching: (!is_ball)
-                .then(|| ShapeMatching::new(&body.particles, FORM_FREQUENCY * wobble)),
+                .then(|| ShapeMatching::new(&body.particles, material.matching_frequency)),
             body,
             layout,
             lattice,
-            mass,
-            calming: 2.0 * damping * wobble,
-            substeps,
-            pressure,
+            settings,
+            calming: material.calming,
             gravity: Vector::ZERO,
             flight: None,
             inflation: 1.0,
@@ -234,10 +160,10 @@ impl SoftShellBuilder {
     }
 
     fn source(&self) -> Result<Cow<'_, Source<DIM>>> {
-        let subdivisions = check::within("subdivisions", self.subdivisions.unwrap_or(2), 0..=5)?;
+        let subdivisions = self.settings.subdivisions();
         let ((points, faces), scale) = match self.outline {
             Outline::Mesh(ref mesh) => {
-                let unset = self.subdivisions.is_none();
+                let unset = self.settings.subdivisions.is_none();
                 check::require(unset, "subdivisions", subdivisions, "left out for a mesh")?;
                 return Ok(Cow::Borrowed(mesh));
             }

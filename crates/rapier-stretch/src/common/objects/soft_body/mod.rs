@@ -5,17 +5,18 @@ mod lattice;
 mod rigid_motion;
 #[cfg(feature = "serde")]
 mod save;
+mod settings;
 mod shape_matching;
 mod volume;
 
 pub use builder::SoftShellBuilder;
 
 use super::common;
-use crate::base::{EventKind, Label, Result, check, check_effort, clock, label_getters};
+use crate::base::{EventKind, Label, Result, SoftBodySettings, check, clock, label_getters};
 use common::collision::ColliderSource;
 use common::rapier::*;
 use common::solver::xpbd::{
-    Deformable, Layout, ParticleBody, ParticleHit, XpbdSubstep, particle_readings,
+    Deformable, Layout, ParticleBody, ParticleContact, ParticleHit, XpbdSubstep, particle_readings,
 };
 use common::world::{Environment, LONGEST_SUBSTEP, SHORTEST_SUBSTEP, StretchEvent, check_pose};
 use lattice::Lattice;
@@ -45,12 +46,11 @@ pub struct SoftShell {
     lattice: Lattice,
     /// A ball needs none.
     shape_matching: Option<ShapeMatching>,
-    mass: f32,
+    pub(crate) settings: SoftBodySettings,
     /// The rate at which motion that is not rigid dies away, in 1/s.
     calming: f32,
-    substeps: Option<usize>,
-    pressure: f32,
-    /// The pressure in effect, on its way to `pressure`.
+
+    /// The pressure in effect, on its way to the one that is set.
     inflation: f32,
     rest_volume: f32,
     volume: f32,
@@ -59,10 +59,6 @@ pub struct SoftShell {
     /// Its motion at the start of this step, if nothing is near enough to change its momenta.
     flight: Option<RigidMotion>,
     interior: Volume,
-}
-
-fn check_pressure(pressure: f32) -> Result<f32> {
-    check::within("pressure", pressure, 0.01..=100.0)
 }
 
 impl SoftShell {
@@ -82,18 +78,6 @@ impl SoftShell {
     /// Its volume, as a share of its volume at the start.
     pub fn volume_ratio(&self) -> f32 {
         self.volume / self.rest_volume
-    }
-
-    /// The volume that it keeps, as a share of its volume at the start.
-    pub fn pressure(&self) -> f32 {
-        self.pressure
-    }
-
-    /// Sets the [pressure](SoftShellBuilder::pressure). The volume follows within a fraction of a
-    /// second: doubling takes a quarter.
-    pub fn set_pressure(&mut self, pressure: f32) -> Result<()> {
-        self.pressure = check_pressure(pressure)?;
-        Ok(())
     }
 
     /// Moves it at once: each point `x` goes to `motion * x`. It keeps its shape and gains no speed.
@@ -135,7 +119,7 @@ impl Deformable for SoftShell {
         let slack = self.body.spacing + self.body.speed() * environment.dt;
         self.body.find_contacts(environment, colliders, self.gravity, slack);
         self.flight = self.body.contacts.is_empty().then(|| RigidMotion::of(&self.body.particles));
-        self.substeps.unwrap_or_else(|| self.default_substeps(environment.dt))
+        self.settings.substeps().unwrap_or_else(|| self.default_substeps(environment.dt))
     }
 
     fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
@@ -169,12 +153,14 @@ impl Deformable for SoftShell {
 
 impl SoftShell {
     fn default_substeps(&self, dt: f32) -> usize {
-        let loaded = (DENT * self.body.spacing * self.mass / self.body.contacts.burden).sqrt();
+        let loaded =
+            (DENT * self.body.spacing * self.settings.mass() / self.body.contacts.burden).sqrt();
         let form_frequency = self.shape_matching.as_ref().map_or(0.0, |form| form.frequency);
-        let longest = (EDGE_RESOLUTION / self.lattice.frequency(self.mass).max(form_frequency))
-            .min(LONGEST_SUBSTEP)
-            .min(loaded.max(SHORTEST_SUBSTEP))
-            .min(self.body.longest_substep());
+        let longest = (EDGE_RESOLUTION
+            / self.lattice.frequency(self.settings.mass()).max(form_frequency))
+        .min(LONGEST_SUBSTEP)
+        .min(loaded.max(SHORTEST_SUBSTEP))
+        .min(self.body.longest_substep());
         clock::substeps(dt, longest, check::MAX_SUBSTEPS)
     }
 
@@ -188,7 +174,8 @@ impl SoftShell {
 
     fn inflate(&mut self, h: f32) {
         let growth = 1.0 + INFLATION_RATE * h;
-        self.inflation = self.pressure.clamp(self.inflation / growth, self.inflation * growth);
+        self.inflation =
+            self.settings.pressure().clamp(self.inflation / growth, self.inflation * growth);
     }
 
     /// Draws each velocity towards the body's rigid motion, which keeps both momenta. On a solid the

@@ -1,4 +1,6 @@
 //! A soft body taken as a whole: its centre, its drift and its spin. All is per unit of mass.
+//!
+//! Damping acts only on what is left of the velocities without this motion (Müller et al. 2007).
 
 use super::common::rapier::*;
 use super::common::space;

@@ -1,11 +1,12 @@
 //! Soft bodies in a save.
 
+use super::SoftShell;
 use super::common::rapier::*;
 use super::common::save::{Loaded, Saved, load, non_negative, positive, require, schema};
 use super::common::solver::xpbd::{Layout, ParticleBody};
 use super::lattice::Lattice;
+use super::settings::properties;
 use super::shape_matching::ShapeMatching;
-use super::{SoftShell, check_pressure};
 use crate::base::check;
 
 impl Saved for SoftShell {
@@ -21,12 +22,11 @@ impl Saved for SoftShell {
             rest: self.lattice.rest.save(),
             mesh: self.layout.save(),
             swarm: self.body.save(),
-            mass: self.mass,
+            settings: self.settings.save(),
             edge_stiffness: self.lattice.stiffness.save(),
             form: self.shape_matching.as_ref().map(form),
             calming: self.calming.save(),
-            substeps: self.substeps.save(),
-            pressure: self.pressure,
+
             inflation: self.inflation,
             rest_volume: self.rest_volume.save(),
             volume: self.volume.save(),
@@ -43,21 +43,26 @@ impl Saved for SoftShell {
         let stiffness = load("edge_stiffness", form.edge_stiffness)?;
         let lattice = Lattice::new(load("rest", form.rest)?, &faces, stiffness);
         let slots = (0..lattice.rest.len()).collect();
-        let body = ParticleBody::load(form.swarm, (lattice.particles(), slots), faces)?;
+        let settings = load("settings", form.settings)?;
+        let body = ParticleBody::load(
+            form.swarm,
+            (lattice.particles(), slots),
+            faces,
+            properties(&settings),
+        )?;
         Ok(Self {
             label: load("label", form.label)?,
             shape_matching: form
                 .form
-                .map(|form| load_form(form, &body, &lattice.rest))
+                .map(|form| load_shape_matching(form, &body, &lattice.rest))
                 .transpose()?,
             body,
             layout,
             lattice,
-            mass: check::positive("mass", form.mass)?,
+            settings,
             calming: load("calming", form.calming)?,
-            substeps: check::substeps(load("substeps", form.substeps)?)?,
-            pressure: check_pressure(form.pressure)?,
-            inflation: check_pressure(form.inflation)?,
+
+            inflation: check::pressure("inflation", form.inflation)?,
             rest_volume: load("rest_volume", form.rest_volume)?,
             volume: load("volume", form.volume)?,
             gravity: Vector::ZERO,
@@ -67,14 +72,12 @@ impl Saved for SoftShell {
     }
 }
 
-fn load_form(
+fn load_shape_matching(
     saved: schema::ShapeMatching,
     body: &ParticleBody,
     rest: &[Vector],
 ) -> Loaded<ShapeMatching> {
-    let mut built = body.particles.clone();
-    rest.iter().enumerate().for_each(|(slot, &point)| built.set_position(slot, point.into()));
-    let mut form = ShapeMatching::new(&built, load("frequency", saved.frequency)?);
-    form.rotation = load("rotation", saved.rotation)?;
-    Ok(form)
+    let (frequency, rotation) =
+        (load("frequency", saved.frequency)?, load("rotation", saved.rotation)?);
+    Ok(ShapeMatching::anew(&body.particles, rest, frequency, rotation))
 }

@@ -1,8 +1,9 @@
-//! The pull of a soft body back to the form that it was built in.
+//! Shape matching (Müller et al. 2005): the pull of a soft body back to the form that it was built in.
 //!
 //! A skin around a fixed volume is at rest as a ball. Any other form would round off, and could stay
 //! dented or folded. So each particle is also on a spring to its place in the form as built, moved
-//! and turned to fit the body best.
+//! and turned to fit the body best. Unlike in the paper, the spring has a stiffness in physical units, so it
+//! does not depend on the time step.
 
 use super::common::rapier::*;
 use super::common::space;
@@ -23,6 +24,18 @@ impl ShapeMatching {
     pub fn new(particles: &Particles<DIM>, frequency: f32) -> Self {
         let spread = Matrix::from_cols_array_2d(&particles.moments(None).spread);
         Self { places: particles.form(), spread, rotation: Rotation::IDENTITY, frequency }
+    }
+
+    /// For `particles` that have moved since they were at `rest`, and have turned by `rotation`.
+    pub fn anew(
+        particles: &Particles<DIM>,
+        rest: &[Vector],
+        frequency: f32,
+        rotation: Rotation,
+    ) -> Self {
+        let mut built = particles.clone();
+        rest.iter().enumerate().for_each(|(slot, &point)| built.set_position(slot, point.into()));
+        Self { rotation, ..Self::new(&built, frequency) }
     }
 
     /// Draws the particles towards the form, enlarged by `scale`.

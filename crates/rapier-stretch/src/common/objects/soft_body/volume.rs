@@ -1,4 +1,4 @@
-//! The volume within a soft body's skin.
+//! The volume within a soft body's skin, kept by one constraint on all its particles (Müller et al. 2007).
 
 use super::common::rapier::*;
 use super::common::skin;

@@ -112,7 +112,7 @@ fn rope_substeps(
     members: &mut [&mut dyn Deformable],
     environment: &Environment,
 ) -> usize {
-    let efforts = island.ropes.iter().map(|&rope| ropes[rope].sheath.surface.effort);
+    let efforts = island.ropes.iter().map(|&rope| ropes[rope].settings.effort());
     let effort = environment.effort * efforts.reduce(f32::max).unwrap_or(1.0);
     let longest = ParticleProxies::longest_substep(members, environment.dt).min(LONGEST_SUBSTEP);
     clock::substeps(environment.dt, longest / effort, check::MAX_SUBSTEPS)

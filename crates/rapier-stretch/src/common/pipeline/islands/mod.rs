@@ -53,14 +53,15 @@ impl IslandBuilder {
     /// Finds the objects that may act on each other in a step of `dt`, and builds the particle islands.
     pub fn build(&mut self, objects: &mut ObjectStore, attachments: &Attachments, dt: f32) {
         self.reaches.clear();
-        let ropes = objects.ropes.iter().filter(|(_, it)| it.sheath.collide_objects && !it.faulted);
+        let ropes =
+            objects.ropes.iter().filter(|(_, it)| it.collision.collide_objects && !it.faulted);
         self.reaches.extend(ropes.map(|(handle, rope)| {
-            Reach::new(handle.into(), rope.bounds(), rope.leeway(dt), rope.sheath.surface.groups)
+            Reach::new(handle.into(), rope.bounds(), rope.leeway(dt), rope.collision.groups)
         }));
         let ropes = self.reaches.len();
-        let bodies = objects.particle_bodies().filter(|(_, body)| body.collide_objects);
+        let bodies = objects.particle_bodies().filter(|(_, body)| body.collision.collide_objects);
         self.reaches.extend(bodies.map(|(handle, body)| {
-            Reach::new(handle, body.bounds(), body.leeway(dt), body.surface.groups)
+            Reach::new(handle, body.bounds(), body.leeway(dt), body.collision.groups)
         }));
         self.pairs.find(attachments, &self.reaches, ropes);
         self.particle.build(objects, &mut self.reaches[ropes..], &mut self.pairs);

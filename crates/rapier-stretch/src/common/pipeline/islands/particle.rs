@@ -62,7 +62,9 @@ impl ParticleIslands {
         self.members.clear();
         self.awake.clear();
         self.asleep.fill(0);
-        for (handle, _) in objects.particle_bodies().filter(|(_, body)| !body.collide_objects) {
+        for (handle, _) in
+            objects.particle_bodies().filter(|(_, body)| !body.collision.collide_objects)
+        {
             let is_cloth = handle.kind() == ObjectKind::Cloth;
             self.push(if is_cloth { Batch::Cloths } else { Batch::SoftBodies }, [handle]);
         }

@@ -74,14 +74,14 @@ pub fn let_coupled_island_sleep(
 impl Rope {
     fn is_drowsy(&mut self, restless: bool, environment: &Environment) -> bool {
         let slow = || self.speed() < REST_SPEED as f32 * environment.length_unit;
-        let calm = self.sheath.surface.can_sleep && !restless && slow();
+        let calm = self.settings.can_sleep() && !restless && slow();
         self.sleep.note_calm(calm, environment.dt)
     }
 
     fn fall_asleep(&mut self, around: Around<'_>, nearby: &mut Nearby) -> bool {
         self.chain.nodes.iter_mut().for_each(|node| node.previous = node.position);
-        let bounds = self.bounds().add_half_extents(Vector::splat(2.0 * self.sheath.radius));
-        let region = WakeRegion { bounds, groups: self.sheath.surface.groups };
+        let bounds = self.bounds().add_half_extents(Vector::splat(2.0 * self.collision.radius));
+        let region = WakeRegion { bounds, groups: self.collision.groups };
         let mut sleep = std::mem::take(&mut self.sleep);
         sleep.fall_asleep(region, self.bodies(around.1).map(|(body, _)| body), around, nearby);
         self.sleep = sleep;
@@ -106,7 +106,7 @@ impl Link {
 impl dyn Deformable + '_ {
     fn is_drowsy(&mut self, environment: &Environment) -> bool {
         let (body, unit) = (self.body_mut(), environment.length_unit);
-        let calm = body.surface.can_sleep && body.speed() < ROUNDING_SPEED * unit && !body.faulted;
+        let calm = body.dynamics.can_sleep && body.speed() < ROUNDING_SPEED * unit && !body.faulted;
         let mut sleep = std::mem::take(&mut body.sleep);
         let calm = calm && sleep.has_stayed(body.positions(), unit);
         body.sleep = sleep;
@@ -117,8 +117,8 @@ impl dyn Deformable + '_ {
         self.pinned_bodies(&mut scratch.bodies);
         let body = self.body_mut();
         body.hold_pose();
-        let bounds = body.bounds().add_half_extents(Vector::splat(2.0 * body.thickness));
-        let region = WakeRegion { bounds, groups: body.surface.groups };
+        let bounds = body.bounds().add_half_extents(Vector::splat(2.0 * body.collision.radius));
+        let region = WakeRegion { bounds, groups: body.collision.groups };
         body.sleep.fall_asleep(region, scratch.bodies.drain(..), around, &mut scratch.nearby)
     }
 }

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Handle, Label, SleepState, Strength, Vector};
+use super::{Anchor, Handle, Label, Settings, SleepState, Vector};
+use crate::LinkSetting;
 
 #[derive(Serialize, Deserialize)]
 pub struct Link {
     pub label: Label,
-    pub settings: LinkSettings,
+    pub settings: Settings<LinkSetting, LinkBasis>,
     pub spring: Spring,
     pub plastic: f64,
     pub yielded: bool,
@@ -19,12 +20,11 @@ pub struct Link {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct LinkSettings {
+pub struct LinkBasis {
+    pub length_unit: f32,
     pub length: f32,
     pub stiffness: f32,
     pub damping: f32,
-    pub tension_only: bool,
-    pub strength: Strength,
 }
 
 #[derive(Serialize, Deserialize)]

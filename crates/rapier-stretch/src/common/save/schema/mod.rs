@@ -1,4 +1,5 @@
-//! Format 1 of saves. **It is released, so no name, type or meaning here may change.**
+//! The newest format of saves, which is 2. **Format 1 is released, and shares every type that is not in
+//! [`v1`], so no field's name, type or meaning may change.**
 //!
 //! It holds what each object is made of and how it moves, by the indices that users see. Constraints, slots
 //! and caches are made anew on loading. Every number is finite. The little that the solvers remember from
@@ -7,13 +8,14 @@
 //! What is marked *memory* may be ignored by a later solver, and the rest must be honoured. Loading checks a
 //! save by the running release's rules, so no setting's range may narrow, and a grid must keep its triangles.
 //!
-//! A field that older saves lack needs `#[serde(default)]`, and any change needs a new format number, so
-//! that older releases refuse it. For a change that defaults cannot cover, keep these types to read format
-//! 1 with, and convert them. Either way, add a fixture in `tests/saves`.
+//! A field that older saves lack needs `#[serde(default)]`. The first change after a release needs a new
+//! format number, so that the release refuses the new saves. For a change that defaults cannot cover, keep the
+//! old type as [`v1`] does, and convert it in `migrate`. Either way, add a fixture in `tests/saves`.
 
 mod link;
 mod rope;
 mod sheet;
+pub mod v1;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,7 @@ pub use sheet::*;
 
 use super::common::rapier::{ANG_DIM, DIM};
 use super::common::space::RotationParts;
+use crate::SettingValue;
 
 pub type Vector = [f32; DIM];
 pub type Point = [f64; DIM];
@@ -71,7 +74,7 @@ pub struct Stretch {
     pub ground: Ground,
     pub atmosphere: Atmosphere,
     pub particle_budget: u64,
-    /// The cloths, in the order in which the budget is spent on them.
+    /// The cloths, the oldest first.
     pub queue: Vec<Handle>,
     pub effort: f32,
     pub max_rapier_substeps: u32,
@@ -148,6 +151,15 @@ pub struct Label {
     pub user_data: u128,
 }
 
+/// The settings that an object has been given, and the facts that the defaults of the others depend on.
+///
+/// A setting and its value are written as in a command, so a new setting needs no change here.
+#[derive(Serialize, Deserialize)]
+pub struct Settings<Setting, Basis> {
+    pub given: Vec<(Setting, SettingValue)>,
+    pub basis: Basis,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Anchor {
     World(Vector),
@@ -155,23 +167,6 @@ pub enum Anchor {
     Rope { rope: Handle, distance: f32 },
     Cloth { cloth: Handle, index: u32 },
     SoftShell { shell: Handle, index: u32 },
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Strength {
-    pub yield_strain: Option<f32>,
-    pub hardening: f32,
-    pub break_strain: Option<f32>,
-    pub break_force: Option<f32>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Surface {
-    pub friction: f32,
-    pub groups: Groups,
-    pub gravity_scale: f32,
-    pub effort: f32,
-    pub can_sleep: bool,
 }
 
 #[derive(Serialize, Deserialize)]

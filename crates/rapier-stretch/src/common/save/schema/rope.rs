@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, DIM, Handle, Label, Point, Pose, SleepState, Strength, Surface, Vector};
+use super::{Anchor, DIM, Handle, Label, Point, Pose, Settings, SleepState, Vector};
+use crate::RopeSetting;
 
 #[derive(Serialize, Deserialize)]
 pub struct Rope {
     pub label: Label,
+    pub settings: Settings<RopeSetting, RopeBasis>,
     pub chain: Chain,
-    pub sheath: Sheath,
-    pub strength: Strength,
     /// The positions that the game reads.
     pub points: Vec<Vector>,
     pub yielded: bool,
@@ -22,6 +22,12 @@ pub struct Rope {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct RopeBasis {
+    pub length_unit: f32,
+    pub length: f64,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Chain {
     pub material: Material,
     pub detail: Detail,
@@ -30,6 +36,22 @@ pub struct Chain {
     pub plastic: f64,
     /// Memory.
     pub previous_substep: Option<f64>,
+    #[serde(default)]
+    pub shift: Shift,
+}
+
+/// How the distances along a rope have changed since its ties last followed them.
+#[derive(Serialize, Deserialize)]
+pub struct Shift {
+    pub scale: f64,
+    pub offset: f64,
+    pub clipped: bool,
+}
+
+impl Default for Shift {
+    fn default() -> Self {
+        Self { scale: 1.0, offset: 0.0, clipped: false }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,16 +71,6 @@ pub struct Detail {
     pub spacing: f64,
     pub segments: u32,
     pub closest: f64,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Sheath {
-    pub surface: Surface,
-    pub radius: f32,
-    pub restitution: f32,
-    pub collide_attached: bool,
-    pub collide_objects: bool,
-    pub self_collision: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, SleepState, Spin, Surface, Vector,
+    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, Settings, SleepState, Spin, Vector,
 };
+use crate::{ClothSetting, SoftShellSetting};
 
 #[derive(Serialize, Deserialize)]
 pub struct Cloth {
     pub label: Label,
-    pub settings: ClothSettings,
+    pub settings: Settings<ClothSetting, ClothBasis>,
     pub stiffness: Stiffness,
     pub density: f32,
     /// `nu` and `nv`, unless it is a mesh.
@@ -29,17 +30,10 @@ pub struct Cloth {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ClothSettings {
-    pub damping: f32,
-    pub drag_coefficient: f32,
-    pub lift_coefficient: f32,
-    pub stretch_limit: Option<f32>,
-    pub tear_strain: Option<f32>,
-    pub tear_force: Option<f32>,
-    pub self_collision: bool,
-    pub substeps: Option<u32>,
-    pub iterations: u32,
-    pub priority: i32,
+pub struct ClothBasis {
+    pub length_unit: f32,
+    pub area: f32,
+    pub is_mesh: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,15 +68,20 @@ pub struct SoftBody {
     pub rest: Vec<Vector>,
     pub mesh: Mesh,
     pub swarm: ParticleBody,
-    pub mass: f32,
+    pub settings: Settings<SoftShellSetting, SoftBodyBasis>,
     pub edge_stiffness: f32,
     pub form: Option<ShapeMatching>,
     pub calming: f32,
-    pub substeps: Option<u32>,
-    pub pressure: f32,
+
     pub inflation: f32,
     pub rest_volume: f32,
     pub volume: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SoftBodyBasis {
+    pub length_unit: f32,
+    pub radius: f32,
 }
 
 /// The pull back to the form that it was built in.
@@ -119,13 +118,13 @@ pub struct ParticleBody {
     pub previous: Vec<Vector>,
     pub bounds: Bounds,
     pub speed: f32,
-    pub surface: Surface,
-    pub thickness: f32,
+
     pub spacing: f32,
-    pub one_way: bool,
-    pub collide_objects: bool,
+
     pub faulted: bool,
     pub slumber: SleepState,
+    /// Of the latest step, which a sleeping object goes on reporting.
+    pub contacts: Vec<ParticleContact>,
     /// The rest is memory. This is how many particles lay on a solid.
     pub resting: u32,
     /// The force of the bodies on it, in N.
@@ -134,6 +133,15 @@ pub struct ParticleBody {
     pub tugs: [f32; 2],
     pub partners: Vec<XpbdSolverBody>,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ParticleContact {
+    pub collider: Handle,
+    pub particle: u32,
+    pub position: Vector,
+    pub normal: Vector,
+    pub force: Vector,
 }
 
 /// A body that a particle body moves, and the mean force on it in the latest two steps.

@@ -1,6 +1,6 @@
 //! The particles of one cloth or soft body, placed in the world.
 
-use super::common::collision::{FrictionAnchors, Surface};
+use super::common::collision::{CollisionProperties, FrictionAnchors};
 use super::common::coupling::XpbdSolverBodies;
 use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, SleepState};
@@ -8,18 +8,39 @@ use super::common::{skin, space};
 use super::contacts::Contacts;
 use crate::numerics::particles::{Particles, make_room};
 
-/// How a particle body meets solids.
-#[derive(Clone, Debug)]
-pub(crate) struct Hull {
-    pub surface: Surface,
-    pub thickness: f32,
-    /// The length of a typical edge.
-    pub spacing: f32,
-    /// By index.
-    pub faces: Vec<[u32; DIM]>,
-    pub one_way: bool,
-    pub collide_objects: bool,
+/// The faces that solids meet, by index, and the length of a typical edge.
+pub(crate) type Skin = (Vec<[u32; DIM]>, f32);
+
+/// The settings in effect that say how a particle body is stepped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dynamics {
+    pub gravity_scale: f32,
+    pub effort: f32,
+    pub can_sleep: bool,
 }
+
+/// The [`CollisionProperties`] and the [`Dynamics`] in the settings of a cloth or a soft body.
+macro_rules! body_properties {
+    ($settings:expr, self_collision: $self_collision:expr) => {
+        (
+            CollisionProperties {
+                radius: $settings.thickness(),
+                friction: $settings.friction(),
+                groups: $settings.collision_groups().into(),
+                collide_objects: $settings.collide_objects(),
+                self_collision: $self_collision,
+                one_way: $settings.one_way(),
+                ..CollisionProperties::default()
+            },
+            Dynamics {
+                gravity_scale: $settings.gravity_scale(),
+                effort: $settings.effort(),
+                can_sleep: $settings.can_sleep(),
+            },
+        )
+    };
+}
+pub(crate) use body_properties;
 
 /// Particles, their contacts, and their place in the world.
 ///
@@ -40,14 +61,13 @@ pub(crate) struct ParticleBody {
     /// Of the solver's positions.
     pub local_bounds: Aabb,
     pub speed: f32,
-    pub surface: Surface,
-    pub thickness: f32,
+    pub collision: CollisionProperties,
+    pub dynamics: Dynamics,
+    /// The length of a typical edge.
     pub spacing: f32,
     pub faces: Vec<[u32; DIM]>,
     pub hems: Vec<[u32; 2]>,
-    /// It moves no body.
-    pub one_way: bool,
-    pub collide_objects: bool,
+
     pub contacts: Contacts,
     pub friction_anchors: FrictionAnchors,
     pub solver_bodies: XpbdSolverBodies,
@@ -64,9 +84,10 @@ impl ParticleBody {
         particles: Particles<DIM>,
         origin: Vector,
         members: impl Iterator<Item = (usize, Vector, f32)>,
-        hull: Hull,
+        skin: Skin,
+        properties: (CollisionProperties, Dynamics),
     ) -> Self {
-        let mut body = Self::unpublished(particles, origin, members, hull);
+        let mut body = Self::unpublished(particles, origin, members, skin, properties);
         body.publish();
         body.hold_pose();
         body
@@ -76,7 +97,8 @@ impl ParticleBody {
         mut particles: Particles<DIM>,
         origin: Vector,
         members: impl Iterator<Item = (usize, Vector, f32)>,
-        Hull { surface, thickness, spacing, faces, one_way, collide_objects }: Hull,
+        (faces, spacing): Skin,
+        (collision, dynamics): (CollisionProperties, Dynamics),
     ) -> Self {
         let (mut slots, mut masses) = (Vec::new(), Vec::new());
         for (slot, position, mass) in members {
@@ -95,13 +117,11 @@ impl ParticleBody {
             masses,
             local_bounds: Aabb::new_invalid(),
             speed: 0.0,
-            surface,
-            thickness,
+            collision,
+            dynamics,
             spacing,
             hems: skin::hems(&faces),
             faces,
-            one_way,
-            collide_objects,
             contacts: Contacts::default(),
             friction_anchors: FrictionAnchors::default(),
             solver_bodies: XpbdSolverBodies::default(),
@@ -134,7 +154,7 @@ impl ParticleBody {
 
     /// The gravity that all its particles feel in a step: that at the middle of its bounds.
     pub fn gravity(&self, environment: &Environment) -> Vector {
-        environment.gravity_at(self.bounds().center()) * self.surface.gravity_scale
+        environment.gravity_at(self.bounds().center()) * self.dynamics.gravity_scale
     }
 
     /// The position in a slot, relative to `origin`.
@@ -151,6 +171,27 @@ impl ParticleBody {
         }
     }
 
+    /// Takes on changed settings, and wakes.
+    pub fn set_properties(&mut self, (collision, dynamics): (CollisionProperties, Dynamics)) {
+        (self.collision, self.dynamics) = (collision, dynamics);
+        if self.hems.is_empty() && (collision.self_collision || collision.collide_objects) {
+            self.hems = skin::hems(&self.faces);
+        }
+        self.sleep.wake();
+    }
+
+    /// Multiplies the mass of every particle by `factor`.
+    pub fn scale_masses(&mut self, factor: f32) {
+        for (&slot, mass) in self.slots.iter().zip(&mut self.masses) {
+            let slot = slot as usize;
+            *mass *= factor;
+            self.particles.set_mass(slot, *mass);
+            if self.particles.inv_mass(slot) > 0.0 {
+                self.particles.set_inv_mass(slot, 1.0 / *mass);
+            }
+        }
+    }
+
     /// Takes every point `x` to `motion * x` at once, and turns the velocities with them.
     pub fn carry(&mut self, motion: Pose) {
         if self.faulted {
@@ -162,6 +203,7 @@ impl ParticleBody {
             self.particles.set_position(slot, (motion.rotation * self.local(slot)).into());
             self.particles.set_velocity(slot, (motion.rotation * velocity).into());
         }
+        self.forget_contacts();
         self.publish();
         self.previous.clone_from(&self.positions);
     }
@@ -242,104 +284,3 @@ impl ParticleBody {
         (self.origin, self.local_bounds) = (origin, self.local_bounds.translated(shift));
     }
 }
-
-/// The builder methods that fill in the fields `one_way` and `collide_objects`.
-macro_rules! hull_setters {
-    () => {
-        /// Whether dynamic bodies move it without being moved back, as suits a cape. That is also
-        /// cheaper. Default: false.
-        pub fn one_way(mut self, one_way: bool) -> Self {
-            self.one_way = one_way;
-            self
-        }
-
-        /// Whether it collides with the other ropes, cloths and soft bodies that have this set, as far as their
-        /// collision groups allow. Those that are near each other all take the substeps of the one
-        /// that needs most. Default: false.
-        pub fn collide_objects(mut self, collide: bool) -> Self {
-            self.collide_objects = collide;
-            self
-        }
-    };
-}
-pub(crate) use hull_setters;
-
-/// The methods of an object with a `body` and a `layout` field.
-macro_rules! particle_readings {
-    () => {
-        /// Where each particle is, in world space, in m.
-        pub fn positions(&self) -> &[Vector] {
-            self.body.positions()
-        }
-
-        /// The velocity of each particle, in m/s.
-        pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vector> {
-            self.body.velocities()
-        }
-
-        /// The mass of each particle, in kg.
-        pub fn masses(&self) -> impl ExactSizeIterator<Item = f32> {
-            self.body.masses.iter().copied()
-        }
-
-        /// In kg.
-        pub fn mass(&self) -> f32 {
-            self.masses().map(f64::from).sum::<f64>() as f32
-        }
-
-        /// Its centre of mass, in m.
-        pub fn center(&self) -> Vector {
-            let (first, total) = (self.positions()[0], self.mass());
-            let particles = self.positions().iter().zip(self.masses());
-            first + particles.map(|(&x, mass)| (x - first) * (mass / total)).sum::<Vector>()
-        }
-
-        /// The smallest box around the particles, in m.
-        pub fn bounds(&self) -> Aabb {
-            self.body.bounds()
-        }
-
-        /// The speed of the fastest particle, in m/s.
-        pub fn speed(&self) -> f32 {
-            self.body.speed()
-        }
-
-        /// The particle that a vertex hangs on. Those of a mesh that lie in one place share a particle.
-        pub fn particle_of(&self, vertex: usize) -> Result<usize> {
-            self.layout.particle_of(vertex)
-        }
-
-        /// The first face that `ray` meets within `max_time_of_impact` lengths of its direction. In 2D
-        /// the faces are the outline.
-        pub fn cast_ray(&self, ray: &Ray, max_time_of_impact: f32) -> Option<ParticleHit> {
-            self.body.cast_ray(ray, max_time_of_impact)
-        }
-
-        /// Gives one particle an impulse, in N·s. A pin that moves no body ignores it.
-        pub fn apply_impulse(&mut self, index: usize, impulse: impl Into<Vector>) -> Result<()> {
-            self.body.apply_impulse(index, impulse.into())
-        }
-
-        /// Whether it has come to rest, and is not stepped until something disturbs it.
-        pub fn is_sleeping(&self) -> bool {
-            self.body.sleep.is_asleep()
-        }
-
-        /// The factor on its number of substeps.
-        pub fn effort(&self) -> f32 {
-            self.body.surface.effort
-        }
-
-        /// Sets the factor on its number of substeps, from 0.1 to 16, as for a level of detail.
-        pub fn set_effort(&mut self, effort: f32) -> Result<()> {
-            self.body.surface.effort = check_effort(effort)?;
-            Ok(())
-        }
-
-        /// Whether it has been set aside after a fault.
-        pub fn is_faulted(&self) -> bool {
-            self.body.faulted
-        }
-    };
-}
-pub(crate) use particle_readings;

@@ -19,6 +19,8 @@ pub struct ContactConstraint<const N: usize> {
     pub solver_body: Option<usize>,
     /// From its body's centre of mass to the point, if that was fixed along with the plane.
     pub arm: Option<Vector>,
+    /// The place among the step's [`Push`]es that its own add up in.
+    pub tally: usize,
 }
 
 /// The weighted sum of what `of` gives for each slot.
@@ -31,7 +33,8 @@ pub fn blend<const N: usize>(
 }
 
 impl<const N: usize> ContactConstraint<N> {
-    /// The law of [`Particles::solve_contacts`], with each move shared by inverse mass.
+    /// The law of [`Particles::solve_contacts`], with each move shared by inverse mass. Returns the push
+    /// on the point, as a mass times a distance.
     ///
     /// ```text
     /// w = Σ bᵢ²·wᵢ + w_body        λ_normal = depth / w        λ_slip = min(|slip| / w, μ·λ_normal)
@@ -42,7 +45,7 @@ impl<const N: usize> ContactConstraint<N> {
         solver_bodies: &mut [XpbdSolverBody],
         remaining: f32,
         h: f32,
-    ) {
+    ) -> Vector {
         let normal = Vector::from(self.plane.normal);
         let x = blend(self.slots, self.weights, |slot| particles.position(slot));
         let solver_body = self.solver_body.map(|solver_body| &mut solver_bodies[solver_body]);
@@ -54,7 +57,7 @@ impl<const N: usize> ContactConstraint<N> {
         let depth = self.plane.offset - normal.dot(place);
         if depth <= 0.0 {
             self.friction_anchor = place;
-            return;
+            return Vector::ZERO;
         }
 
         let shares = self.slots.into_iter().zip(self.weights);
@@ -69,7 +72,7 @@ impl<const N: usize> ContactConstraint<N> {
             self.friction_anchor += slip - along * held;
         }
         if !push.is_finite() {
-            return;
+            return Vector::ZERO;
         }
 
         for (slot, weight) in shares {
@@ -78,6 +81,7 @@ impl<const N: usize> ContactConstraint<N> {
         if let Some(solver_body) = solver_body {
             solver_body.push(arm, -push, h);
         }
+        push
     }
 }
 

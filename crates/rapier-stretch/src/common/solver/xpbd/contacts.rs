@@ -2,13 +2,14 @@
 
 use super::body::ParticleBody;
 use super::common::collision::{
-    ColliderSource, ContactPoint, Nearby, Query, SlimSolid, Solid, Sweep, is_slim,
+    ColliderSource, ContactPoint, Nearby, Query, SlimSolid, Solid, SolidSource, Sweep, is_slim,
 };
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::world::{Environment, RapierSets};
 use super::constraints::{BodyPin, ContactConstraint};
 use super::face_contacts::FaceContacts;
+use super::report::{Push, Report};
 use crate::base::STANDARD_GRAVITY;
 use crate::numerics::particles::{BLOCK, ContactBlock, Plane};
 
@@ -16,7 +17,9 @@ use crate::numerics::particles::{BLOCK, ContactBlock, Plane};
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
     /// With the solids that do not yield.
-    blocks: Vec<ContactBlock<DIM>>,
+    pub(super) blocks: Vec<ContactBlock<DIM>>,
+    /// The solid of each block.
+    pub(super) block_sources: Vec<SolidSource>,
     /// With dynamic bodies.
     constraints: Vec<ContactConstraint<1>>,
     faces: FaceContacts,
@@ -29,6 +32,7 @@ pub struct Contacts {
     pub burden: f32,
     /// If it is stepped together with other particle bodies: the speed of the fastest.
     pub jostling: Option<f32>,
+    pub(super) report: Report,
     nearby: Nearby,
     points: Vec<ContactPoint>,
 }
@@ -45,6 +49,7 @@ impl Contacts {
     pub(super) fn copy(&mut self, old: usize, new: usize) {
         for block in 0..self.blocks.len() {
             self.blocks.extend(self.blocks[block].copied(old, new));
+            self.block_sources.resize(self.blocks.len(), self.block_sources[block]);
         }
         for constraint in 0..self.constraints.len() {
             let constraint = self.constraints[constraint];
@@ -72,7 +77,11 @@ impl ParticleBody {
 
     /// The solver body for `body`, unless this particle body does not move it.
     pub fn meet(&mut self, body: RigidBodyHandle, colliders: ColliderSource<'_>) -> Option<usize> {
-        self.solver_bodies.meet(body, self.origin, colliders.world().filter(|_| !self.one_way)?)
+        self.solver_bodies.meet(
+            body,
+            self.origin,
+            colliders.world().filter(|_| !self.collision.one_way)?,
+        )
     }
 
     /// Finds this step's contacts. `slack` is how far constraints may deflect a particle.
@@ -85,10 +94,12 @@ impl ParticleBody {
     ) {
         let _span = tracing::debug_span!("stretch.contacts").entered();
 
-        let mut sweep = Sweep { dt: environment.dt, radius: self.thickness, slack, gravity };
+        let mut sweep = Sweep { dt: environment.dt, radius: self.collision.radius, slack, gravity };
         let contacts = &mut self.contacts;
         contacts.body_pins.sort_unstable_by_key(|body_pin| body_pin.slot);
         contacts.blocks.clear();
+        contacts.block_sources.clear();
+        contacts.report.clear();
         contacts.constraints.clear();
         contacts.faces.clear();
         contacts.resting = 0;
@@ -121,8 +132,8 @@ impl ParticleBody {
 
     /// Replaces the faces, which may be done between substeps. Hems are slow to find, and serve only
     /// a particle body that meets itself or others.
-    pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>, meets_itself: bool) {
-        let hemmed = meets_itself || self.collide_objects;
+    pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>) {
+        let hemmed = self.collision.self_collision || self.collision.collide_objects;
         (self.hems, self.faces) = (if hemmed { skin::hems(&faces) } else { Vec::new() }, faces);
         self.pair_faces();
     }
@@ -134,7 +145,7 @@ impl ParticleBody {
 
     fn query(&self, sweep: &Sweep) -> Query {
         let bounds = self.bounds().add_half_extents(Vector::splat(sweep.reach(self.speed)));
-        Query { bounds, groups: self.surface.groups, dt: sweep.dt }
+        Query { bounds, groups: self.collision.groups, dt: sweep.dt }
     }
 
     fn collide_with(
@@ -151,7 +162,7 @@ impl ParticleBody {
             (solid.velocity, solid.spin) = (path.linear, path.angular);
         }
         let solid = solid.rewound(sweep.dt);
-        let friction = solid.friction.with(self.surface.friction);
+        let friction = solid.friction.with(self.collision.friction);
         if is_slim(solid.shape, self.spacing) {
             let slim = SlimSolid::new((&solid, shape), (sweep, self.speed), friction, solver_body);
             self.contacts.faces.add(slim);
@@ -170,6 +181,7 @@ impl ParticleBody {
             }
             None => self.find_planes_one_by_one(&solid, sweep, friction, solver_body),
         }
+        self.contacts.block_sources.resize(self.contacts.blocks.len(), solid.source);
     }
 
     fn find_planes_one_by_one(
@@ -192,9 +204,13 @@ impl ParticleBody {
                     let Some(nearest) = points.first() else { continue };
                     self.contacts.resting += usize::from(nearest.gap < 0.5 * sweep.radius);
                     match solver_body {
-                        Some(solver_body) => {
-                            self.add_constraints(slot, &points, sweep, friction, solver_body)
-                        }
+                        Some(solver_body) => self.add_constraints(
+                            slot,
+                            &points,
+                            sweep,
+                            friction,
+                            (solid.source, solver_body),
+                        ),
                         None => self.add_planes(slot, &points, sweep, friction, layers),
                     }
                 }
@@ -239,7 +255,7 @@ impl ParticleBody {
         points: &[ContactPoint],
         sweep: &Sweep,
         friction: f32,
-        solver_body: usize,
+        (source, solver_body): (SolidSource, usize),
     ) {
         self.solver_bodies.all[solver_body].engaged = true;
         for contact in points {
@@ -249,7 +265,10 @@ impl ParticleBody {
             let (plane, solver_body) =
                 (plane(&contact, self.local(slot), sweep.dt), Some(solver_body));
             let friction_anchor = self.local(slot) + contact.velocity * sweep.dt;
+            let tally = self.contacts.report.pushes.len();
+            self.contacts.report.pushes.push(Push::new(source));
             self.contacts.constraints.push(ContactConstraint {
+                tally,
                 slots: [slot],
                 weights: [1.0],
                 plane,
@@ -291,7 +310,9 @@ impl ParticleBody {
 impl ParticleBody {
     /// Runs before the particles move, `elapsed` seconds into a step of `dt`.
     pub fn begin_substep(&mut self, elapsed: f32, h: f32, dt: f32) {
-        self.contacts.faces.aim(&self.particles, &self.solver_bodies.all, [elapsed, h, dt]);
+        let Contacts { faces, report, .. } = &mut self.contacts;
+        report.per_push = 1.0 / (h * dt);
+        faces.aim(&self.particles, &self.solver_bodies.all, &mut report.pushes, [elapsed, h, dt]);
         self.solver_bodies.all.iter_mut().for_each(|solver_body| solver_body.predict(h));
     }
 
@@ -303,17 +324,16 @@ impl ParticleBody {
             .body_pins
             .iter_mut()
             .for_each(|body_pin| body_pin.solve(particles, solver_bodies, remaining, h));
-        contacts
-            .faces
-            .constraints
-            .iter_mut()
-            .for_each(|it| it.solve(particles, solver_bodies, remaining, h));
-        contacts
-            .constraints
-            .iter_mut()
-            .for_each(|constraint| constraint.solve(particles, solver_bodies, remaining, h));
+        for constraint in &mut contacts.faces.constraints {
+            let push = constraint.solve(particles, solver_bodies, remaining, h);
+            contacts.report.add(constraint, push);
+        }
+        for constraint in &mut contacts.constraints {
+            let push = constraint.solve(particles, solver_bodies, remaining, h);
+            contacts.report.add(constraint, push);
+        }
         solver_bodies.iter_mut().for_each(|solver_body| solver_body.lean_on_supports(h));
-        particles.solve_contacts(&contacts.blocks, remaining, h);
+        particles.solve_contacts(&mut contacts.blocks, remaining, h);
     }
 }
 

@@ -10,6 +10,7 @@ use super::common::rapier::*;
 use super::common::skin;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::constraints::{ContactConstraint, blend};
+use super::report::Push;
 use crate::numerics::particles::{Particles, Plane};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,8 @@ struct FacePair {
     weights: [f32; DIM],
     /// How much of the overlap that they were first seen with is still let stand.
     overlap: Option<f32>,
+    /// Its place among the step's pushes, once it has had a constraint.
+    tally: Option<usize>,
 }
 
 impl FaceContacts {
@@ -64,7 +67,13 @@ impl FaceContacts {
                     && !slots.into_iter().any(|slot| is_pinned(slot) && holds(slot))
                 {
                     let weights = skin::nearest_on_face(corners, solid.pose.translation);
-                    self.pairs.push(FacePair { solid: index, slots, weights, overlap: None });
+                    self.pairs.push(FacePair {
+                        solid: index,
+                        slots,
+                        weights,
+                        overlap: None,
+                        tally: None,
+                    });
                     solid
                         .solver_body
                         .inspect(|&solver_body| solver_bodies[solver_body].engaged = true);
@@ -87,6 +96,7 @@ impl FaceContacts {
         &mut self,
         particles: &Particles<DIM>,
         solver_bodies: &[XpbdSolverBody],
+        pushes: &mut Vec<Push>,
         [elapsed, h, dt]: [f32; 3],
     ) {
         self.constraints.clear();
@@ -101,7 +111,7 @@ impl FaceContacts {
             let near = solid.shape.compute_aabb(&pose);
             let margin = 2.0 * (solid.clearance + solid.path.linear.length() * h);
 
-            for FacePair { slots, weights, overlap, .. } in pairs {
+            for FacePair { slots, weights, overlap, tally, .. } in pairs {
                 let corners = slots.map(|slot| Vector::from(particles.position(slot)));
                 let face = Aabb::from_points(corners);
                 let room = Vector::splat(margin + 0.5 * face.extents().max_element());
@@ -128,12 +138,17 @@ impl FaceContacts {
                 let free = |slot| [f32::from(particles.inv_mass(slot) > 0.0); DIM];
                 if solid.solver_body.is_some() || blend(*slots, *weights, free).x > 0.25 {
                     let (friction, solver_body) = (solid.friction, solid.solver_body);
+                    let tally = *tally.get_or_insert_with(|| {
+                        pushes.push(Push::new(solid.source));
+                        pushes.len() - 1
+                    });
                     self.constraints.push(ContactConstraint {
                         slots: *slots,
                         weights: *weights,
                         plane,
                         friction_anchor: end,
                         arm: Some(arm),
+                        tally,
                         friction,
                         solver_body,
                     });

@@ -101,7 +101,8 @@ impl ParticleIsland {
             let usual = member.begin_step(environment, colliders, &mut |event| emit(index, event));
             substeps = substeps.max(with_effort(usual, *member, environment));
         }
-        let colliding = members.iter().filter(|member| member.body().collide_objects).count();
+        let colliding =
+            members.iter().filter(|member| member.body().collision.collide_objects).count();
         self.meet = colliding > 1 || members.iter().any(|member| member.self_collision().is_some());
         self.contacts.forget();
         substeps
@@ -132,7 +133,7 @@ impl ParticleIsland {
 impl ParticleBody {
     /// How far from its particles it may touch another object in a step of `dt`.
     pub fn leeway(&self, dt: f32) -> f32 {
-        self.thickness + self.spacing + 2.0 * self.speed() * dt
+        self.collision.radius + self.spacing + 2.0 * self.speed() * dt
     }
 }
 
@@ -145,6 +146,6 @@ fn with_effort(usual: usize, member: &dyn Deformable, environment: &Environment)
     } else {
         clock::substeps(dt, body.longest_substep().min(folding), usual)
     };
-    let scaled = usual as f32 * body.surface.effort * environment.effort;
+    let scaled = usual as f32 * body.dynamics.effort * environment.effort;
     (scaled.ceil() as usize).clamp(least, MAX_SUBSTEPS.max(least))
 }

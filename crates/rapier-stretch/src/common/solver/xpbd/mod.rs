@@ -13,14 +13,18 @@ mod face_contacts;
 mod island;
 mod mesh;
 mod queries;
+mod readings;
+mod report;
 #[cfg(feature = "serde")]
 mod save;
 mod surface_contacts;
 
-pub(crate) use body::{Hull, ParticleBody, hull_setters, particle_readings};
+pub(crate) use body::{Dynamics, ParticleBody, body_properties};
 pub(crate) use constraints::BodyPin;
 pub(crate) use island::{Deformable, ParticleIsland, XpbdSubstep};
 pub(crate) use mesh::{Layout, Source, lump_masses, wind_outwards};
 pub use queries::ParticleHit;
+pub(crate) use readings::particle_readings;
+pub use report::ParticleContact;
 
 use super::common;

@@ -1,10 +1,19 @@
 //! The particles of a cloth or a soft body in a save.
 
-use super::body::{Hull, ParticleBody};
+use super::body::{Dynamics, ParticleBody};
+use super::common::collision::CollisionProperties;
 use super::common::rapier::*;
-use super::common::save::{Loaded, Saved, has_length, load, non_negative, positive, schema};
+use super::common::save::{
+    self, Loaded, Saved, all_below, has_length, load, non_negative, positive, saved_as, schema,
+};
+use super::report::ParticleContact;
 use crate::base::check;
 use crate::numerics::particles::Particles;
+
+saved_as! {
+    struct ParticleContact => ParticleContact { collider, particle, position, normal, force }
+    without { obstacle: None }
+}
 
 impl ParticleBody {
     pub fn save(&self) -> schema::ParticleBody {
@@ -18,13 +27,12 @@ impl ParticleBody {
             previous: self.previous.save(),
             bounds: self.local_bounds.save(),
             speed: self.speed.save(),
-            surface: self.surface.save(),
-            thickness: self.thickness,
+
             spacing: self.spacing,
-            one_way: self.one_way,
-            collide_objects: self.collide_objects,
+
             faulted: self.faulted,
             slumber: self.sleep.save(),
+            contacts: self.contacts().save(),
             resting: self.contacts.resting.save(),
             burden: self.contacts.burden.save(),
             tugs: self.tugs.save(),
@@ -38,6 +46,7 @@ impl ParticleBody {
         form: schema::ParticleBody,
         (particles, slots): (Particles<DIM>, Vec<usize>),
         faces: Vec<[u32; DIM]>,
+        properties: (CollisionProperties, Dynamics),
     ) -> Loaded<Self> {
         let vectors = |field, form: Vec<_>| {
             has_length(field, &form, slots.len())?;
@@ -47,22 +56,18 @@ impl ParticleBody {
         let masses: Vec<f32> = load("masses", form.masses)?;
         has_length("masses", &masses, slots.len())?;
         masses.iter().try_for_each(|&mass| positive("masses", mass))?;
-        let hull = Hull {
-            surface: load("surface", form.surface)?,
-            thickness: check::positive("thickness", form.thickness)?,
-            spacing: check::positive("spacing", form.spacing)?,
-            faces,
-            one_way: form.one_way,
-            collide_objects: form.collide_objects,
-        };
+        let skin = (faces, check::positive("spacing", form.spacing)?);
         let members = (0..slots.len()).map(|i| (slots[i], offsets[i], masses[i]));
-        let mut body = Self::unpublished(particles, load("origin", form.origin)?, members, hull);
+        let mut body =
+            Self::unpublished(particles, load("origin", form.origin)?, members, skin, properties);
 
         for (&slot, velocity) in slots.iter().zip(vectors("velocities", form.velocities)?) {
             body.particles.set_velocity(slot, velocity.into());
         }
         non_negative("speed", form.speed)?;
         non_negative("burden", form.burden)?;
+        all_below("a contact's particle", form.contacts.iter().map(|it| it.particle), slots.len())?;
+        body.contacts.report.loaded = load("contacts", form.contacts)?;
         body.contacts.resting = load("resting", form.resting)?;
         body.contacts.burden = load("burden", form.burden)?;
         body.solver_bodies.all = load("partners", form.partners)?;

@@ -1,7 +1,8 @@
 //! The air's force on a sheet.
 
 use super::TINY;
-use crate::numerics::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Vector};
 use crate::numerics::particles::{Column, DEAD, Family, Grid, Particles};
 
 /// The air around a cloth. Its coefficients are `½·ρ·C / σ`, in 1/m, for the air's density `ρ`, a

@@ -1,7 +1,8 @@
 //! Contact with planes that were found once for the whole step.
 
 use super::TINY;
-use crate::numerics::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Vector};
 use crate::numerics::particles::{BLOCK, Particles};
 
 /// A moving plane: at the end of the step, its particle must satisfy `normal · x ≥ offset`.
@@ -23,6 +24,8 @@ pub(crate) struct ContactBlock<const D: usize> {
     normal: [[f32; BLOCK]; D],
     offset: [f32; BLOCK],
     velocity: [[f32; BLOCK]; D],
+    /// How far the planes have moved their particles in this step, in all.
+    moved: [[f32; BLOCK]; D],
 }
 
 impl<const D: usize> ContactBlock<D> {
@@ -34,6 +37,7 @@ impl<const D: usize> ContactBlock<D> {
             normal: [[0.0; BLOCK]; D],
             offset: [0.0; BLOCK],
             velocity: [[0.0; BLOCK]; D],
+            moved: [[0.0; BLOCK]; D],
         }
     }
 
@@ -44,6 +48,14 @@ impl<const D: usize> ContactBlock<D> {
         let mut block = Self::new(new - new % BLOCK, self.friction);
         block.set(new % BLOCK, Plane { normal, offset: self.offset[lane], velocity });
         Some(block)
+    }
+
+    /// The slot and the normal of each plane that has moved its particle, and how far in all.
+    pub fn pushes(&self) -> impl Iterator<Item = (usize, [f32; D], [f32; D])> {
+        let lanes = (0..self.len).filter(|&lane| self.moved.iter().any(|axis| axis[lane] != 0.0));
+        lanes.map(|lane| {
+            (self.first_slot + lane, self.normal.map(|it| it[lane]), self.moved.map(|it| it[lane]))
+        })
     }
 
     pub fn set(&mut self, lane: usize, plane: Plane<D>) {
@@ -83,7 +95,7 @@ impl<const D: usize> Particles<D> {
     /// slip  = the substep's motion along the surface, relative to it
     /// x ← x + n·depth − slip·min(1, μ·depth/|slip|)
     /// ```
-    pub fn solve_contacts(&mut self, contacts: &[ContactBlock<D>], remaining: f32, h: f32) {
+    pub fn solve_contacts(&mut self, contacts: &mut [ContactBlock<D>], remaining: f32, h: f32) {
         if !contacts.is_empty() {
             with_lanes!(self.lanes, l => solve(l, self, contacts, remaining, h));
         }
@@ -94,7 +106,7 @@ impl<const D: usize> Particles<D> {
 fn solve<L: Lanes, const D: usize>(
     l: L,
     particles: &mut Particles<D>,
-    contacts: &[ContactBlock<D>],
+    contacts: &mut [ContactBlock<D>],
     remaining: f32,
     h: f32,
 ) {
@@ -106,6 +118,7 @@ fn solve<L: Lanes, const D: usize>(
     let (remaining, h) = (l.splat(remaining), l.splat(h));
 
     for block in contacts {
+        let mut moved = Field::write(&mut block.moved, BLOCK);
         let normals = Field::read(&block.normal, BLOCK);
         let surface_velocities = Field::read(&block.velocity, BLOCK);
         for lane in (0..block.len).step_by(L::N) {
@@ -122,7 +135,9 @@ fn solve<L: Lanes, const D: usize>(
             let slip = motion - n * n.dot(motion);
             let distance = l.sqrt(slip.dot(slip));
             let held = l.min(distance, l.splat(block.friction) * depth) / (distance + tiny);
-            position.store(l, i, x + n * depth - slip * held);
+            let pushed = x + n * depth - slip * held;
+            position.store(l, i, pushed);
+            moved.store(l, lane, moved.load(l, lane) + (pushed - x));
         }
     }
 }

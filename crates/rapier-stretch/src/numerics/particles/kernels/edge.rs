@@ -3,7 +3,8 @@
 use super::TINY;
 use super::runs::{Corners, Worker};
 use super::tally::Tally;
-use crate::numerics::particles::lanes::{Field, Lanes, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes};
 use crate::numerics::particles::{DEAD, Family, Particles};
 
 impl<const D: usize> Particles<D> {

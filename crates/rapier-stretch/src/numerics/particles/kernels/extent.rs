@@ -4,7 +4,8 @@
 #![allow(clippy::needless_range_loop)]
 
 use crate::numerics::particles::Particles;
-use crate::numerics::particles::lanes::{Field, Lanes, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes};
 
 pub(crate) struct Extent<const D: usize> {
     pub mins: [f32; D],

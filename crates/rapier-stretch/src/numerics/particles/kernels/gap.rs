@@ -1,7 +1,8 @@
 //! The gaps between many points and faces at once.
 
 use super::TINY;
-use crate::numerics::particles::lanes::{Lanes, Vector, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Lanes, Vector};
 use crate::numerics::particles::quads::{Gather, Record};
 use crate::numerics::particles::{BLOCK, LaneWidth};
 

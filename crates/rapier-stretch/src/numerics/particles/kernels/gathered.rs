@@ -4,7 +4,8 @@ use super::colour::{Coloured, colour};
 use super::edge::share;
 use super::records::{Stage, pack, unpack};
 use super::tally::{Tally, with_tally};
-use crate::numerics::particles::lanes::{Field, Lanes, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes};
 use crate::numerics::particles::quads::Gather;
 use crate::numerics::particles::{DEAD, Particles};
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::numerics::particles::lanes::{Field, Lanes, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes};
 use crate::numerics::particles::pieces::{Piece, within};
 use crate::numerics::particles::{Column, Particles};
 

@@ -6,7 +6,8 @@
 // Iterator adaptors take closures, which are not always inlined into the SIMD code around them.
 #![allow(clippy::needless_range_loop)]
 
-use crate::numerics::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Vector};
 use crate::numerics::particles::{BLOCK, Column, Particles};
 
 /// Means by mass. A matrix is an array of columns.

@@ -8,7 +8,8 @@
 
 use std::ops::Range;
 
-use crate::numerics::particles::lanes::{Field, Lanes, Scalar, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Scalar};
 use crate::numerics::particles::order::{Indexed, sort_into_patches};
 use crate::numerics::particles::{BLOCK, LaneWidth};
 

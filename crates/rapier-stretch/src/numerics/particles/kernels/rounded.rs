@@ -4,7 +4,8 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::{ContactBlock, TINY};
-use crate::numerics::particles::lanes::{Field, Lanes, Vector, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Vector};
 use crate::numerics::particles::{BLOCK, Particles};
 
 /// The most times that a particle looks along its path for a better plane.

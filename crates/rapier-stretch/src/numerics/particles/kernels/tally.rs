@@ -22,7 +22,7 @@ impl<const D: usize> Tally<Scalar, D> for [Column; D] {
     }
 }
 
-/// [`with_lanes`](crate::numerics::particles::lanes::with_lanes) for a kernel that takes a [`Tally`].
+/// [`with_lanes`](crate::numerics::particles::dispatch::with_lanes) for a kernel that takes a [`Tally`].
 macro_rules! with_tally {
     ($particles:ident, $lanes:ident, $tally:ident => $body:expr) => {
         if let Some(mut columns) = $particles.tally.take() {
@@ -31,7 +31,7 @@ macro_rules! with_tally {
             $particles.tally = Some(columns);
         } else {
             let $tally = &mut ();
-            $crate::numerics::particles::lanes::with_lanes!($particles.lanes, $lanes => $body)
+            $crate::numerics::particles::dispatch::with_lanes!($particles.lanes, $lanes => $body)
         }
     };
 }

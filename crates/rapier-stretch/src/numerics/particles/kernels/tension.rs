@@ -4,7 +4,8 @@
 //! longer substep lets the edge stretch further, and pulls that much more weakly for each metre.
 
 use super::edge::share;
-use crate::numerics::particles::lanes::{Field, Lanes, Scalar, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes, Scalar};
 use crate::numerics::particles::{DEAD, Family, Particles};
 
 /// How an edge pulls.

@@ -1,9 +1,11 @@
-//! Long-range tethers: no particle strays further from its pin than the cloth between them allows.
+//! Tethers, or long-range attachments (Kim, Chentanez and Müller 2012): no particle strays further from its
+//! pin than the cloth between them allows.
 
 use std::ops::Range;
 
 use super::TINY;
-use crate::numerics::particles::lanes::{Field, Lanes, with_lanes};
+use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::{Field, Lanes};
 use crate::numerics::particles::pieces::{Piece, within};
 use crate::numerics::particles::{Column, Particles};
 

@@ -2,9 +2,9 @@
 
 use rapier_stretch::ObjectKind;
 
-use super::super::lib::*;
-use super::super::rapier::*;
-use super::super::{Named, Sim};
+use super::lib::*;
+use super::rapier::*;
+use super::{Named, Sim};
 use super::{body_named, length_unit};
 use crate::error::{Fault, Result};
 

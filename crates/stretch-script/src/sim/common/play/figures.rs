@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rapier_stretch::dim2::rapier::prelude as plane;
 
-use super::super::draw::HORIZON;
-use super::super::lib::*;
-use super::super::rapier::*;
-use super::super::{Named, Sim, space, strain};
+use super::draw::HORIZON;
+use super::lib::*;
+use super::rapier::*;
+use super::{Named, Sim, space, strain};
 use super::{flatten, length_unit, lift};
 use crate::play::{Figure, Kind, Vec3};
 use crate::replay::Mesh;

@@ -4,9 +4,9 @@
 //! within a leash of the held point, so the pull is at most `FREQUENCY² · LEASH` for each kg: about
 //! ten times its weight, however far the mouse goes.
 
-use super::super::Sim;
-use super::super::lib::*;
-use super::super::rapier::*;
+use super::Sim;
+use super::lib::*;
+use super::rapier::*;
 use super::{G, body_named, length_unit};
 use crate::error::Result;
 

@@ -4,18 +4,20 @@ mod climber;
 mod figures;
 mod hand;
 mod knife;
+mod material;
 mod winch;
 
-use super::lib::*;
-use super::rapier::*;
-use super::{Named, Sim};
+use super::{Named, Sim, draw, lib, rapier, space, strain};
 use crate::error::Result;
 use crate::play::{Breeze, Figure, Input, Playground, Status, Vec3};
-use crate::scene::File;
+use crate::scene::{BodyTable, File};
 use crate::sim::Simulation;
 use climber::Climber;
 use figures::Solids;
 use hand::Hand;
+use lib::*;
+use material::retune;
+use rapier::*;
 
 /// Standard gravity, in m/s². The player's strength is sized by it, so that it is the same in orbit.
 const G: f32 = 9.81;
@@ -118,25 +120,13 @@ impl Playground for Played {
         Ok(())
     }
 
-    fn retune(&mut self, name: &str, key: &str, value: Option<f32>) -> Result<bool> {
+    fn retune(&mut self, name: &str, key: &str, value: SettingValue) -> Result<()> {
         let mut stretch = self.sim.host.stretch()?;
-        if let Ok(link) = stretch.link_named(name) {
-            let link = stretch.link_mut(link)?;
-            match (key, value) {
-                ("stiffness", Some(stiffness)) => link.set_stiffness(stiffness)?,
-                ("damping", Some(damping)) => link.set_damping(damping)?,
-                ("yield_strain", Some(strain)) => link.set_yield_strain(strain)?,
-                ("break_strain", Some(strain)) => link.set_break_strain(strain)?,
-                ("break_force", Some(force)) => link.set_break_force(force)?,
-                _ => return Ok(false),
-            }
-            return Ok(true);
-        }
-        match (stretch.soft_shell_named(name), key, value) {
-            (Ok(shell), "pressure", Some(it)) => stretch.soft_shell_mut(shell)?.set_pressure(it)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
+        retune(&mut stretch, name, key, value)
+    }
+
+    fn retune_body(&mut self, table: &BodyTable) -> Result<()> {
+        self.sim.retune_body(table)
     }
 
     fn before_step(&mut self) -> Result<()> {

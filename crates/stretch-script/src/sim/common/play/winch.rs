@@ -1,6 +1,6 @@
 //! Reeling a rope from the keyboard.
 
-use super::super::lib::*;
+use super::lib::*;
 use super::{G, length_unit};
 use crate::error::{Fault, Result};
 

@@ -99,7 +99,7 @@ impl Span {
         }
     }
 
-    fn is_asleep(&self) -> bool {
+    pub fn is_asleep(&self) -> bool {
         self.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
     }
 

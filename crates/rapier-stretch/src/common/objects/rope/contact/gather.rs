@@ -1,7 +1,7 @@
 //! Choosing the colliders that a rope may meet in a step.
 
 use super::Contacts;
-use super::common::collision::{RUN, Sheath};
+use super::common::collision::{CollisionProperties, RUN};
 use super::common::coupling::SolverBodies;
 use super::common::objects::rope::chain::Chain;
 use super::common::rapier::*;
@@ -12,18 +12,18 @@ impl Contacts {
     pub fn begin_step(
         &mut self,
         chain: &Chain,
-        (sheath, reach): (&Sheath, f32),
+        (collision, reach): (&CollisionProperties, f32),
         (world, swept): (&RapierSets<'_>, &SweptAabbs),
         solver_bodies: &mut SolverBodies,
     ) {
         self.tally.clear();
         self.clear = false;
-        self.released.retain(|&body| overlaps(chain, sheath.radius, body, world));
+        self.released.retain(|&body| overlaps(chain, collision.radius, body, world));
         let attached = |body| chain.holds().any(|(_, hold)| hold.attached_body() == Some(body));
         let passes =
-            |body| !sheath.collide_attached && (attached(body) || self.released.contains(&body));
+            |body| !collision.collide_attached && (attached(body) || self.released.contains(&body));
         let meet = &mut |body| solver_bodies.meet(body, world);
-        self.parts.gather(runs(chain, reach), sheath, passes, (world, swept), meet);
+        self.parts.gather(runs(chain, reach), collision, passes, (world, swept), meet);
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Plane {
     pub constraint: ContactConstraint,
     /// At the start of the substep. It is negative for an overlap.
     pub gap: f64,
-    /// It is the plane that its node would be seated on.
+    /// It is the plane that its node would slide on.
     pub foremost: bool,
     /// The overlap that a sliding node may keep.
     tolerated: f64,

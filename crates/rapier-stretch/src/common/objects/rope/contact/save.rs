@@ -1,17 +1,8 @@
 //! A rope's contacts in a save.
 
 use super::Contacts;
-use super::common::collision::Sheath;
 use super::common::save::{self, Loaded, Saved, saved_as, schema};
 use super::report::{Sum, Tally};
-use crate::base::check;
-
-saved_as! {
-    struct Sheath => Sheath {
-        surface, radius, restitution, collide_attached, collide_objects, self_collision
-    }
-    then Sheath::checked
-}
 
 saved_as! {
     struct Contacts => Contacts { released, surveyed, tally }
@@ -31,13 +22,5 @@ impl Saved for Tally {
 
     fn load(form: Self::Form) -> Loaded<Self> {
         Saved::load(form).map(Self)
-    }
-}
-
-impl Sheath {
-    fn checked(self) -> Loaded<Self> {
-        check::positive("radius", self.radius)?;
-        check::within("restitution", self.restitution, 0.0..=1.0)?;
-        Ok(self)
     }
 }

@@ -1,4 +1,5 @@
-//! Sliding nodes: nodes that stay where a taut rope bends round a solid, while the rope flows through them.
+//! Sliding nodes: Eulerian nodes (Sueda et al. 2011) that stay where a taut rope bends round a solid, while the
+//! rope flows through them.
 //!
 //! A node that was dragged over a corner would have to climb it, and would lose the energy of that
 //! every time. Over a peg, that halves the acceleration of a pair of weights.
@@ -8,7 +9,7 @@ use super::common::world::direction;
 use super::detect::ContactScope;
 use super::sag::SHORTEST_IN_RADII;
 
-/// Sliding nodes the nodes that should be, and frees the others.
+/// Makes sliding nodes of those that should be, and frees the others.
 pub fn update(chain: &mut Chain, scope: &ContactScope<'_>) {
     for node in 1..chain.last_node() {
         match (&chain.nodes[node].role, chain.nodes[node].contact) {

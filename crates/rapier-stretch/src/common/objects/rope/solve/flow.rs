@@ -1,4 +1,4 @@
-//! The rope that runs through a node.
+//! The rope that runs through an Eulerian node (Sueda et al. 2011).
 //!
 //! The unknown is `w`, the stretched length that passes towards `to` in the substep. It lengthens the
 //! segment after the node and shortens the one before, so the force on it is the difference of their

@@ -9,8 +9,8 @@
 //!
 //! where a segment has length `l`, direction `n` and tension `T`, and `onset` is its rest length plus
 //! what its damper remembers and what has flowed into it. Its stiffness is `K·nnᵀ + (T/l)·(I − nnᵀ)`.
-//! The `T` in that comes from the previous linear solve and not from `l`: an iterate that is off by a
-//! micrometre would otherwise look as taut as steel.
+//! The `T` in that geometric stiffness comes from the previous linear solve and not from `l` (Tournier et al.
+//! 2015): an iterate that is off by a micrometre would otherwise look as taut as steel.
 //!
 //! A held node has no unknowns of its own. It moves with its support, which takes its forces.
 

@@ -11,7 +11,7 @@ use super::common;
 use super::particle_proxy::ParticleProxies;
 use super::term_point::{Participants, TermPoint, apply_force};
 use crate::base::RopeHandle;
-use common::collision::{Facet, RopeFrictionAnchor, SegmentBoxes};
+use common::collision::{CollisionProperties, Facet, RopeFrictionAnchor, SegmentBoxes};
 use common::coupling::SolverBody;
 use common::objects::rope::Rope;
 use common::pipeline::object_store::Ropes;
@@ -28,14 +28,6 @@ const SQUASHY: f64 = 30.0;
 const MOST_WORK: u64 = 100_000_000;
 /// What one contact adds to an iteration, in the same unit.
 const CONTACT_WORK: u64 = 20;
-
-/// How a particle body meets ropes.
-#[derive(Clone, Copy, Debug)]
-struct Hide {
-    thickness: f64,
-    friction: f64,
-    groups: InteractionGroups,
-}
 
 /// A point of a facet.
 #[derive(Clone, Copy, Debug)]
@@ -65,8 +57,8 @@ struct RopeObjectContact {
 pub struct RopeObjectContacts {
     /// Those that a rope may reach in this step.
     facets: Vec<Facet>,
-    /// By member.
-    hides: Vec<Hide>,
+    /// Of the cloths and soft bodies.
+    members: Vec<CollisionProperties>,
     boxes: SegmentBoxes,
     all: Vec<RopeObjectContact>,
     dt: f64,

@@ -10,7 +10,7 @@ use super::common::rapier::*;
 use super::common::solver::implicit::{Substep, System};
 use super::common::solver::xpbd::Deformable;
 use super::common::world::{Point, wide};
-use super::{Hide, Patch, RopeObjectContact, RopeObjectContacts, SQUASH};
+use super::{Patch, RopeObjectContact, RopeObjectContacts, SQUASH};
 
 /// Nothing collides within this many resting distances of a hold, where knotted things overlap, or with
 /// the same rope as near along it.
@@ -21,16 +21,11 @@ const NEAR: f64 = 0.05;
 impl Rope {
     /// How far from its nodes it may touch something in a step of `dt`.
     pub(crate) fn leeway(&self, dt: f32) -> f32 {
-        2.0 * (self.sheath.radius + self.speed() * dt) + 0.5 * self.chain.detail.spacing as f32
+        2.0 * (self.collision.radius + self.speed() * dt) + 0.5 * self.chain.detail.spacing as f32
     }
 
     fn ends_of(&self, segment: usize) -> [Point; 2] {
         [segment, segment + 1].map(|node| self.chain.nodes[node].position)
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        let both = self.sheath.collide_objects && other.sheath.collide_objects;
-        both && self.sheath.surface.groups.test(other.sheath.surface.groups)
     }
 
     /// Whether one of its segments collides with a later one.
@@ -39,8 +34,8 @@ impl Rope {
             *sum += self.chain.rest(i);
             Some(*sum)
         });
-        self.sheath.self_collision
-            && between.any(|sum| sum > CLEARANCE * f64::from(self.sheath.radius))
+        self.collision.self_collision
+            && between.any(|sum| sum > CLEARANCE * f64::from(self.collision.radius))
     }
 
     fn is_near_hold(&self, point: Point, distance: f64) -> bool {
@@ -61,16 +56,15 @@ impl RopeObjectContacts {
     ) {
         (self.dt, self.work) = (dt.into(), 0);
         self.facets.clear();
-        self.hides.clear();
-        let colliding = island.ropes.iter().filter(|&&rope| ropes[rope].sheath.collide_objects);
+        self.members.clear();
+        let colliding = island.ropes.iter().filter(|&&rope| ropes[rope].collision.collide_objects);
         self.boxes.fill(colliding.take_while(|_| !members.is_empty()).flat_map(|&handle| {
             let (rope, margin) = (&ropes[handle], f64::from(ropes[handle].leeway(dt)));
             (0..rope.chain.last_node()).map(move |i| (around(rope.ends_of(i), margin), handle, i))
         }));
         for (member, body) in members.iter().map(|member| member.body()).enumerate() {
-            let [thickness, friction] = [body.thickness, body.surface.friction].map(f64::from);
-            self.hides.push(Hide { thickness, friction, groups: body.surface.groups });
-            let meets = body.collide_objects && !self.boxes.segments.is_empty();
+            self.members.push(body.collision);
+            let meets = body.collision.collide_objects && !self.boxes.segments.is_empty();
             for face in body.faces.iter().take_while(|_| meets) {
                 let corners = face.map(|index| ParticleRef { member, index: index as usize });
                 let points = corners.map(|corner| wide(body.positions()[corner.index]));
@@ -107,13 +101,13 @@ impl RopeObjectContacts {
         }
         let colliding = island.ropes.iter().map(|&handle| (handle, &ropes[handle]));
         let colliding =
-            colliding.filter(|(_, it)| it.sheath.collide_objects || it.sheath.self_collision);
+            colliding.filter(|(_, it)| it.collision.collide_objects || it.collision.self_collision);
         self.boxes.fill(colliding.flat_map(|(handle, rope)| {
             (0..rope.chain.last_node()).map(move |i| {
                 let moves = [i, i + 1]
                     .map(|node| rope.terms.nodes[node].x - rope.chain.nodes[node].position);
                 let margin =
-                    1.5 * (f64::from(rope.sheath.radius) + moves[0].norm().max(moves[1].norm()));
+                    1.5 * (f64::from(rope.collision.radius) + moves[0].norm().max(moves[1].norm()));
                 (around(rope.ends_of(i), margin), handle, i)
             })
         }));
@@ -136,12 +130,15 @@ impl RopeObjectContacts {
         for &(bounds, ours, first) in &self.boxes.segments {
             for (theirs, second) in self.boxes.near(bounds).filter(|&other| other > (ours, first)) {
                 let [a, b] = [ours, theirs].map(|rope| &ropes[rope]);
-                if !(if ours == theirs { a.meets_itself(first, second) } else { a.meets(b) }) {
+                if !(if ours == theirs {
+                    a.meets_itself(first, second)
+                } else {
+                    a.collision.meets(&b.collision)
+                }) {
                     continue;
                 }
-                let distance = f64::from(a.sheath.radius + b.sheath.radius);
-                let friction =
-                    0.5 * f64::from(a.sheath.surface.friction + b.sheath.surface.friction);
+                let distance = f64::from(a.collision.radius + b.collision.radius);
+                let friction = 0.5 * f64::from(a.collision.friction + b.collision.friction);
                 let tension =
                     a.chain.segments[first].tension.abs() + b.chain.segments[second].tension.abs();
                 let ends = [a.ends_of(first), b.ends_of(second)];
@@ -166,11 +163,12 @@ impl RopeObjectContacts {
 
     fn find_on_facets(&mut self, ropes: &Ropes, proxies: &ParticleProxies, substep: &Substep) {
         for facet in &self.facets {
-            let hide = self.hides[facet.corners[0].member];
+            let other = self.members[facet.corners[0].member];
+            let thickness = f64::from(other.radius);
             let places = facet.corners.map(|corner| proxies.find(corner));
             let [starts, coasts] =
                 [places.map(|i| proxies.all[i].start), places.map(|i| proxies.all[i].coast)];
-            let bounds = around(starts.into_iter().chain(coasts), 1.5 * hide.thickness);
+            let bounds = around(starts.into_iter().chain(coasts), 1.5 * thickness);
             for (handle, segment) in self.boxes.near(bounds) {
                 let rope = &ropes[handle];
                 let (ends, is_last) =
@@ -180,17 +178,17 @@ impl RopeObjectContacts {
                 };
                 let blend =
                     |points: [Point; DIM]| (0..DIM).map(|i| points[i] * weights[i]).sum::<Point>();
-                let ([a, b], distance) = (ends, hide.thickness + f64::from(rope.sheath.radius));
-                let meet =
-                    rope.sheath.collide_objects && rope.sheath.surface.groups.test(hide.groups);
-                if !meet || rope.is_near_hold(a.lerp(&b, share), distance) {
+                let ([a, b], distance) = (ends, thickness + f64::from(rope.collision.radius));
+
+                if !rope.collision.meets(&other) || rope.is_near_hold(a.lerp(&b, share), distance) {
                     continue;
                 }
                 let points = [
                     TermPoint::Along { rope: handle, segment, share },
                     TermPoint::Fixed(blend(coasts)),
                 ];
-                let friction = 0.5 * (hide.friction + f64::from(rope.sheath.surface.friction));
+                let friction =
+                    0.5 * (f64::from(other.friction) + f64::from(rope.collision.friction));
                 let recovery = substep.bdf.h / self.dt;
                 let contact = RopeObjectContact::new(
                     points,

@@ -19,7 +19,7 @@ impl ParticleBody {
 
     /// How far apart its own layers rest.
     fn fold(&self) -> f32 {
-        (2.0 * self.thickness).min(WIDEST_FOLD * self.spacing)
+        (2.0 * self.collision.radius).min(WIDEST_FOLD * self.spacing)
     }
 }
 
@@ -45,13 +45,14 @@ impl Surfaces {
 
         let fold = body.fold();
         self.spacing = self.spacing.min(body.spacing);
-        self.widest_gap = self.widest_gap.max(if alone { fold } else { 2.0 * body.thickness });
+        self.widest_gap =
+            self.widest_gap.max(if alone { fold } else { 2.0 * body.collision.radius });
         self.members.push(SurfaceOwner {
             first,
             closed: member.is_closed(),
-            friction: body.surface.friction,
-            thickness: body.thickness,
-            groups: body.collide_objects.then_some(body.surface.groups),
+            friction: body.collision.friction,
+            thickness: body.collision.radius,
+            groups: body.collision.collide_objects.then_some(body.collision.groups),
             fold: rest.map(|_| fold),
         });
     }

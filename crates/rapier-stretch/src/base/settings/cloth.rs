@@ -1,0 +1,162 @@
+//! The settings of a cloth.
+
+use super::table::{Limit, Optional, Plain, Rapier, if_any, within};
+use super::value::{Groups, SettingInfo, SettingType, SettingValue};
+use crate::base::{ClothPreset, Result, STANDARD_GRAVITY, StretchError, check};
+
+/// What a cloth's defaults depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClothBasis {
+    pub length_unit: f32,
+    /// At rest.
+    pub area: f32,
+    pub is_mesh: bool,
+}
+
+settings! {
+    {
+        /// The settings of a cloth.
+        enum ClothSetting,
+        struct ClothSettings(ClothBasis),
+        macros cloth_builder_methods cloth_setting_methods
+    }
+    []
+    {
+        /// The fabric whose mass per area and stiffnesses stand in for those that are not set.
+        /// Default: cotton.
+        Preset(preset, set_preset): Plain<ClothPreset> { default: ClothPreset::default() }
+
+        /// The mass of the whole cloth, in kg. Default: the preset's, 0.2 kg for each m² of cotton.
+        Mass(mass as get_mass, set_mass): Plain<f32> {
+            unit: "kg", check: check::positive, default(s): s.preset_mass()
+        }
+
+        /// How far from a collider the particles rest, in m. Default: 0.01.
+        Thickness(thickness, set_thickness): Plain<f32> {
+            unit: "m", check: check::size, default(s): 0.01 * s.basis.length_unit
+        }
+
+        /// The force per width per strain along the threads, in N/m. With none, the threads are as
+        /// stiff as the solver can make them. Default: the preset's, which only rubber has.
+        StretchStiffness(stretch_stiffness, set_stretch_stiffness): Optional<f32> {
+            unit: "N/m",
+            check: if_any(check::positive),
+            default(s): s.preset().textile().stretch.map(|length| s.weight_of(length))
+        }
+
+        /// The force per width per radian of shear, in N/m. A mesh takes none. Default: the preset's,
+        /// which for cotton is the weight of a strip of the cloth 5 m long, per width.
+        ShearStiffness(shear_stiffness, set_shear_stiffness): Plain<f32> {
+            unit: "N/m",
+            check: check::non_negative,
+            default(s): s.weight_of(s.preset().textile().shear)
+        }
+
+        /// The moment per width per curvature, in N·m. Default: the preset's.
+        BendStiffness(bend_stiffness, set_bend_stiffness): Plain<f32> {
+            unit: "N·m", check: check::non_negative, default(s): s.preset_bend_stiffness()
+        }
+
+        /// The rate at which the particles lose their velocity, in 1/s. Default: 0.1.
+        Damping(damping, set_damping): Plain<f32> {
+            unit: "1/s", check: check::non_negative, default: 0.1
+        }
+
+        /// The air's force along the flow, as a multiple of ½·ρ·v² on the area that faces it, up to
+        /// 100. Default: 1.2.
+        DragCoefficient(drag_coefficient, set_drag_coefficient): Plain<f32> {
+            check: within(0.0..=100.0), default: 1.2
+        }
+
+        /// The air's force across the flow, which is largest at 45°, as such a multiple. Where it
+        /// equals `drag_coefficient`, the air pushes along a face's normal. Default: 1.2.
+        LiftCoefficient(lift_coefficient, set_lift_coefficient): Plain<f32> {
+            check: within(0.0..=100.0), default: 1.2
+        }
+
+        /// The longest that a thread may get, as a ratio: 1.05 lets it grow by 5 %. Default: none.
+        #[doc(alias = "strain_limit")]
+        StretchLimit(stretch_limit, set_stretch_limit): Limit<f32> {
+            check: if_any(check_stretch_limit), default: None
+        }
+
+        /// The strain at which a thread tears. Default: none.
+        TearStrain(tear_strain, set_tear_strain): Limit<f32> {
+            check: if_any(check::positive), default: None
+        }
+
+        /// The force per width at which a thread tears, in N/m: a strip `w` wide bears `w` times
+        /// this, whatever the spacing and the substeps. With `tear_strain`, the limit that is reached
+        /// first counts. Default: none.
+        TearForce(tear_force, set_tear_force): Limit<f32> {
+            unit: "N/m", check: if_any(check::positive), default: None
+        }
+
+        /// Whether its layers collide with each other. They rest two thicknesses apart, or half an
+        /// edge if that is less. While it moves fast, it takes more substeps by default. Default:
+        /// false.
+        SelfCollision(self_collision, set_self_collision): Plain<bool> { default: false }
+
+        /// Substeps in each step at an effort of 1, up to 1,024. Default: none, so it takes enough to
+        /// keep the strain under its own weight below 1 %.
+        Substeps(substeps, set_substeps): Optional<usize> {
+            check: if_any(within(1..=check::MAX_SUBSTEPS)), default: None
+        }
+
+        /// Passes over the rigid threads in each substep, up to 256. For the same cost, more substeps
+        /// do better. Default: 1.
+        Iterations(iterations, set_iterations): Plain<usize> {
+            check: within(1..=256), default: 1
+        }
+
+        /// Its claim on the particle budget: higher goes first, and then older. Default: 0.
+        Priority(priority, set_priority): Plain<i32> { default: 0 }
+    }
+    particle_body
+    particles
+}
+
+impl ClothSettings {
+    pub fn can_tear(&self) -> bool {
+        self.tear_strain().is_some() || self.tear_force().is_some()
+    }
+
+    /// In kg/m².
+    pub fn density(&self) -> f32 {
+        self.mass() / self.basis.area
+    }
+
+    /// Checks what depends on the cloth's shape.
+    pub fn check_derived(&self) -> Result<()> {
+        let shear_fits = !(self.basis.is_mesh && self.shear_stiffness.is_some());
+        check::require(shear_fits, "shear_stiffness", format_args!("set"), "left out for a mesh")?;
+        check::size("thickness", self.thickness())?;
+        check::positive("mass", self.mass()).map(drop)
+    }
+
+    fn preset_mass(&self) -> f32 {
+        let unit = self.basis.length_unit;
+        self.preset().textile().density / (unit * unit) * self.basis.area
+    }
+
+    /// The weight of a unit of its area.
+    fn weight(&self) -> f32 {
+        self.density() * STANDARD_GRAVITY * self.basis.length_unit
+    }
+
+    /// The weight per width of a strip of it that is `metres` long.
+    fn weight_of(&self, metres: f32) -> f32 {
+        self.weight() * metres * self.basis.length_unit
+    }
+
+    /// A preset gives its bending length `c`, and the stiffness is weight · `c³` (Peirce 1930).
+    fn preset_bend_stiffness(&self) -> f32 {
+        let length = self.preset().textile().bend * self.basis.length_unit;
+        self.weight() * length * length * length
+    }
+}
+
+fn check_stretch_limit(name: &'static str, ratio: f32) -> Result<f32> {
+    let allowed = "a ratio from 1 to 1000, such as 1.05 for 5 %";
+    check::require((1.0..=1e3).contains(&ratio), name, ratio, allowed)
+}

@@ -1,0 +1,140 @@
+//! The settings of a rope.
+
+use std::f32::consts::PI;
+
+use super::table::{Limit, Plain, Rapier, if_any, within};
+use super::value::{Groups, SettingInfo, SettingType, SettingValue};
+use crate::base::{Result, Strength, StretchError, check};
+
+/// What a rope's defaults depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RopeBasis {
+    pub length_unit: f32,
+    /// That of its path when it is added, and afterwards its length as built or reeled.
+    pub length: f64,
+}
+
+settings! {
+    {
+        /// The settings of a rope.
+        enum RopeSetting,
+        struct RopeSettings(RopeBasis),
+        macros rope_builder_methods rope_setting_methods
+    }
+    []
+    strength
+    {
+        /// The length as built or reeled, in m. The rope is laid evenly along its path, so a longer
+        /// one starts slack and a shorter one stretched. A new length stretches or shrinks every
+        /// segment alike, and what is tied to the rope keeps its share of the way. Default: the
+        /// path's length.
+        Length(length as get_length, set_length): Plain<f32> {
+            unit: "m", check: check::positive, default(s): s.basis.length as f32
+        }
+
+        /// The number of segments that it is built with, up to 16,384. Default: 32.
+        Segments(segments, fixed): Plain<usize> {
+            check: within(1..=check::MAX_SEGMENTS), default: 32
+        }
+
+        /// The mass of the whole rope, in kg. Default: 1,000 kg/m³ over its `area`.
+        Mass(mass as get_mass, set_mass): Plain<f32> {
+            unit: "kg", check: check::positive, default(s): (s.density() * s.exact_length()) as f32
+        }
+
+        /// In Pa. Default: 10⁹, about that of nylon rope.
+        YoungsModulus(youngs_modulus, set_youngs_modulus): Plain<f32> {
+            unit: "Pa", check: check::positive, default(s): 1e9 / s.basis.length_unit
+        }
+
+        /// The cross-section that carries the load, in m². Default: a circle of its `radius`.
+        Area(area, set_area): Plain<f32> {
+            unit: "m²", check: check::positive, default(s): PI * s.radius() * s.radius()
+        }
+
+        /// How far from a collider its centre line rests, in m. Default: 0.01.
+        Radius(radius, set_radius): Plain<f32> {
+            unit: "m", check: check::positive, default(s): 0.01 * s.basis.length_unit
+        }
+
+        /// The force per speed at which the whole rope lengthens, in N·s/m. Default: its stiffness ×
+        /// 0.01 s.
+        Damping(damping, set_damping): Plain<f32> {
+            unit: "N·s/m",
+            check: check::non_negative,
+            default(s): (s.lag() * s.rigidity() / s.exact_length()) as f32
+        }
+
+        /// How it resists bending, as a hose or a wire does: Young's modulus × the second moment of
+        /// area, in N·m². Default: 0.
+        BendingStiffness(bending_stiffness, set_bending_stiffness): Plain<f32> {
+            unit: "N·m²", check: check::non_negative, default: 0.0
+        }
+
+        /// The rate at which the nodes lose their velocity, in 1/s. This is what calms sideways
+        /// motion, which `damping` does not touch. Default: 0.1.
+        Drag(drag, set_drag): Plain<f32> {
+            unit: "1/s", check: check::non_negative, default: 0.1
+        }
+
+        /// How hard the air that blows across it pushes, over a width of twice its `radius`, from 0
+        /// to 100. Default: 1.2.
+        DragCoefficient(drag_coefficient, set_drag_coefficient): Plain<f32> {
+            check: within(0.0..=100.0), default: 1.2
+        }
+
+        /// How much it bounces, from 0 to 1, combined with a collider's by that collider's rule.
+        /// Default: 0.
+        Restitution(restitution, set_restitution): Plain<f32> {
+            check: within(0.0..=1.0), default: 0.0
+        }
+
+        /// Whether its segments push as well as pull. Default: false.
+        Rod(rod, set_rod): Plain<bool> { default: false }
+
+        /// Whether it meets the colliders of the bodies that it is tied to or gripped by. Default:
+        /// false.
+        CollideAttached(collide_attached, set_collide_attached): Plain<bool> { default: false }
+
+        /// Whether it collides with itself. Default: false.
+        SelfCollision(self_collision, set_self_collision): Plain<bool> { default: false }
+    }
+    particles
+}
+
+impl RopeSettings {
+    /// The length, with no rounding.
+    pub fn exact_length(&self) -> f64 {
+        self.length.map_or(self.basis.length, f64::from)
+    }
+
+    /// Young's modulus × area, in N.
+    pub fn rigidity(&self) -> f64 {
+        f64::from(self.youngs_modulus()) * f64::from(self.area())
+    }
+
+    /// Damping ÷ stiffness, in s.
+    pub fn lag(&self) -> f64 {
+        self.damping
+            .map_or(0.01, |damping| f64::from(damping) * self.exact_length() / self.rigidity())
+    }
+
+    /// In kg/m.
+    pub fn density(&self) -> f64 {
+        let unit = self.basis.length_unit;
+        let of_water = || 1e3 * f64::from(self.area()) / f64::from(unit * unit * unit);
+        self.mass.map_or_else(of_water, |mass| f64::from(mass) / self.exact_length())
+    }
+
+    /// Checks the defaults, and the stiffness that the settings make together.
+    pub fn check_derived(&self) -> Result<()> {
+        check::positive("length", self.length())?;
+        check::positive("area", self.area())?;
+        let stiffness = (self.rigidity() / self.exact_length()) as f32;
+        check::positive("youngs_modulus · area / length", stiffness).map(drop)
+    }
+
+    fn default_strength(&self) -> Strength {
+        Strength::default()
+    }
+}
