@@ -6,6 +6,7 @@ mod manual;
 mod mutations;
 mod outputs;
 mod play;
+mod releases;
 mod typing;
 
 use std::path::{Path, PathBuf};
