@@ -1,5 +1,6 @@
 //! What goes wrong with one object, or what the game does to its world, harms nothing else.
 
+mod extremes;
 mod faults;
 mod meddling;
 
