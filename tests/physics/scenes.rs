@@ -17,6 +17,10 @@ fn examples_pass() {
 fn flatten(key: &str, value: &mut Value) {
     match (key, &mut *value) {
         ("distances", _) => {}
+        ("blade", Value::Array(corners)) => {
+            corners.truncate(2);
+            corners.iter_mut().for_each(|corner| flatten("", corner))
+        }
         ("rotation" | "angular_velocity", Value::Array(axis)) => *value = axis[2].clone(),
         ("value", Value::String(path)) => *path = path.trim_end_matches(".z").into(),
         (_, Value::Table(table)) => table.iter_mut().for_each(|(key, value)| flatten(key, value)),

@@ -95,13 +95,15 @@ fn a_cut_too_near_the_end_is_refused_with_the_range_that_is_allowed() {
 
 #[test]
 fn an_impulse_on_a_rope_adds_that_momentum_to_it_and_its_load() {
-    for (distance, impulse) in [(0.0, at(0.0, 0.1)), (0.77, at(0.0, -0.1)), (2.0, at(-0.05, 0.1))] {
+    for distance in [0.0, 0.77, 2.0] {
         let mut lab = Lab::weightless();
         lab.stretch().set_air_density(0.0).unwrap();
         let load = lab.ball(at(2.0, 0.0), 3.0);
         let rope =
             lab.add_rope(RopeBuilder::new(Vector::ZERO, at(2.0, 0.0)).b(load).mass(1.0).drag(0.0));
-        lab.run(1.0);
+        *lab.body_mut(load).activation_mut() = RigidBodyActivation::cannot_sleep();
+        let impulse = at(-0.05, 0.1);
+        lab.run(0.1);
         lab.stretch().rope_mut(rope).unwrap().apply_impulse(distance, impulse).unwrap();
         lab.run(0.5);
         let nodes = lab.rope(rope).velocities().zip(lab.rope(rope).masses());

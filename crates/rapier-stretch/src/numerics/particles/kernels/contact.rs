@@ -24,6 +24,8 @@ pub(crate) struct ContactBlock<const D: usize> {
     normal: [[f32; BLOCK]; D],
     offset: [f32; BLOCK],
     velocity: [[f32; BLOCK]; D],
+    /// Whether any of those velocities may be other than zero. Most solids stand still.
+    pub(super) moving: bool,
     /// How far the planes have moved their particles in this step, in all.
     moved: [[f32; BLOCK]; D],
 }
@@ -37,6 +39,7 @@ impl<const D: usize> ContactBlock<D> {
             normal: [[0.0; BLOCK]; D],
             offset: [0.0; BLOCK],
             velocity: [[0.0; BLOCK]; D],
+            moving: false,
             moved: [[0.0; BLOCK]; D],
         }
     }
@@ -64,6 +67,7 @@ impl<const D: usize> ContactBlock<D> {
             self.velocity[axis][lane] = plane.velocity[axis];
         }
         self.offset[lane] = plane.offset;
+        self.moving |= plane.velocity != [0.0; D];
         self.len = self.len.max(lane + 1);
     }
 
@@ -123,9 +127,12 @@ fn solve<L: Lanes, const D: usize>(
         let surface_velocities = Field::read(&block.velocity, BLOCK);
         for lane in (0..block.len).step_by(L::N) {
             let i = block.first_slot + lane;
-            let (n, surface) = (normals.load(l, lane), surface_velocities.load(l, lane));
-            let x = position.load(l, i);
-            let offset = l.load(&block.offset, lane) - n.dot(surface) * remaining;
+            let (n, x) = (normals.load(l, lane), position.load(l, i));
+            let (mut offset, mut surface) = (l.load(&block.offset, lane), l.splat_vector([0.0; D]));
+            if block.moving {
+                surface = surface_velocities.load(l, lane);
+                offset = offset - n.dot(surface) * remaining;
+            }
             let depth = l.max(zero, offset - n.dot(x));
             if !l.any_positive(depth) {
                 continue;

@@ -107,6 +107,7 @@ fn find<L: Lanes, const D: usize>(
             let offset = normal.dot(x + velocity * l.splat(flight.dt)) - l.max(zero, gap);
             if blocks.len() == count {
                 blocks.push(ContactBlock::new(first, solid.friction));
+                blocks[count].moving = solid.velocity != [0.0; D] || solid.swing != [[0.0; D]; D];
             }
             blocks[count].set_lanes(
                 l,
