@@ -60,7 +60,7 @@ pub use settings::{
     SoftShellSetting,
 };
 pub use snapshot::Snapshot;
-pub(crate) use strength::{Strength, strength_of};
+pub(crate) use strength::{Compression, Strength, strength_of};
 
 /// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
 pub(crate) const STANDARD_GRAVITY: f32 = 9.81;

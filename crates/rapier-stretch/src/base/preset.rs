@@ -1,6 +1,6 @@
 //! Ready-made links and fabrics.
 
-use super::strength::Strength;
+use super::strength::{Compression, Strength};
 
 /// Real cords to start from. All are tension-only, and a longer one is softer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +51,7 @@ impl LinkPreset {
             hardening,
             break_strain: Some(break_strain),
             break_force: None,
+            compression: Compression::default(),
         };
         Material { rigidity, lag, strength }
     }

@@ -19,10 +19,11 @@ mod world;
 
 pub use api::{
     Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, DebugLine, DebugLineKind,
-    Governor, Gravity, GravityField, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak,
-    JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
-    Standalone, Stretch, StretchCommand, StretchHost, StretchMut,
+    Energy, Governor, Gravity, GravityField, HingeChain, HingeChainBuilder, HostSnapshot,
+    JointBreak, JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps, RopeCurve, RopeMesh,
+    SoftShellMesh, Standalone, Stretch, StretchCommand, StretchHost, StretchMut,
 };
+pub use collision::NearContact;
 pub use objects::cloth::{Cloth, ClothBuilder, Pins};
 pub use objects::link::{Link, LinkBuilder, LinkHit};
 pub use objects::rope::{
@@ -39,12 +40,13 @@ use super::{axes, common, section, skin, space};
 pub mod prelude {
     pub use super::{
         Anchor, Breakable, Capabilities, CapabilitiesSnapshot, Capability, Cloth, ClothBuilder,
-        ClothMesh, DebugLine, DebugLineKind, Forces, Governor, Gravity, GravityField, Grip,
+        ClothMesh, DebugLine, DebugLineKind, Energy, Forces, Governor, Gravity, GravityField, Grip,
         GripBuilder, GripMut, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak, JointLoad,
-        JointStrength, Link, LinkBuilder, LinkHit, ObjectHit, ParticleContact, ParticleHit,
-        PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact, RopeCurve,
-        RopeHit, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh, Standalone,
-        StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut, Wind,
+        JointStrength, Link, LinkBuilder, LinkHit, NearContact, ObjectHit, ParticleContact,
+        ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact,
+        RopeCurve, RopeHit, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh,
+        Standalone, StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut,
+        Wind,
     };
     pub use crate::{
         Advance, ClothHandle, ClothPreset, ClothSetting, Cuts, EventKind, GripHandle, GripMode,

@@ -87,3 +87,28 @@ pub fn rotation_parts(rotation: Rotation) -> RotationParts {
 pub fn rotation_from([re, im]: RotationParts) -> Rotation {
     Rotation { re, im }
 }
+
+/// A unit normal and an end of a polyline's segment.
+pub fn plane_of(face: &dyn Shape) -> Option<(Vector, Vector)> {
+    face.as_segment().and_then(|it| Some((it.normal()?, it.a)))
+}
+
+/// Whether what is under a heightfield passes up through it.
+pub fn has_open_underside(_: &HeightField) -> bool {
+    false
+}
+
+/// Whether a body's spin changes by itself as it tumbles. In a plane it never does.
+pub fn tumbles(_: &RigidBody) -> bool {
+    false
+}
+
+/// The spin that Rapier leaves a body with, after some substeps with no torque.
+pub fn tumbled(_: &RigidBody, (_, spin): (Rotation, AngVector), _: usize, _: f32) -> AngVector {
+    spin
+}
+
+/// `rotation`, which in a plane has only one form.
+pub fn aligned(rotation: Rotation, _: Rotation) -> Rotation {
+    rotation
+}

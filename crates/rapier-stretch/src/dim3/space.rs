@@ -94,3 +94,48 @@ pub fn rotation_parts(rotation: Rotation) -> RotationParts {
 pub fn rotation_from(parts: RotationParts) -> Rotation {
     Rotation::from_array(parts)
 }
+
+/// A unit normal and a corner of a mesh's triangle.
+pub fn plane_of(face: &dyn Shape) -> Option<(Vector, Vector)> {
+    face.as_triangle().and_then(|it| Some((it.normal()?, it.a)))
+}
+
+/// Whether what is under a heightfield passes up through it.
+pub fn has_open_underside(field: &HeightField) -> bool {
+    field.flags().contains(HeightFieldFlags::FIX_INTERNAL_EDGES)
+}
+
+/// Whether a body's spin changes by itself as it tumbles.
+pub fn tumbles(body: &RigidBody) -> bool {
+    let inertia = body.mass_properties().local_mprops.inv_principal_inertia;
+    let is_round = inertia.max_element() <= inertia.min_element();
+    body.gyroscopic_forces_enabled()
+        && !body.is_rotation_locked().contains(&true)
+        && inertia.min_element() > 0.0
+        && !is_round
+}
+
+/// The spin that Rapier leaves a body that [`tumbles`] with, after `substeps` of `h` seconds with no torque. Each
+/// takes an explicit step of Euler's equations, and scales the angular momentum back to its size.
+pub fn tumbled(
+    body: &RigidBody,
+    (rotation, mut spin): (Rotation, AngVector),
+    substeps: usize,
+    h: f32,
+) -> AngVector {
+    let mass = &body.mass_properties().local_mprops;
+    let mut axes = rotation * mass.principal_inertia_local_frame;
+    for _ in 0..substeps {
+        let local = axes.inverse() * spin;
+        let momentum = local * mass.principal_inertia();
+        let next = (momentum + momentum.cross(local) * h).normalize_or_zero() * momentum.length();
+        spin = axes * (next * mass.inv_principal_inertia);
+        axes = (Rotation::from_vec4((spin * (0.5 * h)).extend(1.0)) * axes).normalize();
+    }
+    spin
+}
+
+/// `rotation`, with the sign that puts it nearer to `other`.
+pub fn aligned(rotation: Rotation, other: Rotation) -> Rotation {
+    if rotation.dot(other) < 0.0 { -rotation } else { rotation }
+}

@@ -56,8 +56,12 @@ impl Expectation {
             _ => return Err(Fault::new("an expectation needs either `value` or `event`")),
         };
         let (ticks, when) = table.span(timeline)?;
-        // A period is not in the value's unit, so its band does not belong on the plot.
-        let plot = Plot::new(timeline, &ticks, (table.stat != Some(Stat::Period)).then_some(&band));
+        // A period or a rise is no level of the value, so its band does not belong on the plot.
+        let plot = Plot::new(
+            timeline,
+            &ticks,
+            (!matches!(table.stat, Some(Stat::Period | Stat::Rise))).then_some(&band),
+        );
         Ok(Self { what: subject.in_words() + &when, subject, ticks, band, expected, plot })
     }
 

@@ -9,6 +9,7 @@ pub(crate) enum Stat {
     Min,
     Max,
     Period,
+    Rise,
 }
 
 impl Stat {
@@ -24,6 +25,7 @@ impl Stat {
             Self::Min => first_at(samples.iter().copied().fold(f32::INFINITY, f32::min)),
             Self::Max => first_at(samples.iter().copied().fold(f32::NEG_INFINITY, f32::max)),
             Self::Period => ((steps_per_cycle(samples, mean) * dt) as f32, None),
+            Self::Rise => greatest_rise(samples),
         }
     }
 }
@@ -39,4 +41,16 @@ fn steps_per_cycle(samples: &[f32], level: f64) -> f64 {
         [first, .., last] => (last - first) / (rises.len() - 1) as f64,
         _ => f64::NAN,
     }
+}
+
+/// The most by which a sample exceeds any before it, and the index of that sample.
+fn greatest_rise(samples: &[f32]) -> (f32, Option<usize>) {
+    let (mut lowest, mut greatest) = (f32::INFINITY, (0.0, None));
+    for (index, &sample) in samples.iter().enumerate() {
+        lowest = lowest.min(sample);
+        if sample - lowest > greatest.0 {
+            greatest = (sample - lowest, Some(index));
+        }
+    }
+    greatest
 }

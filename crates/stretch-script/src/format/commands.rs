@@ -28,10 +28,16 @@ fn blade(keys: Keys) -> Keys {
     keys.must("blade", list(Vector), "Three points, or two in 2D.")
 }
 
+fn shift() -> Keys {
+    timed().must("new_origin", Vector, "The point that becomes the origin, in m.")
+}
+
 fn settings() -> Commands {
     vec![
         ("stretch.info", timed()),
         ("stretch.cut", blade(timed())),
+        ("stretch.clear", timed()),
+        ("stretch.shift_origin", shift()),
         ("stretch.set_quality", timed().must("quality", quality(), "")),
         ("stretch.set_effort", timed().must("effort", Number, "")),
         ("stretch.set_particle_budget", timed().must("particles", Count, "")),
@@ -136,6 +142,8 @@ fn host() -> Commands {
         ("capability.disable", capability()),
         ("host.snapshot", timed()),
         ("host.restore", timed()),
+        ("host.clear", timed()),
+        ("host.shift_origin", shift()),
         ("gravity.set", gravity(timed())),
         ("strength.add", breakable(of("joint"))),
     ]

@@ -59,7 +59,7 @@ fn body() -> Keys {
         .may("shape", Choice(shapes()), "With none, the body has no collider.")
         .may("damping gravity_scale friction restitution", Number, "")
         .may("can_sleep sensor", Flag, "")
-        .may("collision_groups", groups(), "")
+        .may("collision_groups solver_groups", groups(), "")
 }
 
 fn shapes() -> Keys {
@@ -151,7 +151,7 @@ fn expect() -> Keys {
         .may("value", Text, "\"<name>.<quantity>\", such as \"bob.position.y\".")
         .may("at", Number, "In s. Default: the end.")
         .may("during", list(Number), "[from, to], in s.")
-        .may("stat", words("mean min max period"), "Reduces the span to one number.")
+        .may("stat", words("mean min max period rise"), "Reduces the span to one number.")
         .may("near tolerance min max", Number, "In the quantity's unit.")
         .may("event", Keyword(event_names()), "")
         .may("name", Text, "Whose events count. Default: everyone's.")

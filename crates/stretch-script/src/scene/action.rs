@@ -37,6 +37,10 @@ pub enum WorldCommand {
     Snapshot {},
     #[serde(rename = "host.restore")]
     Restore {},
+    #[serde(rename = "host.shift_origin")]
+    ShiftOrigin { new_origin: Coords },
+    #[serde(rename = "host.clear")]
+    Clear {},
     #[serde(rename = "gravity.set")]
     SetGravity(GravityTable),
     #[serde(rename = "strength.add")]

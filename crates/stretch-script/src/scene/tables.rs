@@ -44,6 +44,7 @@ pub struct BodyTable {
     pub restitution: Option<f32>,
     pub sensor: Option<bool>,
     pub collision_groups: Option<GroupsTable>,
+    pub solver_groups: Option<GroupsTable>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

@@ -74,6 +74,10 @@ impl<V> Command<V> {
                 SoftShellSet { soft_shell, setting, value }
             }
             Info {} => Info {},
+            Clear {} => Clear {},
+            ShiftOrigin { new_origin } => {
+                ShiftOrigin { new_origin: convert("new_origin", new_origin)? }
+            }
             SetQuality { quality } => SetQuality { quality },
             SetEffort { effort } => SetEffort { effort },
             SetParticleBudget { particles } => SetParticleBudget { particles },

@@ -466,4 +466,13 @@ pub enum Command<V> {
         /// The corners of a triangle in 3D, or the ends of a segment in 2D, in world space, in m.
         blade: Vec<V>,
     },
+    /// `stretch.clear`: removes every object.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.clear"))]
+    Clear {},
+    /// `stretch.shift_origin`: moves the Rapier world and every object, so that a point becomes the origin.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.shift_origin"))]
+    ShiftOrigin {
+        /// In m.
+        new_origin: V,
+    },
 }

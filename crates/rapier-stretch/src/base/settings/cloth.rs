@@ -57,7 +57,8 @@ settings! {
             unit: "N·m", check: check::non_negative, default(s): s.preset_bend_stiffness()
         }
 
-        /// The rate at which the particles lose their velocity, in 1/s. Default: 0.1.
+        /// The rate at which the particles lose their velocity, in 1/s. A value that is set acts against the
+/// world. Default: 0.1, against the motion that the cloth shares with what holds it.
         Damping(damping, set_damping): Plain<f32> {
             unit: "1/s", check: check::non_negative, default: 0.1
         }

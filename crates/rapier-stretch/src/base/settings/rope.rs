@@ -72,7 +72,8 @@ settings! {
         }
 
         /// The rate at which the nodes lose their velocity, in 1/s. This is what calms sideways
-        /// motion, which `damping` does not touch. Default: 0.1.
+        /// motion, which `damping` does not touch. A value that is set acts against the world. Default: 0.1,
+/// against the motion that the rope shares with what holds it.
         Drag(drag, set_drag): Plain<f32> {
             unit: "1/s", check: check::non_negative, default: 0.1
         }

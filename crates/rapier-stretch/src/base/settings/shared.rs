@@ -25,6 +25,24 @@ macro_rules! strength {
             BreakForce(break_force, set_break_force): Limit<f32> {
                 unit: "N", check: if_any(check::positive), default(s): s.default_strength().break_force
             }
+
+            /// The elastic shortening, as a positive strain, past which the rest length flows, so that the
+            /// push stays level. It acts on a link that can push, and on a rod. Default: none.
+            CompressiveYieldStrain(compressive_yield_strain, set_compressive_yield_strain): Limit<f32> {
+                check: if_any(check::positive), default: None
+            }
+
+            /// The shortening, as a positive strain against the length as built, past which it breaks.
+            /// Default: none.
+            CompressiveBreakStrain(compressive_break_strain, set_compressive_break_strain): Limit<f32> {
+                check: if_any(check::positive), default: None
+            }
+
+            /// The push past which it breaks, as a positive force in N. Default: none.
+            #[doc(alias = "strut")]
+            CompressiveBreakForce(compressive_break_force, set_compressive_break_force): Limit<f32> {
+                unit: "N", check: if_any(check::positive), default: None
+            }
         } $($parts)*);
     };
 }
@@ -43,6 +61,10 @@ macro_rules! particles {
             CollisionGroups(collision_groups, set_collision_groups): Rapier<Groups> {
                 default: Groups::ALL
             }
+
+            /// The groups that are tested against a collider's solver groups. A contact needs both these and
+            /// the collision groups to allow it. Default: all.
+            SolverGroups(solver_groups, set_solver_groups): Rapier<Groups> { default: Groups::ALL }
 
             /// Whether it collides with the other ropes, cloths and soft bodies that have this set, as
             /// far as their collision groups allow. Those that are near each other all take the

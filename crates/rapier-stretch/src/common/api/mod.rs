@@ -18,6 +18,6 @@ pub use render::{
     ClothMesh, DebugLine, DebugLineKind, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
 };
 pub use standalone::Standalone;
-pub use stretch::{ObjectHit, Stretch, StretchCommand, StretchHost, StretchMut};
+pub use stretch::{Energy, ObjectHit, Stretch, StretchCommand, StretchHost, StretchMut};
 
 use super::common;

@@ -140,9 +140,8 @@ impl<T> Standalone<T> {
         self.environment.dt = dt;
         let object = deformable(&mut self.object);
         if !object.body().faulted {
-            let (colliders, emit) =
-                (ColliderSource::Own(&self.obstacles), |_, event| self.events.push(None, event));
-            self.island.step(&mut [object], &self.environment, colliders, emit);
+            object.prepare(&self.environment, ColliderSource::Own(&self.obstacles));
+            self.island.step(&mut [object], dt, |_, event| self.events.push(None, event));
         }
         self.environment.atmosphere.time += f64::from(dt);
         for (_, obstacle) in self.obstacles.iter_mut() {

@@ -3,7 +3,7 @@
 use super::common::rapier::*;
 use super::common::space;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
-use super::common::world::{RapierSets, SweptAabbs};
+use super::common::world::{ContactGroups, Motions, RapierSets};
 use super::solid::{Coefficient, Solid, SolidSource, moving_solid};
 use crate::base::{Arena, ObstacleHandle};
 
@@ -35,21 +35,22 @@ pub struct Nearby(Vec<ColliderHandle>);
 /// The region that an object can reach in one step, and what it may meet there.
 pub struct Query {
     pub bounds: Aabb,
-    pub groups: InteractionGroups,
+    pub groups: ContactGroups,
     pub dt: f32,
 }
 
-impl SweptAabbs {
-    pub fn find(&mut self, world: &RapierSets<'_>) {
-        self.0.clear();
+impl Motions {
+    /// After Rapier's step: finds the colliders that have moved.
+    pub fn sweep_colliders(&mut self, world: &RapierSets<'_>) {
+        self.swept.clear();
         let bodies = world.islands.active_bodies().filter_map(|body| world.bodies.get(body));
         for &handle in bodies.flat_map(RigidBody::colliders) {
             if !world.colliders.contains(handle) {
                 continue;
             }
-            let solid = moving_solid(handle, world);
+            let solid = moving_solid(handle, world, self);
             if solid.top_speed() * world.dt() > CREEP * world.length_unit() {
-                self.0.push((handle, solid.swept_bounds(world.dt())));
+                self.swept.push((handle, solid.swept_bounds(world.dt())));
             }
         }
     }
@@ -68,7 +69,7 @@ impl<'a> ColliderSource<'a> {
     pub fn visit(
         &self,
         query: &Query,
-        swept: &SweptAabbs,
+        motions: &Motions,
         nearby: &mut Nearby,
         mut visit: impl FnMut(&Solid<'_>, &SharedShape),
     ) {
@@ -84,9 +85,12 @@ impl<'a> ColliderSource<'a> {
                 }
             }
             Self::World(world) => {
-                nearby.find(world, swept, query);
+                nearby.find(world, motions, query);
                 for &collider in &nearby.0 {
-                    visit(moving_solid(collider, world), world.colliders[collider].shared_shape());
+                    visit(
+                        moving_solid(collider, world, motions),
+                        world.colliders[collider].shared_shape(),
+                    );
                 }
             }
         }
@@ -98,35 +102,19 @@ impl Nearby {
         &self.0
     }
 
-    fn find_at_rest(&mut self, world: &RapierSets<'_>, query: &Query) {
-        let filter = QueryFilter::new().exclude_sensors().groups(query.groups);
-        let dispatcher = world.narrow_phase.query_dispatcher();
-        let pipeline = (world.broad_phase).as_query_pipeline(
-            dispatcher,
-            world.bodies,
-            world.colliders,
-            filter,
-        );
-        let found = pipeline.intersect_aabb_conservative(query.bounds).filter(|(_, collider)| {
-            collider.is_enabled() && collider.solver_groups().test(query.groups)
-        });
-        self.0.clear();
-        self.0.extend(found.map(|(handle, _)| handle));
-        self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
-    }
-
-    pub fn find(&mut self, world: &RapierSets<'_>, swept: &SweptAabbs, query: &Query) {
+    pub fn find(&mut self, world: &RapierSets<'_>, motions: &Motions, query: &Query) {
         let bounds = query.bounds.add_half_extents(Vector::splat(CREEP * world.length_unit()));
-        self.find_at_rest(world, &Query { bounds, ..*query });
-        let passing = swept.0.iter().filter(|(handle, path)| {
-            let collider = &world.colliders[*handle];
-            path.intersects(&bounds)
-                && collider.is_enabled()
-                && !collider.is_sensor()
-                && collider.collision_groups().test(query.groups)
-                && collider.solver_groups().test(query.groups)
-        });
-        self.0.extend(passing.map(|&(handle, _)| handle));
+        let pipeline = world.queries();
+        let there = pipeline.intersect_aabb_conservative(bounds).map(|(handle, _)| handle);
+        let passing = motions
+            .swept
+            .iter()
+            .filter(|(_, path)| path.intersects(&bounds))
+            .map(|&(handle, _)| handle);
+        self.0.clear();
+        self.0.extend(
+            there.chain(passing).filter(|&handle| query.groups.meet(&world.colliders[handle])),
+        );
         self.0.sort_unstable_by_key(|handle| handle.into_raw_parts());
         self.0.dedup();
     }

@@ -7,7 +7,9 @@ use super::closest_points::nearest;
 use super::common::rapier::*;
 use super::common::world::SpatialVector32;
 use super::common::{skin, space};
+use super::convex_parts;
 use super::particle_vs_collider::Sweep;
+use super::properties::Pushed;
 use super::solid::{Solid, SolidSource};
 
 /// A solid is slim if it fits through a gap of this many edges.
@@ -31,13 +33,17 @@ pub(crate) struct SlimSolid {
     /// Around every face that it may meet in this step.
     pub region: Aabb,
     pub friction: f32,
-    pub solver_body: Option<usize>,
+    /// The number that the solver knows its body by, if it moves that.
+    pub body: Option<usize>,
+    pub pushed: Pushed,
 }
 
-/// Whether `shape` could pass between particles that are `spacing` apart.
+/// Whether `shape` could pass between particles that are `spacing` apart. Only particles can tell which side of a
+/// one-sided shape they are on.
 pub fn is_slim(shape: &dyn Shape, spacing: f32) -> bool {
     let extents = shape.compute_local_aabb().extents().to_array();
     extents.iter().filter(|&&extent| extent >= SLIM * spacing).count() <= 1
+        && !convex_parts::is_one_sided(shape)
 }
 
 impl SlimSolid {
@@ -46,7 +52,7 @@ impl SlimSolid {
         (solid, shape): (&Solid<'_>, &SharedShape),
         (sweep, speed): (&Sweep, f32),
         friction: f32,
-        solver_body: Option<usize>,
+        (body, pushed): (Option<usize>, Pushed),
     ) -> Self {
         let rounding = shape.as_ball().map(|ball| ball.radius);
         let reach = sweep.reach(speed + solid.top_speed());
@@ -60,7 +66,8 @@ impl SlimSolid {
             clearance: sweep.radius + solid.skin,
             region: solid.bounds().add_half_extents(Vector::splat(reach)),
             friction,
-            solver_body,
+            body,
+            pushed,
         }
     }
 

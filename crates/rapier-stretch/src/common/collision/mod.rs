@@ -15,6 +15,7 @@ mod broad_phase;
 mod closest_points;
 pub(crate) mod convex_parts;
 mod face_vs_collider;
+mod filter;
 mod particle_vs_box;
 mod particle_vs_collider;
 mod properties;
@@ -30,8 +31,10 @@ pub(crate) use blade::Blade;
 pub(crate) use broad_phase::{ColliderSource, Nearby, Obstacle, Query};
 pub(crate) use closest_points::weights_within;
 pub(crate) use face_vs_collider::{SlimSolid, is_slim};
+pub use filter::NearContact;
+pub(crate) use filter::{Accept, ObjectFilter};
 pub(crate) use particle_vs_collider::{ContactPoint, Sweep};
-pub(crate) use properties::CollisionProperties;
+pub(crate) use properties::{CollisionProperties, Pushed};
 pub(crate) use ray::cast_on_segment;
 pub(crate) use rope_vs_collider::{
     BodyMotion, NearbyParts, Part, Placed, Probe, RUN, SEARCH_STEPS, Sag, TOLERATED, look_ahead,
@@ -39,7 +42,7 @@ pub(crate) use rope_vs_collider::{
 pub(crate) use rope_vs_object::{
     Facet, ParticleRef, RopeFrictionAnchor, SegmentBoxes, around, meeting_places, nearest_on_facet,
 };
-pub(crate) use solid::{Solid, SolidSource, solid_of};
+pub(crate) use solid::{Solid, SolidSource};
 pub(crate) use surface_vs_surface::{
     FrictionAnchor, FrictionAnchors, GRAZING, PairFinder, PairQuery, SurfaceOwner, SurfacePair,
     Surfaces, Weights, between,

@@ -6,6 +6,7 @@ use super::common::rapier::*;
 use super::common::space;
 use super::solid::Solid;
 use crate::numerics::particles::RoundedBox;
+use crate::numerics::particles::Turn;
 
 impl Solid<'_> {
     /// This solid as the kernels see it, if its shape is a simple one.
@@ -35,8 +36,22 @@ impl Solid<'_> {
             maxs: maxs.into(),
             rounding: radius + border + self.skin,
             velocity: self.velocity_at(origin).into(),
-            swing: Vector::AXES.map(|axis| space::swing(self.spin, axis).into()),
+            drift: self.velocity.into(),
+            swing: self.swing(),
             friction,
         })
+    }
+
+    /// Its turn in a step of `dt`, if it has any.
+    pub fn turn(&self, dt: f32) -> Option<Turn<DIM>> {
+        (self.spin != AngVector::default()).then(|| Turn {
+            swing: self.swing(),
+            drift: self.velocity.into(),
+            middle: 0.5 * dt,
+        })
+    }
+
+    fn swing(&self) -> [[f32; DIM]; DIM] {
+        Vector::AXES.map(|axis| space::swing(self.spin, axis).into())
     }
 }

@@ -51,7 +51,8 @@ pub(crate) struct ContactPoint {
     pub normal: Vector,
     /// How far outside the particle starts. It is negative if the particle starts inside.
     pub gap: f32,
-    /// The velocity of the solid's surface.
+    /// From the solid's pivot to the point of its surface, and the velocity of that point.
+    pub arm: Vector,
     pub velocity: Vector,
 }
 
@@ -88,8 +89,10 @@ impl Solid<'_> {
         let local = self.pose.inverse_transform_point(x);
         let around = Aabb::from_half_extents(local, Vector::splat(reach + self.skin));
         let for_each_part = |visit: &mut dyn FnMut(Solid<'_>)| {
-            convex_parts::visit(self.shape, &around, &mut |_, shape, pose| {
-                visit(Solid { shape, pose: self.pose * pose, ..*self });
+            convex_parts::visit(self.shape, &around, &mut |part| {
+                if part.front.is_none_or(|front| front.has(local)) {
+                    visit(Solid { shape: part.shape, pose: self.pose * part.pose, ..*self });
+                }
             });
         };
         let mut least = reach + self.skin;
@@ -129,10 +132,12 @@ impl Solid<'_> {
         let plane_from = |ahead: Vector, range: f32| {
             let (normal, distance) = self.nearest(x + ahead, range + self.skin)?;
             let gap = distance - sweep.radius - self.skin - normal.dot(ahead);
+            let point = x + ahead - normal * distance;
             Some(ContactPoint {
                 normal,
                 gap,
-                velocity: self.velocity_at(x + ahead - normal * distance),
+                arm: point - self.pivot,
+                velocity: self.surface_velocity(point, normal, sweep.dt),
             })
         };
         let mut contact = plane_from(Vector::ZERO, reach)?;

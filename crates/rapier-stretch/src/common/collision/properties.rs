@@ -1,6 +1,7 @@
 //! How an object meets colliders and other objects.
 
 use super::common::rapier::*;
+use super::common::world::ContactGroups;
 
 /// The collision settings in effect for a rope, a cloth or a soft body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -8,7 +9,7 @@ pub(crate) struct CollisionProperties {
     /// How far from a collider its particles rest: a rope's radius, or the thickness of the others.
     pub radius: f32,
     pub friction: f32,
-    pub groups: InteractionGroups,
+    pub groups: ContactGroups,
     /// It meets the other objects that have this set.
     pub collide_objects: bool,
     pub self_collision: bool,
@@ -24,5 +25,23 @@ impl CollisionProperties {
     /// Whether two objects collide with each other.
     pub fn meets(&self, other: &Self) -> bool {
         self.collide_objects && other.collide_objects && self.groups.test(other.groups)
+    }
+}
+
+/// Which side of a contact between an object and a body gives way. Objects are in dominance group 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pushed {
+    Both,
+    Object,
+    Body,
+}
+
+impl Pushed {
+    pub fn between(body: &RigidBody) -> Self {
+        match body.effective_dominance_group() {
+            0 => Self::Both,
+            1.. => Self::Object,
+            _ => Self::Body,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::common::rapier::*;
 use super::common::space;
-use super::common::world::{RapierSets, TELEPORT_SPEED};
+use super::common::world::{Motions, RapierSets};
 use crate::base::ObstacleHandle;
 
 /// A friction or restitution value, with the rule by which it combines.
@@ -79,11 +79,25 @@ impl Solid<'_> {
     pub(super) fn velocity_at(&self, point: Vector) -> Vector {
         self.velocity + space::swing(self.spin, point - self.pivot)
     }
+
+    /// The velocity that friction works against during a step of `dt`, at a `point` with this `normal`. A point of a
+    /// turning solid goes along a chord, and what followed its tangent would spiral outwards.
+    pub(super) fn surface_velocity(&self, point: Vector, normal: Vector, dt: f32) -> Vector {
+        let inward = space::swing(self.spin, space::swing(self.spin, point - self.pivot));
+        self.velocity_at(point) + inward.reject_from_normalized(normal) * (0.5 * dt)
+    }
 }
 
-pub fn solid_of<'a>(handle: ColliderHandle, world: &'a RapierSets<'_>) -> Solid<'a> {
+/// A collider as it is after Rapier's step, with the steady motion that would have taken it there.
+pub fn moving_solid<'a>(
+    handle: ColliderHandle,
+    world: &'a RapierSets<'_>,
+    motions: &Motions,
+) -> Solid<'a> {
     let collider = &world.colliders[handle];
-    let body = collider.parent().and_then(|body| world.bodies.get(body));
+    let body = collider.parent().and_then(|body| Some((body, world.bodies.get(body)?)));
+    let moving = body.filter(|(_, body)| !body.is_fixed());
+    let velocity = moving.map(|(handle, _)| motions.velocity(handle, world)).unwrap_or_default();
     Solid {
         source: SolidSource::Collider(handle),
         shape: collider.shape(),
@@ -92,19 +106,8 @@ pub fn solid_of<'a>(handle: ColliderHandle, world: &'a RapierSets<'_>) -> Solid<
         skin: collider.contact_skin(),
         friction: Coefficient(collider.friction(), collider.friction_combine_rule()),
         restitution: Coefficient(collider.restitution(), collider.restitution_combine_rule()),
-        pivot: body.map_or(Vector::ZERO, RigidBody::center_of_mass),
-        velocity: body.map_or(Vector::ZERO, RigidBody::linvel),
-        spin: body.map(RigidBody::angvel).unwrap_or_default(),
+        pivot: body.map_or(Vector::ZERO, |(_, body)| body.center_of_mass()),
+        velocity: velocity.linear,
+        spin: velocity.angular,
     }
-}
-
-/// [`solid_of`], but a body that has jumped stands still: it has not swept through what lay between.
-pub fn moving_solid<'a>(collider: ColliderHandle, world: &'a RapierSets<'_>) -> Solid<'a> {
-    let solid = solid_of(collider, world);
-    let fast = solid.velocity.length() >= TELEPORT_SPEED * world.length_unit();
-    let body = solid.body.and_then(|body| world.bodies.get(body));
-    if body.is_some_and(|body| body.is_fixed() || body.is_kinematic() && fast) {
-        return Solid { velocity: Vector::ZERO, spin: AngVector::default(), ..solid };
-    }
-    solid
 }

@@ -4,6 +4,14 @@ use super::common::rapier::*;
 use super::common::space;
 use super::common::world::{Point, RapierSets, SpatialVector64, direction, wide, wide_angular};
 use super::constraint_rows::{BodyPair, RowLaw, UNBOUNDED};
+use super::solver_body::Mobility;
+
+/// A lock is rigid from this `ω·h` on. It then gives way by under a hundredth of what a free body would.
+const STIFF_LOCK: f64 = 10.0;
+/// A joint's tension counts once it would swing a body at this `(ω·dt)²`.
+const QUICK_SWING: f64 = 0.25;
+/// The force of a motor that is there only to measure Rapier's substep, and moves nothing.
+pub const CLOCK_FORCE: f32 = 1e-20;
 
 impl BodyPair<'_> {
     /// Locked axes are rigid, a limit that bears a load is too, and motors are springs.
@@ -13,6 +21,7 @@ impl BodyPair<'_> {
     pub(super) fn add_joint(
         &mut self,
         joint: &GenericJoint,
+        impulse: Vector,
         closing: bool,
         world: &RapierSets<'_>,
     ) {
@@ -21,7 +30,12 @@ impl BodyPair<'_> {
         let frames =
             [*first.position() * joint.local_frame1, *second.position() * joint.local_frame2];
         let (dt, unit) = (f64::from(world.dt()), f64::from(world.length_unit()));
-        let per_impulse = world.base_substeps() as f64 / dt;
+        let per_impulse = 1.0 / self.substep;
+        let rigid = self.law_of_locks(joint.softness);
+        if closing {
+            let impulse = wide(impulse).norm();
+            self.add_tension(frames, bodies, self.pull.max(impulse * per_impulse), dt);
+        }
 
         for axis in 0..SPATIAL_DIM {
             let has = |mask: JointAxesMask| mask.bits() & (1 << axis) != 0;
@@ -38,9 +52,13 @@ impl BodyPair<'_> {
                 let gap =
                     forces[1].linear.dot(&wide(frames[1].translation - frames[0].translation));
                 let gap = if axis < DIM { gap.min(most).max(-most) } else { 0.5 * opening };
+
                 self.add(
                     forces,
-                    if closing { RowLaw::Closing { gap, opening } } else { RowLaw::Rigid(0.0) },
+                    match rigid {
+                        RowLaw::Rigid(_) if closing => RowLaw::Closing { gap, opening },
+                        law => law,
+                    },
                     UNBOUNDED,
                 );
                 continue;
@@ -50,13 +68,49 @@ impl BodyPair<'_> {
             if has(joint.limit_axes) && load != 0.0 {
                 let bounds =
                     if load > 0.0 { [-load, f64::INFINITY] } else { [f64::NEG_INFINITY, -load] };
-                self.add(forces, RowLaw::Rigid(0.0), bounds);
+                self.add(forces, rigid, bounds);
             }
-            if has(joint.motor_axes) {
+            if has(joint.motor_axes) && joint.motors[axis].max_force > CLOCK_FORCE {
                 let motor = &joint.motors[axis];
                 self.add_motor(forces, motor, -f64::from(motor.impulse) * per_impulse, speed);
             }
         }
+    }
+
+    /// A joint under `tension` turns each body back into line: its geometric stiffness (Tournier et al. 2015). The
+    /// other rows keep their arms for a whole step of `dt`, and without this a light hand would flap on its rope.
+    fn add_tension(&mut self, frames: [Pose; 2], bodies: [&RigidBody; 2], tension: f64, dt: f64) {
+        for side in 0..2 {
+            let arm = wide(frames[side].translation - bodies[side].center_of_mass());
+            let stiffness = tension / arm.norm();
+            for axis in Vector::AXES {
+                let torque = SpatialVector64 {
+                    linear: Point::zeros(),
+                    ..SpatialVector64::of_force(wide(axis), arm)
+                };
+                let mobility = Mobility::of(bodies[side])
+                    .map_or(0.0, |it| it.acceleration(torque).dot(&torque));
+                if stiffness * mobility * dt * dt > QUICK_SWING {
+                    let mut forces = [SpatialVector64::default(); 2];
+                    forces[side] = torque;
+                    self.add(
+                        forces,
+                        RowLaw::Spring { stiffness, damping: 0.0, per_mass: false, speed: 0.0 },
+                        UNBOUNDED,
+                    );
+                }
+            }
+        }
+    }
+
+    /// A joint's locks and limits are springs if its `softness` is slow enough for Rapier's substeps to show it.
+    fn law_of_locks(&self, softness: SpringCoefficients<f32>) -> RowLaw {
+        let frequency = f64::from(softness.angular_frequency());
+        if frequency * self.substep > STIFF_LOCK {
+            return RowLaw::Rigid(0.0);
+        }
+        let damping = 2.0 * f64::from(softness.damping_ratio) * frequency;
+        RowLaw::Spring { stiffness: frequency * frequency, damping, per_mass: true, speed: 0.0 }
     }
 
     /// A motor that bears `load`, between bodies that part at `speed`.

@@ -4,11 +4,12 @@
 //! force that objects last had on it ([`prediction`]). Afterwards it is solved together with them, and
 //! the result goes back to Rapier ([`write_back`]).
 //!
-//! The implicit solver has one [`SolverBody`] for each rigid body, and sees its joints and contacts as
-//! [`constraint_rows`]. Under XPBD, each object has its own [`XpbdSolverBody`] for it, which sees only
-//! the [`support`]s that it stands on.
+//! There is one [`SolverBody`] for each rigid body, whichever objects act on it. Its joints and contacts
+//! constrain the correction as [`constraint_rows`].
 
+mod ccd;
 mod constraint_rows;
+mod flight;
 mod joint_rows;
 pub(crate) mod multibody;
 mod prediction;
@@ -16,15 +17,14 @@ mod prediction;
 mod save;
 mod solver_bodies;
 mod solver_body;
-pub(crate) mod support;
 mod track;
 mod waking;
 mod write_back;
-mod xpbd_body;
 
-pub(crate) use constraint_rows::{ConstraintRows, RowLaw};
+pub(crate) use constraint_rows::{ConstraintRow, ConstraintRows, RowLaw};
+pub(crate) use joint_rows::CLOCK_FORCE;
+pub(crate) use prediction::is_constrained;
 pub(crate) use solver_bodies::{IslandBody, SolverBodies};
-pub(crate) use solver_body::{Flight, Mobility, Path, SolverBody};
-pub(crate) use xpbd_body::{XpbdSolverBodies, XpbdSolverBody};
+pub(crate) use solver_body::{Mobility, SolverBody, is_movable};
 
 use super::common;

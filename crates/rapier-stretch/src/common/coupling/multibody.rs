@@ -27,11 +27,12 @@ pub fn joint_of(
 }
 
 /// Moves a multibody as near as it can go to the links' `correction`s, each a move and a velocity.
+/// Returns whether its pose has changed.
 pub fn correct(
     index: MultibodyIndex,
     correction: impl Fn(RigidBodyHandle) -> [SpatialVector64; 2],
     world: &mut RapierSets<'_>,
-) -> Option<()> {
+) -> Option<bool> {
     let multibody = world.multibody_joints.get_multibody(index)?;
     let count = multibody.ndofs();
     let (mut mass, mut momenta) =
@@ -67,6 +68,9 @@ pub fn correct(
     }
     let mut velocities = multibody.generalized_velocity_mut();
     (0..count).for_each(|i| velocities[i] += speeds[i]);
+    if moves.iter().all(|&x| x == 0.0) {
+        return Some(false);
+    }
     multibody.apply_displacements(moves.as_slice());
     multibody.forward_kinematics(world.bodies, false);
     multibody.update_rigid_bodies(world.bodies, true);
@@ -77,7 +81,7 @@ pub fn correct(
             collider.set_position(*body.position() * *collider.position_wrt_parent()?);
         }
     }
-    Some(())
+    Some(true)
 }
 
 /// How a link moves with one of the multibody's coordinates.

@@ -1,16 +1,15 @@
 //! Solver bodies in a save.
 
 use super::common::save::{self, Loaded, Saved, load, saved_as, schema};
-use super::common::space;
-use super::common::world::{RapierSets, SpatialVector32, SpatialVector64};
+use super::common::world::{RapierSets, SpatialVector64};
+use super::flight::Flight;
 use super::prediction::Record;
 use super::solver_bodies::SolverBodies;
-use super::solver_body::{Flight, Path, SolverBody};
-use super::xpbd_body::XpbdSolverBody;
+use super::solver_body::SolverBody;
 
 saved_as! {
-    struct Record => Record { left_at, means, pull, engaged, restless, island_mass as group_mass, calm_for }
-    without { start: None, teleported: false, applied: SpatialVector64::default(), tied: false, stirred: false }
+    struct Record => Record { left_at, means, pull, engaged, restless, island_mass as group_mass, calm_for, unwritten }
+    without { kept: false, teleported: false, applied: SpatialVector64::default(), tied: false, on_particles: false }
 }
 
 impl SolverBodies {
@@ -19,10 +18,7 @@ impl SolverBodies {
             body: solver_body.body.save(),
             local_center: solver_body.local_center.save(),
             center: solver_body.center.save(),
-            flight: match solver_body.path {
-                Path::Flight(flight) => Some([flight.linear, flight.angular].save()),
-                Path::Track(_) => None,
-            },
+            flight: solver_body.flight.map(|flight| [flight.linear, flight.angular].save()),
             record: solver_body.record.save(),
         };
         self.all.iter().map(form).collect()
@@ -39,29 +35,9 @@ impl SolverBodies {
             solver_body.local_center = load("local_center", form.local_center)?;
             solver_body.center = load("center", form.center)?;
             solver_body.record = load("record", form.record)?;
-            if let Some([linear, angular]) = load::<Option<[_; 2]>>("flight", form.flight)? {
-                let acceleration = SpatialVector64::default();
-                solver_body.path = Path::Flight(Flight { linear, angular, acceleration });
-            }
+            let flight: Option<[_; 2]> = load("flight", form.flight)?;
+            solver_body.flight = flight.map(|[linear, angular]| Flight::new(linear, angular));
         }
         Ok(bodies)
-    }
-}
-
-impl Saved for XpbdSolverBody {
-    type Form = schema::XpbdSolverBody;
-
-    fn save(&self) -> Self::Form {
-        let means = self.means.map(|mean| (mean.linear, space::angular_parts(mean.angular)));
-        schema::XpbdSolverBody { body: self.body.save(), means: means.save() }
-    }
-
-    fn load(form: Self::Form) -> Loaded<Self> {
-        let vector =
-            |(linear, angular)| SpatialVector32 { linear, angular: space::angular_from(angular) };
-        let mut solver_body = Self::default();
-        solver_body.body = load("body", form.body)?;
-        solver_body.means = load::<[_; 2]>("means", form.means)?.map(vector);
-        Ok(solver_body)
     }
 }

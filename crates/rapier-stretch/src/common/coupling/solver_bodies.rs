@@ -1,18 +1,23 @@
-//! The solver bodies of the implicit solver, by rigid body.
+//! The solver bodies, by rigid body.
 
 use super::common::rapier::*;
-use super::common::world::{Anchor, Forces, Point, RapierSets};
-use super::prediction::BodyState;
+use super::common::world::SpatialVector64;
+use super::common::world::{Anchor, BodyState, Forces, Motions, Point, RapierSets, StepContext};
 use super::solver_body::SolverBody;
 
-/// A solver body lasts from step to step while a rope holds or touches its body. Others join for one step.
+/// A solver body lasts from step to step while an object holds or touches its body, or it has a
+/// correction that Rapier was not told of. Others join for one step.
 #[derive(Clone, Debug, Default)]
 pub struct SolverBodies {
     pub all: Vec<SolverBody>,
     /// The place in `all`, by the index of the body's handle. An entry may be out of date.
     places: Vec<usize>,
+    /// The bodies whose poses the latest step has corrected.
+    pub moved: Vec<RigidBodyHandle>,
     /// Scratch space for the write-back.
     pub(super) multibodies: Vec<MultibodyIndex>,
+    /// By place: whether the body's pose is to be written.
+    pub(super) due: Vec<bool>,
 }
 
 /// A solver body as a member of an island.
@@ -21,9 +26,11 @@ pub struct IslandBody {
     pub solver_body: usize,
     /// Its unknowns come after those of this many of the island's ropes.
     pub ropes_before: usize,
-    /// Its pose at the start of the step. A body that ropes cannot move may be in many islands, and is
+    /// Its pose at the start of the step. A body that objects cannot move may be in many islands, and is
     /// put back there after each.
     pub start: (Point, Rotation),
+    /// The implicit solver moves it. Otherwise XPBD alone does.
+    pub implicit: bool,
 }
 
 fn usable<'a>(body: RigidBodyHandle, world: &'a RapierSets<'_>) -> Option<&'a RigidBody> {
@@ -48,7 +55,7 @@ impl SolverBodies {
         }
     }
 
-    /// Before Rapier's step: keeps a solver body for a body that is `tied` to a rope, or touches one.
+    /// Before Rapier's step: keeps a solver body for a body that is `tied` to an object, or touches one.
     pub fn keep(&mut self, body: RigidBodyHandle, tied: bool, world: &RapierSets<'_>) {
         if let Some(place) = self.find(body).or_else(|| self.add(body, world)) {
             let record = &mut self.all[place].record;
@@ -57,41 +64,60 @@ impl SolverBodies {
     }
 
     /// Before Rapier's step: drops the solver bodies that nothing keeps, and foresees the others' pull.
-    pub fn predict(&mut self, world: &mut RapierSets<'_>, forces: &mut Forces) {
+    pub fn predict(
+        &mut self,
+        world: &mut RapierSets<'_>,
+        motions: &mut Motions,
+        forces: &mut Forces,
+    ) {
+        self.moved.clear();
         self.all.retain(|solver_body| {
             // A body that slept under a pull must not go on sleeping without it.
             if !solver_body.record.engaged && solver_body.is_loaded() {
                 world.wake(solver_body.body);
             }
-            solver_body.record.engaged && usable(solver_body.body, world).is_some()
+            let owed = !solver_body.is_loaded()
+                && solver_body.record.unwritten != SpatialVector64::default();
+            (solver_body.record.engaged || owed) && usable(solver_body.body, world).is_some()
         });
         for place in 0..self.all.len() {
             self.index(place);
+            motions.note(self.all[place].body, world);
             self.all[place].predict(world, forces);
         }
     }
 
     /// After Rapier's step.
-    pub fn rewind(&mut self, world: &RapierSets<'_>) {
-        self.all.retain(|solver_body| usable(solver_body.body, world).is_some());
+    pub fn rewind(&mut self, step: &StepContext<'_>, motions: &Motions) {
+        self.all.retain(|solver_body| usable(solver_body.body, &step.world).is_some());
         for place in 0..self.all.len() {
             self.index(place);
-            self.all[place].rewind(world);
+            self.all[place].rewind(step, motions);
         }
     }
 
     /// After [`rewind`](Self::rewind): the solver body of a body, which may be a new one. A body that is gone or
     /// is not finite has none.
-    pub fn meet(&mut self, body: RigidBodyHandle, world: &RapierSets<'_>) -> Option<usize> {
+    pub fn meet(
+        &mut self,
+        body: RigidBodyHandle,
+        step: &StepContext<'_>,
+        motions: &Motions,
+    ) -> Option<usize> {
         self.find(body).or_else(|| {
-            let place = self.add(body, world)?;
-            self.all[place].rewind(world);
+            let place = self.add(body, &step.world)?;
+            self.all[place].rewind(step, motions);
             Some(place)
         })
     }
 
-    /// After the solve of an island, in which a rope may still be `restless`.
-    pub fn leave_island(&mut self, island: &[IslandBody], restless: bool, world: &RapierSets<'_>) {
+    /// After the solve of an island, in which a rope may still be `restless`. Returns the mass of its bodies.
+    pub fn leave_island(
+        &mut self,
+        island: &[IslandBody],
+        restless: bool,
+        world: &RapierSets<'_>,
+    ) -> f64 {
         let movable =
             island.iter().map(|it| &self.all[it.solver_body]).filter(|it| it.mobility.is_some());
         let mass = movable.map(|it| f64::from(world.bodies[it.body].mass())).sum();
@@ -102,10 +128,12 @@ impl SolverBodies {
                 (body.center, body.rotation) = member.start;
             }
         }
+        mass
     }
 
-    /// Forgets all, and wakes the bodies that ropes held.
+    /// Forgets all, and wakes the bodies that objects held.
     pub fn withdraw(&mut self, world: &mut RapierSets<'_>) {
+        self.moved.clear();
         let loaded = self.all.drain(..).filter(|it| it.record.engaged || it.is_loaded());
         loaded.for_each(|solver_body| world.wake(solver_body.body));
     }

@@ -1,18 +1,18 @@
-//! A rigid body as the implicit solver moves it. It is solved together with the ropes in one of two ways:
+//! A rigid body as the solvers move it. Every object that holds or touches the body shares this one.
 //!
-//! - A body that only ropes hold has its step redone, which keeps a swing's energy.
-//! - Any other body has contacts and joints, whose forces only Rapier knows. It follows the [`Track`]
-//!   that Rapier gave it, plus a correction for the pull that was not foreseen.
+//! - A body that only ropes hold has its step redone as a [`Flight`], which keeps a swing's energy.
+//! - Any other body follows the [`Track`] that Rapier gave it, plus a correction for the pull that was not
+//!   foreseen. Only Rapier knows the forces of its contacts and joints.
 //!
-//! Its unknowns `u` are scaled so that its mass is the identity: it moves by `coast + W·u`, with
-//! `W·Wᵀ = M⁻¹`. A locked axis is then just a zero in `W`.
+//! For the implicit solver its unknowns `u` are scaled so that its mass is the identity: it moves by
+//! `coast + W·u`, with `W·Wᵀ = M⁻¹`. A locked axis is then just a zero in `W`.
 
 use super::common::collision::BodyMotion;
 use super::common::rapier::*;
-use super::common::world::{Block, Point, SpatialVector64, inertia_root, wide};
-use super::prediction::{BodyState, Record};
+use super::common::world::{Block, BodyState, Point, SpatialVector64, inertia_root, wide};
+use super::flight::Flight;
+use super::prediction::Record;
 use super::track::Track;
-use crate::numerics::bdf2::Motion;
 
 #[derive(Clone, Debug)]
 pub struct SolverBody {
@@ -23,8 +23,12 @@ pub struct SolverBody {
     pub rotation: Rotation,
     /// `None` if no force can move it.
     pub mobility: Option<Mobility>,
-    pub path: Path,
+    pub track: Track,
+    /// Present if it takes the place of the track.
+    pub flight: Option<Flight>,
     pub record: Record,
+    /// In this step a wall has kept it from where it was solved to be.
+    pub(super) stopped_short: bool,
     pub slot: usize,
     /// Over the substep: the move with no pull, and as last solved.
     pub coast: SpatialVector64,
@@ -42,27 +46,10 @@ pub struct Mobility {
     pub angular: Block,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Path {
-    Flight(Flight),
-    Track(Track),
-}
-
-/// The motion of a body whose step is redone. It lasts from step to step, for the history that makes
-/// it second order.
-#[derive(Clone, Copy, Debug)]
-pub struct Flight {
-    pub linear: Motion<DIM>,
-    pub angular: Motion<DIM>,
-    /// From everything but the ropes. It is taken as constant over the step.
-    pub acceleration: SpatialVector64,
-}
-
 impl Mobility {
     pub fn of(body: &RigidBody) -> Option<Self> {
         let mass = body.mass_properties();
-        let movable = body.is_enabled() && body.is_dynamic() && !body.is_soft_frame();
-        movable.then(|| Self {
+        is_movable(body).then(|| Self {
             linear: wide(mass.effective_inv_mass).map(f64::sqrt),
             angular: inertia_root(mass.effective_world_inv_inertia),
         })
@@ -97,8 +84,10 @@ impl SolverBody {
             center: BodyState::of(body).center(body.local_center_of_mass()),
             rotation: *body.rotation(),
             mobility: None,
-            path: Path::Track(Track::default()),
+            track: Track::default(),
+            flight: None,
             record: Default::default(),
+            stopped_short: false,
             slot: 0,
             coast: SpatialVector64::default(),
             moved: SpatialVector64::default(),
@@ -124,4 +113,9 @@ impl SolverBody {
     pub fn motion(&self) -> BodyMotion {
         BodyMotion { center: self.center, rotation: self.rotation, velocity: self.velocity }
     }
+}
+
+/// Whether a force can move a body.
+pub fn is_movable(body: &RigidBody) -> bool {
+    body.is_enabled() && body.is_dynamic() && !body.is_soft_frame()
 }

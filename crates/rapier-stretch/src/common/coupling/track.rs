@@ -1,18 +1,20 @@
-//! The path that Rapier gave a body in one step, and the ropes' correction to it.
+//! The path that Rapier gave a body in one step, and the objects' correction to it.
 
 use super::common::world::{Point, SpatialVector64};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Track {
-    travel: SpatialVector64,
+    pub travel: SpatialVector64,
     /// How far the middle of the path is from the middle of the line.
-    bulge: Point,
+    pub bulge: Point,
     /// The acceleration that the foreseen pull gave it. The true pull takes its place.
     pub foreseen: SpatialVector64,
     /// The correction so far, and its rate. It is integrated by implicit Euler, which needs no history,
     /// and so hands on every impulse in full.
     pub offset: SpatialVector64,
     pub speed: SpatialVector64,
+    /// The correction that it started the step with.
+    pub inherited: SpatialVector64,
 }
 
 impl Track {
@@ -31,7 +33,7 @@ impl Track {
         moved
     }
 
-    /// How the correction changes in `h` seconds if no rope pulls.
+    /// How the correction changes in `h` seconds if nothing pulls.
     pub fn drift(&self, h: f64) -> SpatialVector64 {
         (self.speed - self.foreseen * h) * h
     }

@@ -1,24 +1,71 @@
-//! When the pull of ropes wakes a body, and when it lets the body sleep.
+//! When the pull of objects wakes a body, and when it lets the body sleep.
 
-use super::common::world::{BODY_CALM_TIME, F32_ROUNDING, REST_SPEED, RapierSets, SpatialVector64};
-use super::prediction::{BodyState, Record};
-use super::solver_body::{Path, SolverBody};
+use super::common::world::{
+    BODY_CALM_TIME, BodyState, Environment, F32_ROUNDING, REST_SPEED, RapierSets, SpatialVector64,
+    XPBD_REST_SPEED, narrow, wide,
+};
+use super::prediction::Record;
+use super::solver_body::SolverBody;
 use crate::base::STANDARD_GRAVITY;
 
-/// A sleeping body wakes when the pull changes by this share of the pull and its own weight, or when
-/// the ropes would have moved it by [`WAKING_MOVE`], in m.
-const WAKING_CHANGE: f64 = 0.002;
+/// A sleeping body wakes when the pull changes by this share of the pull and its own weight.
+const NOTICED: f64 = 0.002;
+/// The same under a cloth or a soft body, or in a chain of joints, where the force is noisier.
+const NOTICED_IN_NOISE: f64 = 0.02;
+/// The same for a body that stands on something. A flag on a crate must not keep the pile awake.
+const NOTICED_STANDING: f64 = 0.1;
+/// A pull that lifts or drags with this share of what presses a body down may be moving it.
+const CARRIED: f32 = 0.1;
+/// A body at rest may be this far from where it should be, in m. It is a tenth of Rapier's own slop.
+const UNSEEN_MOVE: f64 = 5e-4;
+/// The same in a chain of joints, which Rapier leaves a little open under any load.
+const UNSEEN_GAP: f64 = 4e-3;
+/// The size, in m, by which the turn of a smaller body or of one with no collider is judged.
+const LEAST_REACH: f32 = 0.1;
 
-const WAKING_MOVE: f64 = 1e-4;
-
+/// How a body stands towards sleep, once its step has been solved.
 impl SolverBody {
-    /// Whether it sleeps under a pull that is no longer the one that it fell asleep with.
-    pub(super) fn is_disturbed(&self, world: &RapierSets<'_>) -> bool {
-        let body = &world.bodies[self.body];
-        let moved = (self.center - BodyState::of(body).center(self.local_center)).norm();
-        body.is_sleeping()
-            && (self.differs(self.record.applied, WAKING_CHANGE, world)
-                || moved > WAKING_MOVE * f64::from(world.length_unit()))
+    /// Notes how long it has been at rest, and returns whether Rapier must be told of its pose.
+    ///
+    /// Any write of a pose, however small, restarts Rapier's wait for sleep, for the body and all that it
+    /// touches. So the pose of a body at rest is left as it is for as long as the error does not show.
+    pub(super) fn judge(&mut self, environment: &Environment, world: &RapierSets<'_>) -> bool {
+        let (body, unit) = (&world.bodies[self.body], world.length_unit());
+        let [offset, speed] = self.correction(body);
+        let reach = f64::from(body.mass_properties().max_extent().max(LEAST_REACH * unit));
+        let error = (offset.linear.norm() + offset.angular.norm() * reach) / f64::from(unit);
+        let shows = error > UNSEEN_MOVE && (error > UNSEEN_GAP || !self.is_in_chain(world));
+        let stands =
+            || world.touching(self.body).next().is_some() && !self.is_carried(environment, world);
+        let noisy = self.record.on_particles || self.is_in_chain(world);
+        let noticed = if noisy { NOTICED_IN_NOISE } else { NOTICED };
+        if body.is_sleeping() {
+            let changed = |share| self.differs(self.record.applied, share, world);
+            let is_firm = || stands() && world.jointed(self.body).next().is_none();
+            return shows || changed(noticed) && (changed(NOTICED_STANDING) || !is_firm());
+        }
+
+        let speed = (wide(body.linvel()) + speed.linear).norm();
+        let rest = if noisy { XPBD_REST_SPEED.into() } else { REST_SPEED };
+        let resolution = f64::from(F32_ROUNDING / world.dt()) * self.center.amax();
+        let moving = self.record.restless || speed > (rest * f64::from(unit)).max(resolution);
+        let unsettled = self.differs(self.record.means[0], 0.5 * noticed, world)
+            || moving && self.differs(SpatialVector64::default(), noticed, world);
+        let calm = !unsettled || stands();
+        self.record.calm_for = if calm { self.record.calm_for + world.dt() } else { 0.0 };
+        let too_fast_to_sleep =
+            speed > f64::from(body.activation().normalized_linear_threshold * unit);
+        shows || too_fast_to_sleep || self.record.calm_for < BODY_CALM_TIME
+    }
+
+    /// Whether objects lift or drag it, and do not just lie on it. Rapier would let it sleep on its way.
+    fn is_carried(&self, environment: &Environment, world: &RapierSets<'_>) -> bool {
+        let (body, pull) = (&world.bodies[self.body], narrow(self.record.pull.linear));
+        let weight =
+            environment.gravity_at(body.center_of_mass()) * (body.mass() * body.gravity_scale());
+        let pressing = pull.dot(weight.normalize_or_zero()).max(0.0);
+        (pull - weight.normalize_or_zero() * pressing).length()
+            > CARRIED * (weight.length() + pressing)
     }
 
     /// Whether the pull differs from `other` by over `share` of that and the body's weight.
@@ -30,50 +77,33 @@ impl SolverBody {
         })
     }
 
-    /// If it sleeps and so do all that pull it, their pull stands. It may still be solved as a neighbour.
-    pub fn keep_sleeping_pull(&mut self, world: &RapierSets<'_>) {
-        if let Path::Track(track) = &mut self.path
-            && !self.record.stirred
-            && world.bodies[self.body].is_sleeping()
-        {
-            (track.foreseen, self.record.pull) = (SpatialVector64::default(), self.record.applied);
-        }
-    }
-
-    /// Whether ropes pulled it in its latest step, or in the latest that it was awake for.
+    /// Whether objects pulled it in its latest step, or in the latest that it was awake for.
     pub(super) fn is_loaded(&self) -> bool {
         [self.record.pull, self.record.means[0]] != [SpatialVector64::default(); 2]
     }
 
     /// Ends the step: keeps the pull for the next, and holds off sleep until the body has settled.
     pub(super) fn settle(&mut self, world: &mut RapierSets<'_>) {
-        let body = &world.bodies[self.body];
-        self.record.left_at = Some(*body.position());
-        let rounding = f64::from(F32_ROUNDING) * self.center.amax();
-        let center = BodyState::of(body).center(self.local_center);
-        let allowed = if body.is_sleeping() { f64::INFINITY } else { rounding };
-        if !self.record.pull.norm().is_finite() || !self.center.norm().is_finite() {
-            self.record = Record::default();
-        } else if (self.center - center).norm() > allowed {
+        let (body, record) = (&world.bodies[self.body], &mut self.record);
+        record.left_at = Some(*body.position());
+        if self.mobility.is_none() {
+            (record.means, record.unwritten) = Default::default();
+        }
+        let center = BodyState::of(body).center(self.local_center) + record.unwritten.linear;
+        if !record.pull.norm().is_finite() || !self.center.norm().is_finite() {
+            *record = Record::default();
+        } else if (self.center - center).norm() > f64::from(F32_ROUNDING) * self.center.amax() {
             self.center = center;
         }
-        if self.mobility.is_none() {
-            self.record.means = Default::default();
+        if std::mem::take(&mut self.stopped_short) {
+            // To the objects on it, that is a teleport.
+            record.left_at = None;
         }
-        if self.mobility.is_none() || body.is_sleeping() {
-            return;
-        }
-        let still =
-            (REST_SPEED * f64::from(world.length_unit())).max(rounding / f64::from(world.dt()));
-        let moving = self.record.restless || f64::from(body.linvel().length()) > still;
-        let unsettled = self.differs(self.record.means[0], 0.5 * WAKING_CHANGE, world)
-            || moving && self.differs(SpatialVector64::default(), WAKING_CHANGE, world);
-        let record = &mut self.record;
-        record.calm_for = if unsettled { 0.0 } else { record.calm_for + world.dt() };
-        record.means = [record.pull, record.means[0]];
-
-        if record.calm_for < BODY_CALM_TIME {
-            world.put_off_sleep(self.body);
+        if self.mobility.is_some() && !body.is_sleeping() {
+            record.means = [record.pull, record.means[0]];
+            if record.calm_for < BODY_CALM_TIME {
+                world.put_off_sleep(self.body);
+            }
         }
     }
 }

@@ -1,143 +1,157 @@
-//! Writing what the solvers have done to a rigid body back to Rapier.
+//! Writing what the solvers have done to a rigid body back to Rapier. Nothing else corrects a body.
 
+use super::ccd::free_share;
 use super::common::rapier::*;
 use super::common::space;
 use super::common::world::{
-    RapierSets, SpatialVector32, SpatialVector64, XPBD_REST_SPEED, narrow, narrow_angular, turned,
-    wide,
+    BodyState, Environment, RapierSets, SpatialVector64, narrow, turned, wide, wide_angular,
 };
+use super::constraint_rows::ConstraintRows;
 use super::multibody;
-use super::prediction::BodyState;
 use super::solver_bodies::{IslandBody, SolverBodies};
-use super::solver_body::{Flight, Path, SolverBody};
-use super::track::Track;
-use super::xpbd_body::{XpbdSolverBodies, XpbdSolverBody};
-use crate::base::STANDARD_GRAVITY;
+use super::solver_body::SolverBody;
 
-/// A force is worth a body's notice from this share of the body's weight and load on.
-const NOTICED: f32 = 0.02;
-
-/// For the implicit solver.
 impl SolverBodies {
-    /// Writes back the bodies of an island that has been solved. If they sleep, and the pull on all of them is the
-    /// one that they fell asleep with, they are left alone.
-    pub fn write_back(&mut self, island: &[IslandBody], world: &mut RapierSets<'_>) {
-        let members = || island.iter().map(|member| &self.all[member.solver_body]);
-        let disturbed = members().any(|member| member.is_disturbed(world));
+    /// Writes back the bodies of an island that has been solved. Those that sleep under the pull that they fell
+    /// asleep with are left alone.
+    pub fn write_back(
+        &mut self,
+        (island, rows): (&[IslandBody], &ConstraintRows),
+        environment: &Environment,
+        world: &mut RapierSets<'_>,
+    ) {
+        self.due.resize(self.all.len(), false);
+        for &IslandBody { solver_body: place, .. } in island {
+            self.due[place] =
+                self.all[place].mobility.is_some() && self.all[place].judge(environment, world);
+        }
+        self.spread_due(rows);
+
         self.multibodies.clear();
-        for member in members().filter(|member| member.is_changed()) {
-            if world.bodies[member.body].is_sleeping() {
-                if !disturbed {
-                    continue;
-                }
-                world.wake(member.body);
-            }
-            match world.multibody_joints.rigid_body_link(member.body) {
+        for &IslandBody { solver_body: place, .. } in island {
+            let body = self.all[place].body;
+            match world.multibody_joints.rigid_body_link(body) {
+                _ if self.all[place].mobility.is_none() => {}
                 Some(link) if self.multibodies.contains(&link.multibody) => {}
                 Some(link) => self.multibodies.push(link.multibody),
-                None => member.write_back(world),
+                None => self.write_body(place, world),
             }
         }
-        for &multibody in &self.multibodies {
-            let member = |body| members().find(|member| member.body == body);
-            let correction = |body| member(body).map(SolverBody::correction).unwrap_or_default();
-            multibody::correct(multibody, correction, world);
+        for index in 0..self.multibodies.len() {
+            self.write_multibody(self.multibodies[index], island, world);
         }
     }
 
     /// Ends the step, once every island has been written back.
     pub fn end_step(&mut self, world: &mut RapierSets<'_>) {
         self.all.iter_mut().for_each(|body| body.settle(world));
-        if self.all.iter().any(SolverBody::is_changed) {
+        if !self.moved.is_empty() {
             world.bodies.propagate_modified_body_positions_to_colliders(world.colliders);
+        }
+    }
+
+    /// Bodies that are joined or touch are written together, or Rapier would find them apart.
+    fn spread_due(&mut self, rows: &ConstraintRows) {
+        let mut spreading = true;
+        while std::mem::take(&mut spreading) {
+            for [a, b] in rows.pairs() {
+                if self.due[a] != self.due[b] {
+                    (self.due[a], self.due[b], spreading) = (true, true, true);
+                }
+            }
+        }
+    }
+
+    /// Replaces Rapier's result with ours, unless ours has run wild.
+    fn write_body(&mut self, place: usize, world: &mut RapierSets<'_>) {
+        let (solver_body, due) = (&self.all[place], self.due[place]);
+        let (handle, body) = (solver_body.body, &world.bodies[solver_body.body]);
+        let [offset, speed] = solver_body.correction(body);
+        let velocity = solver_body
+            .flight
+            .map_or(BodyState::of(body).velocity + speed, |it| it.velocity())
+            .narrow();
+        let sound = offset.norm().is_finite()
+            && world.can_take(narrow(offset.linear), velocity.linear, velocity.angular);
+        self.all[place].record.unwritten =
+            if sound && !due { offset } else { SpatialVector64::default() };
+        if !sound || !due && body.is_sleeping() {
+            return;
+        }
+        if body.is_sleeping() {
+            world.wake(handle);
+        }
+        if due && offset != SpatialVector64::default() {
+            let is_solved = |body| self.find(body).is_some();
+            let share = free_share(handle, narrow(offset.linear), is_solved, world);
+            let pose = self.all[place].pose_after(offset, share, &world.bodies[handle]);
+            world.bodies[handle].set_position(pose, false);
+            self.moved.push(handle);
+        }
+        if speed != SpatialVector64::default() {
+            let body = &mut world.bodies[handle];
+            body.set_linvel(velocity.linear, false);
+            body.set_angvel(velocity.angular, false);
+        }
+    }
+
+    fn write_multibody(
+        &mut self,
+        index: MultibodyIndex,
+        island: &[IslandBody],
+        world: &mut RapierSets<'_>,
+    ) {
+        let is_link = |place: &usize| {
+            let link = world.multibody_joints.rigid_body_link(self.all[*place].body);
+            link.is_some_and(|link| link.multibody == index) && self.all[*place].mobility.is_some()
+        };
+        let links: Vec<_> =
+            island.iter().map(|member| member.solver_body).filter(is_link).collect();
+        let (due, first) = (links.iter().any(|&place| self.due[place]), self.all[links[0]].body);
+        for &place in &links {
+            let SolverBody { track, record, .. } = &mut self.all[place];
+            record.unwritten = if due { SpatialVector64::default() } else { track.offset };
+        }
+        if world.bodies[first].is_sleeping() {
+            if !due {
+                return;
+            }
+            world.wake(first);
+        }
+        let correction = |body| {
+            let track =
+                links.iter().map(|&place| &self.all[place]).find(|it| it.body == body)?.track;
+            Some([track.offset * f64::from(due), track.speed])
+        };
+        let moved = multibody::correct(index, |body| correction(body).unwrap_or_default(), world);
+        if let (Some(true), Some(multibody)) = (moved, world.multibody_joints.get_multibody(index))
+        {
+            self.moved.extend(multibody.links().map(MultibodyLink::rigid_body_handle));
         }
     }
 }
 
 impl SolverBody {
-    /// Whether its motion is no longer the one that Rapier gave it.
-    pub(super) fn is_changed(&self) -> bool {
-        let corrected = self.correction() != <[SpatialVector64; 2]>::default();
-        self.mobility.is_some() && (corrected || matches!(self.path, Path::Flight(_)))
+    /// What the objects have changed of Rapier's result for `body`, as a move and a velocity.
+    pub(super) fn correction(&self, body: &RigidBody) -> [SpatialVector64; 2] {
+        let Some(flight) = self.flight else { return [self.track.offset, self.track.speed] };
+        let end = BodyState::of(body);
+        let angular = wide_angular(space::turn_of(self.rotation * end.pose.rotation.inverse()));
+        [
+            SpatialVector64 { linear: self.center - end.center(self.local_center), angular },
+            flight.velocity() - end.velocity,
+        ]
     }
 
-    /// What the ropes have changed of Rapier's result, as a move and a velocity, if it follows a track.
-    pub(super) fn correction(&self) -> [SpatialVector64; 2] {
-        match self.path {
-            Path::Track(track) => [track.offset, track.speed],
-            Path::Flight(_) => Default::default(),
-        }
-    }
-
-    /// Replaces Rapier's result with ours, unless ours has run wild.
-    pub(super) fn write_back(&self, world: &mut RapierSets<'_>) {
-        let body = &world.bodies[self.body];
-        let (rotation, velocity) = match self.path {
-            Path::Flight(Flight { linear, angular, .. }) => (
-                self.rotation,
-                SpatialVector64 { linear: linear.velocity, angular: angular.velocity },
-            ),
-            Path::Track(Track { offset, speed, .. }) => {
-                (turned(*body.rotation(), offset.angular), BodyState::of(body).velocity + speed)
-            }
+    /// The pose of `body` with the `share` of its `offset` that is free of walls.
+    fn pose_after(&mut self, offset: SpatialVector64, share: f32, body: &RigidBody) -> Pose {
+        self.stopped_short = share < 1.0;
+        self.center -= offset.linear * f64::from(1.0 - share);
+        let rotation = if self.flight.is_some() {
+            self.rotation
+        } else {
+            turned(*body.rotation(), offset.angular)
         };
-        let translation = narrow(self.center - wide(rotation * self.local_center));
-        let state = BodyState { pose: Pose::from_parts(translation, rotation), velocity };
-        let shift = translation - body.translation();
-        let (linear, angular) = (narrow(velocity.linear), narrow_angular(velocity.angular));
-        if state.is_finite() && world.can_take(shift, linear, angular) {
-            let body = &mut world.bodies[self.body];
-            body.set_position(state.pose, false);
-            body.set_linvel(linear, false);
-            body.set_angvel(angular, false);
-        }
-    }
-}
-
-/// For XPBD.
-impl XpbdSolverBodies {
-    /// After the object's step: corrects the bodies, and forgets those that have left.
-    pub fn write_back(&mut self, world: &mut RapierSets<'_>) {
-        self.all.iter_mut().for_each(|solver_body| solver_body.write_back(world));
-        if self.all.iter().any(|solver_body| solver_body.offset != SpatialVector32::default()) {
-            world.bodies.propagate_modified_body_positions_to_colliders(world.colliders);
-        }
-        self.all.retain(|solver_body| solver_body.engaged || solver_body.is_loaded());
-    }
-}
-
-impl XpbdSolverBody {
-    /// Writes the correction to the body. A sleeping one is left alone while its load stays the same.
-    fn write_back(&mut self, world: &mut RapierSets<'_>) {
-        let (dt, unit) = (world.dt(), world.length_unit());
-        let pull = self.impulse * (1.0 / dt);
-        let finite = (self.offset + self.speed + pull).is_finite();
-        if !(finite && world.can_take(self.offset.linear, self.speed.linear, self.speed.angular)) {
-            self.means = Default::default();
-            return;
-        }
-        let load = self.response(pull).linear.length();
-        let noticed = NOTICED * (STANDARD_GRAVITY * unit + load);
-        let disturbed = self.response(pull + self.applied * -1.0).linear.length() > noticed;
-        if disturbed {
-            world.wake(self.body);
-        } else if world.bodies[self.body].is_sleeping() {
-            return;
-        }
-        self.means = [pull, self.means[0]];
-        if (self.offset, self.speed) == Default::default() {
-            return;
-        }
-
-        let body = &mut world.bodies[self.body];
-        let (mut pose, local) = (*body.position(), body.local_center_of_mass());
-        let rotation = space::turned(pose.rotation, self.offset.angular);
-        pose.translation += self.offset.linear + (pose.rotation * local - rotation * local);
-        body.set_position(Pose::from_parts(pose.translation, rotation), false);
-        body.set_linvel(body.linvel() + self.speed.linear, false);
-        body.set_angvel(body.angvel() + self.speed.angular, false);
-        if load > noticed && body.linvel().length() > XPBD_REST_SPEED * unit {
-            world.put_off_sleep(self.body);
-        }
+        Pose::from_parts(narrow(self.center - wide(rotation * self.local_center)), rotation)
     }
 }

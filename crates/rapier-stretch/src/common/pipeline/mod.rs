@@ -8,6 +8,7 @@ mod hash;
 mod islands;
 mod object_store;
 mod phases;
+mod prepare;
 #[cfg(feature = "serde")]
 mod save;
 mod scheduler;
@@ -24,7 +25,7 @@ use attachments::Attachments;
 use common::objects::link::EffortPlanner;
 use common::objects::rope::ContactFilter;
 use common::world::Environment;
-use islands::IslandBuilder;
+use islands::Islands;
 use scheduler::Scheduler;
 use sleep::SleepScratch;
 
@@ -32,11 +33,11 @@ use sleep::SleepScratch;
 #[derive(Debug, Default)]
 pub(crate) struct Pipeline {
     pub profiler: Profiler,
-    pub rope_filter: ContactFilter,
+    pub filter: ContactFilter,
     planner: EffortPlanner,
     environment: Environment,
     attachments: Attachments,
-    islands: IslandBuilder,
+    islands: Islands,
     scheduler: Scheduler,
     sleep_scratch: SleepScratch,
 }

@@ -52,7 +52,23 @@ impl ObjectStore {
         cloths.chain(soft_bodies).filter(|(_, body)| !body.faulted)
     }
 
-    /// The same, to step them.
+    pub fn particle_body(&self, object: ObjectHandle) -> Option<&ParticleBody> {
+        match object {
+            ObjectHandle::Cloth(it) => Some(&self.cloths[it].body),
+            ObjectHandle::SoftShell(it) => Some(&self.soft_bodies[it].body),
+            _ => None,
+        }
+    }
+
+    pub fn deformable(&mut self, object: ObjectHandle) -> Option<&mut (dyn Deformable + 'static)> {
+        match object {
+            ObjectHandle::Cloth(it) => Some(&mut self.cloths[it]),
+            ObjectHandle::SoftShell(it) => Some(&mut self.soft_bodies[it]),
+            _ => None,
+        }
+    }
+
+    /// Those that are stepped, to step them.
     pub fn deformables(&mut self) -> impl Iterator<Item = (ObjectHandle, &mut dyn Deformable)> {
         deformables(&mut self.cloths, &mut self.soft_bodies)
     }
@@ -92,16 +108,16 @@ impl ObjectStore {
         }
     }
 
-    pub fn is_asleep(&self, object: ObjectHandle) -> bool {
+    pub fn sleep(&self, object: ObjectHandle) -> Option<&SleepState> {
         match object {
-            ObjectHandle::Link(it) => {
-                self.links[it].sleep.as_ref().is_some_and(|it| it.is_asleep())
-            }
-            ObjectHandle::Rope(it) => self.ropes[it].is_sleeping(),
-            ObjectHandle::Cloth(it) => self.cloths[it].is_sleeping(),
-            ObjectHandle::SoftShell(it) => self.soft_bodies[it].is_sleeping(),
-            ObjectHandle::Grip(_) => false,
+            ObjectHandle::Link(it) => self.links[it].sleep.as_deref(),
+            ObjectHandle::Rope(it) => Some(&self.ropes[it].sleep),
+            _ => self.particle_body(object).map(|body| &body.sleep),
         }
+    }
+
+    pub fn is_asleep(&self, object: ObjectHandle) -> bool {
+        self.sleep(object).is_some_and(SleepState::is_asleep)
     }
 
     /// Wakes an object, and returns whether it slept.
@@ -109,6 +125,10 @@ impl ObjectStore {
         let slept = self.is_asleep(object);
         self.sleep_mut(object).into_iter().for_each(SleepState::rouse);
         slept
+    }
+
+    pub fn wake_all(&mut self) {
+        self.sleep_states_mut().for_each(|(_, sleep)| sleep.wake());
     }
 }
 

@@ -4,9 +4,11 @@ use tracing::info_span;
 
 use super::Pipeline;
 use super::attachments::Attachment;
+use super::common::world::Effort;
 use super::common::world::{Forces, RapierSets, StepContext};
 use super::islands::Batch;
-use super::sleep::{begin_awake, count_coupled_sleepers};
+use super::prepare::Surroundings;
+use super::sleep::let_island_sleep;
 use super::state::State;
 
 /// Before Rapier's step.
@@ -25,53 +27,59 @@ impl Pipeline {
         self.profiler.lap(|profile| &mut profile.links);
     }
 
-    /// Gives each body that ropes hold or touch the force that they last had on it.
-    pub(super) fn predict_rope_pulls(
+    /// Gives each body that objects hold or touch the force that they last had on it.
+    pub(super) fn predict_pulls(
         &mut self,
         state: &mut State,
         world: &mut RapierSets<'_>,
         forces: &mut Forces,
     ) {
-        let _span = info_span!("stretch.ropes").entered();
+        let _span = info_span!("stretch.predict").entered();
         self.gather_attachments(state, world);
-        let (ropes, solver_bodies) = (&mut state.objects.ropes, &mut state.solver_bodies);
+        let State { objects, solver_bodies, .. } = state;
         solver_bodies.release_all();
-        for (_, rope) in ropes.iter().filter(|(_, rope)| rope.minds_bodies()) {
+        for (_, rope) in objects.ropes.iter().filter(|(_, rope)| rope.minds_bodies()) {
             rope.bodies(world).for_each(|(body, tied)| solver_bodies.keep(body, tied, world));
         }
         let linked = self.attachments.all.iter().flat_map(Attachment::bodies);
         linked.for_each(|body| solver_bodies.keep(body, true, world));
-        solver_bodies.predict(world, forces);
-        for (_, rope) in ropes.iter_mut().filter(|(_, rope)| rope.minds_bodies()) {
-            rope.follow_teleports(solver_bodies);
+        let met = objects.particle_bodies().flat_map(|(_, body)| body.met.engaged());
+        met.for_each(|body| solver_bodies.keep(body, false, world));
+
+        if objects.has_particles() {
+            self.environment.motions.begin_step(world);
         }
+        solver_bodies.predict(world, &mut self.environment.motions, forces);
         self.profiler.lap(|profile| &mut profile.ropes);
     }
 
-    /// Does the same for the bodies that cloths and soft bodies are pinned to or touch.
-    pub(super) fn predict_particle_pulls(
-        &mut self,
-        state: &mut State,
-        world: &mut RapierSets<'_>,
-        forces: &mut Forces,
-    ) {
+    /// Brings ropes and cloths up with the bodies that have jumped, or have gone on during a pause.
+    pub(super) fn follow_teleports(&mut self, state: &mut State, world: &mut RapierSets<'_>) {
+        let paused = std::mem::take(&mut state.paused);
+        for (_, rope) in state.objects.ropes.iter_mut().filter(|(_, rope)| rope.minds_bodies()) {
+            if paused {
+                rope.resume(world);
+            }
+            rope.follow_teleports(&state.solver_bodies, world);
+        }
         for (_, cloth) in state.objects.cloths.iter_mut() {
             cloth.body.particles.lanes = state.lanes;
-            if cloth.stepped && !cloth.is_faulted() {
-                cloth.follow_teleports(world);
-                cloth.body.solver_bodies.predict(world, forces);
-            } else {
+            if !cloth.stepped || cloth.is_faulted() {
                 cloth.body.stand_still(world);
+                continue;
+            }
+            cloth.follow_teleports(world);
+            if paused {
+                cloth.resume(world);
             }
         }
         for (_, shell) in state.objects.soft_bodies.iter_mut() {
             shell.body.particles.lanes = state.lanes;
-            shell.body.solver_bodies.predict(world, forces);
         }
         self.profiler.lap(|profile| &mut profile.cloths);
     }
 
-    /// Asks Rapier for the substeps that the links need, and sets their joints up for those.
+    /// Asks Rapier for the substeps that pulls and links need, and sets the links' joints up for those.
     pub(super) fn tune_link_joints(
         &mut self,
         state: &mut State,
@@ -80,6 +88,17 @@ impl Pipeline {
     ) {
         let (objects, planner, most) =
             (&mut state.objects, &mut self.planner, state.max_rapier_substeps);
+
+        for body in &state.solver_bodies.all {
+            let extra = body
+                .substeps_for_pull(&step.world)
+                .min(most)
+                .saturating_sub(step.world.base_substeps());
+            if extra > 0 {
+                forces.raise_effort(body.body, Effort { substeps: extra, passes: 0 });
+                planner.expect(body.body, extra);
+            }
+        }
         if objects.springs().next().is_none() {
             return;
         }
@@ -98,7 +117,7 @@ impl Pipeline {
     /// Finds the colliders that have moved, and a box around the path of each.
     pub(super) fn sweep_colliders(&mut self, state: &State, world: &RapierSets<'_>) {
         if state.objects.has_particles() {
-            self.environment.swept.find(world);
+            self.environment.motions.sweep_colliders(world);
         }
     }
 
@@ -119,47 +138,93 @@ impl Pipeline {
         objects.forget_detached(events.latest());
     }
 
-    /// Finds the objects that may act on each other, and the islands that XPBD can solve alone.
-    pub(super) fn build_islands(&mut self, state: &mut State) {
-        self.islands.build(&mut state.objects, &self.attachments, self.environment.dt);
-        self.profiler.lap(|profile| &mut profile.ropes);
-    }
-
-    /// Steps the cloths and soft bodies that no rope or tie reaches, and writes their bodies back.
-    pub(super) fn solve_particle_islands(&mut self, state: &mut State, world: &mut RapierSets<'_>) {
+    /// Lets each object that is awake find what is near it.
+    pub(super) fn prepare_objects(&mut self, state: &mut State, step: &StepContext<'_>) {
+        let around = Surroundings { step, environment: &self.environment, filter: &self.filter };
         state.budget.warn(&state.objects.cloths);
-        for batch in Batch::ALL {
-            let _span = batch.span().entered();
-            let phase = batch.phase(&mut self.profiler.profile);
-            phase.asleep += self.islands.particle.asleep(batch);
-            let islands = self.islands.particle.awake(batch);
-            self.scheduler.run_particle_islands(islands, state, &self.environment, world, phase);
+        state.solver_bodies.rewind(step, &self.environment.motions);
+        self.islands.pairs.find(&mut state.objects, &self.attachments, self.environment.dt);
+        self.scheduler.prepare_ropes(state, &self.islands.pairs, around);
+        self.profiler.lap(|profile| &mut profile.ropes);
+        for batch in Batch::OF_PARTICLES {
+            self.scheduler.prepare_particles(
+                batch,
+                &mut state.objects,
+                &self.islands.pairs,
+                around,
+            );
             self.profiler.lap(|profile| batch.phase(profile));
         }
     }
 
-    /// Steps the ropes with all that they hold or touch, and writes those bodies back.
-    pub(super) fn solve_coupled_islands(&mut self, state: &mut State, world: &mut RapierSets<'_>) {
-        let _span = info_span!("stretch.ropes").entered();
-        let Self { environment, attachments, islands, rope_filter, .. } = self;
+    /// Finds the objects and bodies that act on each other, and wakes those among them that sleep.
+    pub(super) fn build_islands(&mut self, state: &mut State, step: &StepContext<'_>) {
+        let around = Surroundings { step, environment: &self.environment, filter: &self.filter };
+        self.islands.build(state, &self.attachments, around);
+
+        let profile = &mut self.profiler.profile;
+        profile.ropes.asleep =
+            state.objects.ropes.iter().filter(|(_, rope)| rope.is_sleeping()).count();
+        for (object, body) in
+            state.objects.particle_bodies().filter(|(_, body)| body.sleep.is_asleep())
+        {
+            let batch = if self.islands.pairs.is_coupled(object) {
+                Batch::Coupled
+            } else {
+                Batch::of(object, body)
+            };
+            batch.phase(profile).asleep += 1;
+        }
+        self.profiler.lap(|profile| &mut profile.ropes);
+    }
+
+    /// Steps the cloths and soft bodies that no rope or tie reaches.
+    pub(super) fn solve_particle_islands(&mut self, state: &mut State, world: &RapierSets<'_>) {
+        for batch in Batch::OF_PARTICLES {
+            let _span = batch.span().entered();
+            let phase = batch.phase(&mut self.profiler.profile);
+            self.scheduler.run_particle_islands((&mut self.islands, batch), state, world, phase);
+            self.profiler.lap(|profile| batch.phase(profile));
+        }
+    }
+
+    /// Steps the ropes with all that they hold or touch.
+    pub(super) fn solve_coupled_islands(&mut self, state: &mut State, step: &StepContext<'_>) {
+        let _span = Batch::Coupled.span().entered();
+        let around = Surroundings { step, environment: &self.environment, filter: &self.filter };
         let phase = &mut self.profiler.profile.ropes;
-        state.solver_bodies.rewind(world);
-        begin_awake(state, attachments, &islands.pairs, environment, world);
-        phase.asleep += count_coupled_sleepers(&state.objects, &islands.pairs);
         self.scheduler.run_coupled_islands(
-            (islands, attachments),
+            (&mut self.islands, &mut self.attachments),
             state,
-            (environment, rope_filter),
-            world,
+            around,
             phase,
         );
-        attachments.report(&mut state.objects, |object| islands.has_stepped(object));
-        // The result of the implicit solver replaces Rapier's, so XPBD's corrections must follow it.
-        let members = state.objects.deformables().take_while(|_| !islands.pairs.is_empty());
-        for (_, member) in members.filter(|&(handle, _)| islands.has_stepped(handle)) {
-            member.body_mut().write_back(world);
+        self.attachments.report(&mut state.objects, |object| self.islands.has(object));
+    }
+
+    /// Corrects the rigid bodies. Those of an island that has faulted keep the motion that Rapier gave them.
+    pub(super) fn write_back(&mut self, state: &mut State, world: &mut RapierSets<'_>) {
+        for island in self.islands.all().iter().filter(|island| island.outcome.sound) {
+            state.solver_bodies.write_back(
+                (&island.members, &island.rows),
+                &self.environment,
+                world,
+            );
         }
         state.solver_bodies.end_step(world);
+    }
+
+    /// Puts the islands to sleep that have come to rest.
+    pub(super) fn let_islands_sleep(&mut self, state: &mut State, world: &RapierSets<'_>) {
+        for island in self.islands.all() {
+            let parts = (island, &self.attachments, &self.islands.pairs);
+            let_island_sleep(
+                parts,
+                &mut state.objects,
+                (&self.environment, world),
+                &mut self.sleep_scratch,
+            );
+        }
     }
 
     /// Makes two ropes of each that has broken, and keeps ties on their bit of rope.

@@ -38,6 +38,7 @@ impl State {
             particle_budget: self.budget.count().budget as u64,
             queue: self.budget.by_age().save(),
             effort: self.effort,
+            paused: self.paused,
             max_rapier_substeps: self.max_rapier_substeps.save(),
         }
     }
@@ -62,6 +63,7 @@ impl State {
             max_rapier_substeps: check::rapier_substeps(substeps)?,
             budget: Default::default(),
             events: Default::default(),
+            paused: form.paused,
         };
         state.events.step = step_count(form.step)?;
         state.objects.check_grips()?;

@@ -1,20 +1,18 @@
-//! Running the islands of a step: solving each, writing its bodies back, and letting it fall asleep.
+//! Running the objects and the islands of a step.
 //!
-//! Each particle island is a job for the thread pool. Jobs only read the world, and then write their bodies
-//! back one after another. Jobs that lean on the same body take turns, so that each sees what the last has
-//! done. Coupled islands run one after another.
+//! Each cloth or soft body is prepared as a job for the thread pool, and so is each island that XPBD solves alone.
+//! Jobs only read the world, and hand their bodies back one after another. Coupled islands run one after another.
 
 use tracing::debug_span;
 
 use super::attachments::Attachments;
-use super::common::collision::ColliderSource;
-use super::common::objects::rope::ContactFilter;
+use super::common::coupling::SolverBodies;
 use super::common::solver::xpbd::{Deformable, ParticleIsland};
-use super::common::world::{Environment, RapierSets, StretchEvent};
-use super::coupled_solver::{CoupledSolver, Outcome};
-use super::islands::{Island, IslandBuilder};
+use super::common::world::{RapierSets, StretchEvent};
+use super::coupled_solver::CoupledSolver;
+use super::islands::{Batch, Island, Islands, ObjectPairs, Outcome};
 use super::object_store::ObjectStore;
-use super::sleep::{SleepScratch, let_coupled_island_sleep, let_particle_island_sleep};
+use super::prepare::Surroundings;
 use super::state::State;
 use crate::base::{BorrowBuffer, ObjectHandle, Phase, threads};
 
@@ -26,119 +24,125 @@ type Unclaimed<'a> = (ObjectHandle, Option<&'a mut dyn Deformable>);
 pub(crate) struct Scheduler {
     /// One for each job, and some to spare.
     workspaces: Vec<Workspace>,
-    /// The bodies that the jobs lean on, once for each object.
-    claims: Vec<(u32, u32)>,
+    handles: Vec<ObjectHandle>,
     unclaimed: BorrowBuffer<{ size_of::<Unclaimed<'_>>() / size_of::<usize>() }>,
     members: BorrowBuffer<2>,
-    jobs: BorrowBuffer<5>,
-    coupled_island: Island,
+    jobs: BorrowBuffer<4>,
     coupled_solver: CoupledSolver,
-    sleep_scratch: SleepScratch,
 }
 
 /// What a job works with, and what it leaves.
 #[derive(Debug, Default)]
 struct Workspace {
-    island: ParticleIsland,
+    xpbd: ParticleIsland,
     substeps: usize,
     events: Vec<(ObjectHandle, StretchEvent)>,
 }
 
 struct Job<'a, 'b> {
-    handles: &'a [ObjectHandle],
+    island: &'a mut Island,
     members: &'a mut [&'b mut dyn Deformable],
     workspace: &'a mut Workspace,
 }
 
 impl Scheduler {
-    /// Steps particle islands, each given by its members.
-    pub fn run_particle_islands<'a>(
+    /// Prepares the ropes that are awake.
+    pub fn prepare_ropes(
         &mut self,
-        islands: impl Iterator<Item = &'a [ObjectHandle]> + Clone,
         state: &mut State,
-        environment: &Environment,
-        world: &mut RapierSets<'_>,
+        pairs: &ObjectPairs,
+        around: Surroundings<'_>,
+    ) {
+        let awake = state.objects.ropes.iter().filter(|(_, rope)| rope.is_stepped());
+        self.handles.extend(awake.map(|(handle, _)| ObjectHandle::from(handle)));
+        self.handles.drain(..).for_each(|rope| state.prepare(rope, pairs, around));
+    }
+
+    /// Prepares the cloths and soft bodies of a batch that are awake.
+    pub fn prepare_particles(
+        &mut self,
+        batch: Batch,
+        objects: &mut ObjectStore,
+        pairs: &ObjectPairs,
+        around: Surroundings<'_>,
+    ) {
+        let due = objects
+            .particle_bodies()
+            .filter(|&(handle, body)| !body.sleep.is_asleep() && Batch::of(handle, body) == batch);
+        self.handles.extend(due.map(|(handle, _)| handle));
+        self.handles.iter().for_each(|&object| objects.brief(object, pairs, around.filter));
+        let mut members = self.claim(objects);
+        let (environment, colliders) = (around.environment, around.colliders());
+        threads::for_each(&mut members, |member| member.prepare(environment, colliders));
+        self.members.put_back(members);
+    }
+
+    /// Steps the islands of a batch that XPBD solves alone.
+    pub fn run_particle_islands(
+        &mut self,
+        (islands, batch): (&mut Islands, Batch),
+        state: &mut State,
+        world: &RapierSets<'_>,
         phase: &mut Phase,
     ) {
-        let count = islands.clone().count();
-        if count == 0 {
-            return;
-        }
-        let mut members = self.claim(islands.clone().flatten(), &mut state.objects);
-        self.workspaces.resize_with(self.workspaces.len().max(count), Workspace::default);
+        let State { objects, solver_bodies, events, .. } = state;
+        self.handles
+            .extend(islands.of(batch).flat_map(|island| island.particle_bodies.iter().copied()));
+        let mut members = self.claim(objects);
+        self.workspaces
+            .resize_with(self.workspaces.len().max(islands.of(batch).count()), Workspace::default);
         let (mut jobs, mut rest) = (self.jobs.take(), &mut members[..]);
-        for (handles, workspace) in islands.zip(&mut self.workspaces) {
-            let members = rest.split_off_mut(..handles.len());
-            jobs.extend(members.map(|members| Job { handles, members, workspace }));
+        for (island, workspace) in islands.of(batch).zip(&mut self.workspaces) {
+            let members = rest.split_off_mut(..island.particle_bodies.len());
+            jobs.extend(members.map(|members| Job { island, members, workspace }));
         }
 
-        let apart = set_apart(&mut jobs, &mut self.claims);
-        let (together, in_turn) = jobs.split_at_mut(apart);
-        for batch in [together].into_iter().chain(in_turn.chunks_mut(1)) {
-            threads::for_each(batch, |job| job.step(environment, world));
-            for member in batch.iter_mut().flat_map(|job| job.members.iter_mut()) {
-                member.body_mut().write_back(world);
-            }
-        }
-
-        for Job { members, workspace, .. } in &mut jobs {
-            workspace
-                .events
-                .drain(..)
-                .for_each(|(object, event)| state.events.push(Some(object), event));
+        threads::for_each(&mut jobs, |job| job.step(solver_bodies, world));
+        for Job { island, members, workspace } in &mut jobs {
+            workspace.events.drain(..).for_each(|(object, event)| events.push(Some(object), event));
             members.iter().for_each(|it| phase.count(it.body().slots.len(), workspace.substeps));
-            let_particle_island_sleep(members, (environment, world), &mut self.sleep_scratch);
+            island.outcome =
+                Outcome { sound: members.iter().all(|it| !it.body().faulted), restless: false };
+            if island.outcome.sound {
+                workspace.xpbd.copies.hand_back(&mut solver_bodies.all, world.dt());
+            }
+            solver_bodies.leave_island(&island.members, false, world);
         }
         self.jobs.put_back(jobs);
         self.members.put_back(members);
     }
 
-    /// Builds and steps the coupled islands, one at a time.
+    /// Steps the coupled islands, one at a time.
     pub fn run_coupled_islands(
         &mut self,
-        (islands, attachments): (&mut IslandBuilder, &mut Attachments),
+        (islands, attachments): (&mut Islands, &mut Attachments),
         state: &mut State,
-        (environment, filter): (&Environment, &ContactFilter),
-        world: &mut RapierSets<'_>,
+        around: Surroundings<'_>,
         phase: &mut Phase,
     ) {
-        let island = &mut self.coupled_island;
-        islands.begin_coupled(state, attachments);
-        while islands.next_coupled(island, state, attachments, world) {
+        for island in islands.of(Batch::Coupled) {
             let name = island.ropes.first().and_then(|&rope| state.objects.ropes[rope].name());
             let _span = debug_span!("stretch.rope", name).entered();
-            let Outcome { sound, restless } = self.coupled_solver.step(
-                (island, attachments),
-                state,
-                (environment, filter),
-                world,
-                phase,
+            island.outcome = self.coupled_solver.step((island, attachments), state, around, phase);
+            let mass = state.solver_bodies.leave_island(
+                &island.members,
+                island.outcome.restless,
+                &around.step.world,
             );
-            if sound {
-                state.solver_bodies.write_back(&island.members, world);
-            }
-            state.solver_bodies.leave_island(&island.members, restless, world);
-            let_coupled_island_sleep(
-                (island, attachments, &islands.pairs),
-                &mut state.objects,
-                restless || !sound,
-                (environment, world),
-                &mut self.sleep_scratch,
-            );
+            island.ropes.iter().for_each(|&it| {
+                state.objects.ropes[it].warn_if_jammed(mass, around.environment.length_unit)
+            });
         }
     }
 
-    /// Borrows the objects behind `handles`, in that order.
-    fn claim<'a, 'b>(
-        &mut self,
-        handles: impl Iterator<Item = &'a ObjectHandle>,
-        objects: &'b mut ObjectStore,
-    ) -> Vec<&'b mut dyn Deformable> {
+    /// Borrows the objects behind `handles`, in that order, and empties those.
+    fn claim<'a>(&mut self, objects: &'a mut ObjectStore) -> Vec<&'a mut dyn Deformable> {
         let (mut unclaimed, mut members): (Vec<Unclaimed<'_>>, _) =
             (self.unclaimed.take(), self.members.take());
-        unclaimed.extend(objects.deformables().map(|(handle, it)| (handle, Some(it))));
-        members.extend(handles.filter_map(|handle| {
-            let place = unclaimed.binary_search_by_key(handle, |it| it.0).ok()?;
+        let all = objects.deformables().take_while(|_| !self.handles.is_empty());
+        unclaimed.extend(all.map(|(handle, it)| (handle, Some(it))));
+        members.extend(self.handles.drain(..).filter_map(|handle| {
+            let place = unclaimed.binary_search_by_key(&handle, |it| it.0).ok()?;
             unclaimed[place].1.take()
         }));
         self.unclaimed.put_back(unclaimed);
@@ -147,32 +151,12 @@ impl Scheduler {
 }
 
 impl Job<'_, '_> {
-    fn step(&mut self, environment: &Environment, world: &RapierSets<'_>) {
-        let _span = debug_span!("stretch.object", handle = ?self.handles[0]).entered();
-        let Workspace { island, events, substeps } = self.workspace;
-        let emit = |member: usize, event| events.push((self.handles[member], event));
-        *substeps = island.step(self.members, environment, ColliderSource::World(world), emit);
+    fn step(&mut self, solver_bodies: &SolverBodies, world: &RapierSets<'_>) {
+        let (handles, Workspace { xpbd, events, substeps }) =
+            (&self.island.particle_bodies, &mut *self.workspace);
+        let _span = debug_span!("stretch.object", handle = ?handles[0]).entered();
+        xpbd.take_bodies(self.members, self.island.for_xpbd(), solver_bodies, world);
+        *substeps = xpbd
+            .step(self.members, world.dt(), |member, event| events.push((handles[member], event)));
     }
-
-    fn bodies(&self) -> impl Iterator<Item = (u32, u32)> {
-        let solver_bodies = self.members.iter().flat_map(|member| &member.body().solver_bodies.all);
-        solver_bodies.map(|solver_body| solver_body.body.into_raw_parts())
-    }
-}
-
-/// Brings the jobs that share no body with another to the front, and returns their number.
-fn set_apart(jobs: &mut [Job<'_, '_>], claims: &mut Vec<(u32, u32)>) -> usize {
-    claims.clear();
-    claims.extend(jobs.iter().flat_map(Job::bodies));
-    claims.sort_unstable();
-    let shared =
-        |body| claims.get(claims.partition_point(|&claim| claim < body) + 1) == Some(&body);
-    let mut apart = 0;
-    for next in 0..jobs.len() {
-        if !jobs[next].bodies().any(shared) {
-            jobs[apart..=next].rotate_right(1);
-            apart += 1;
-        }
-    }
-    apart
 }

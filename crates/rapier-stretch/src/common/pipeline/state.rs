@@ -21,6 +21,8 @@ pub(crate) struct State {
     pub lanes: LaneWidth,
     pub max_rapier_substeps: usize,
     pub events: Events<Vector>,
+    /// It has been withdrawn, so the bodies may have gone on without it.
+    pub paused: bool,
 }
 
 impl Default for State {
@@ -35,6 +37,7 @@ impl Default for State {
             lanes: LaneWidth::native(),
             max_rapier_substeps: 32,
             events: Events::default(),
+            paused: false,
         }
     }
 }
@@ -55,5 +58,32 @@ impl State {
         soft_bodies.iter_mut().for_each(|(_, shell)| shell.body.stand_still(world));
         self.ground.remove_if_unused(world);
         self.events.clear();
+        self.paused = true;
+        world.flush_joint_changes();
+    }
+
+    /// Forgets every object, once it has been withdrawn. Their handles stay stale.
+    pub fn clear(&mut self) {
+        let objects = &mut self.objects;
+        objects.links.retain(|_, _| false);
+        objects.ropes.retain(|_, _| false);
+        objects.grips.retain(|_, _| false);
+        objects.cloths.retain(|_, _| false);
+        objects.soft_bodies.retain(|_, _| false);
+        objects.names.clear();
+        self.budget.share_out(&mut objects.cloths);
+        (self.ground.body, self.paused) = (None, false);
+    }
+
+    /// Moves all its world points by `shift`, once the Rapier world has been moved by that.
+    pub fn translate(&mut self, shift: Vector, world: &mut RapierSets<'_>) {
+        self.objects.wake_all();
+        self.ground.stay_at_origin(world);
+        self.objects.links.iter_mut().for_each(|(_, link)| link.spring.translate(shift, world));
+        self.objects.ropes.iter_mut().for_each(|(_, rope)| rope.translate(shift));
+        self.objects.cloths.iter_mut().for_each(|(_, cloth)| cloth.translate(shift));
+        self.objects.soft_bodies.iter_mut().for_each(|(_, shell)| shell.body.translate(shift));
+        self.solver_bodies.all.iter_mut().for_each(|body| body.translate(shift));
+        self.atmosphere.translate(shift);
     }
 }

@@ -17,8 +17,8 @@ impl Pipeline {
 
         state.follow_settings();
         self.install_link_joints(state, &mut step.world);
-        self.predict_rope_pulls(state, &mut step.world, forces);
-        self.predict_particle_pulls(state, &mut step.world, forces);
+        self.predict_pulls(state, &mut step.world, forces);
+        self.follow_teleports(state, &mut step.world);
         self.tune_link_joints(state, step, forces);
     }
 
@@ -26,15 +26,18 @@ impl Pipeline {
     pub fn after_rapier(&mut self, state: &mut State, step: &mut StepContext<'_>) {
         self.profiler.resume();
         self.environment.follow(step, &state.atmosphere, state.effort);
-        let world = &mut step.world;
 
-        self.sweep_colliders(state, world);
-        self.wake_disturbed(state, world);
-        self.gather_attachments(state, world);
-        self.build_islands(state);
-        self.solve_particle_islands(state, world);
-        // Ropes come after whatever else moves bodies, or they would take its moves for teleports.
-        self.solve_coupled_islands(state, world);
+        self.sweep_colliders(state, &step.world);
+        self.wake_disturbed(state, &step.world);
+        self.gather_attachments(state, &step.world);
+        self.prepare_objects(state, step);
+        self.build_islands(state, step);
+        self.solve_particle_islands(state, &step.world);
+        self.solve_coupled_islands(state, step);
+
+        let world = &mut step.world;
+        self.write_back(state, world);
+        self.let_islands_sleep(state, world);
         self.part_broken_ropes(state);
         self.note_pinned_bodies(state, world);
         self.finish_links(state, world);

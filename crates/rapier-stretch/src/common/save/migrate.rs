@@ -63,6 +63,7 @@ impl schema::v1::Stretch {
             // It was by priority and then by age, which gives the same order again.
             queue: self.queue,
             effort: self.effort,
+            paused: false,
             max_rapier_substeps: self.max_rapier_substeps,
         }
     }
@@ -184,6 +185,7 @@ impl schema::v1::Cloth {
             leash: self.leash,
             substep: self.substep,
             gravity: self.gravity,
+            drift: [0.0; DIM],
         }
     }
 }
@@ -268,8 +270,9 @@ impl schema::v1::ParticleBody {
             contacts: Vec::new(),
             resting: self.resting,
             burden: self.burden,
+            pressed: Vec::new(),
             tugs: self.tugs,
-            partners: self.partners,
+            bodies: self.partners.iter().map(|it| it.body).collect(),
             footholds: self.footholds,
         };
         (body, BodySettings { surface, thickness, one_way, collide_objects })

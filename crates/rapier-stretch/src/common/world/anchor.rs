@@ -108,6 +108,13 @@ impl Anchor {
         }
     }
 
+    /// Moves it by `shift`, if it is a world point.
+    pub(crate) fn translate(&mut self, shift: Vector) {
+        if let Self::World(point) = self {
+            *point += shift;
+        }
+    }
+
     /// Where a point of the world or of a body is now, or `None` if the body is gone or is not finite.
     #[inline(always)]
     pub(crate) fn locate(&self, world: &RapierSets<'_>) -> Option<Site> {
@@ -127,6 +134,7 @@ impl Anchor {
                 body: handle,
                 asleep: body.activation().sleeping,
                 drowsy: world.is_drowsy(body),
+                swept: body.is_ccd_active(),
                 arm,
                 inv_mass: mass.effective_inv_mass,
                 inv_inertia: mass.effective_world_inv_inertia,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::common::rapier::*;
 use super::gravity::Field;
+use super::motions::Motions;
 use super::step_context::StepContext;
 use super::wind::Atmosphere;
 
@@ -21,13 +22,8 @@ pub(crate) struct Environment {
     pub gravity: Vector,
     pub field: Option<Field>,
     pub atmosphere: Atmosphere,
-    pub swept: SweptAabbs,
+    pub motions: Motions,
 }
-
-/// The colliders that moved in this step, each with a box around its whole path. Rapier's broad phase
-/// knows only where they ended up, which for a fast one can be beyond the object.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SweptAabbs(pub Vec<(ColliderHandle, Aabb)>);
 
 impl Environment {
     /// Takes on the conditions of a step of Rapier's.

@@ -2,6 +2,7 @@
 
 use super::common::rapier::*;
 use super::common::space;
+use super::sets::RapierSets;
 use crate::base::{Result, check};
 
 /// The forces that capabilities add for one of Rapier's steps.
@@ -12,6 +13,9 @@ use crate::base::{Result, check};
 pub struct Forces {
     added: Vec<(RigidBodyHandle, Addition)>,
     saved: Vec<Saved>,
+    /// The game's own forces on the particles of Rapier's soft bodies that have been added to, and how many each has.
+    particle_forces: Vec<Vector>,
+    soft_bodies: Vec<(SoftBodyHandle, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,13 +76,30 @@ impl Forces {
         self.added.push((body, Addition::Acceleration(acceleration)));
     }
 
+    /// Gives each particle of one of Rapier's soft bodies the acceleration for its position, in m/s², at once.
+    pub(super) fn accelerate_particles(
+        &mut self,
+        (handle, soft): (SoftBodyHandle, &mut SoftBody),
+        acceleration: impl Fn(Vector) -> Vector,
+    ) {
+        self.soft_bodies.push((handle, soft.num_particles()));
+        for index in 0..soft.num_particles() {
+            let particle = &soft.particles()[index];
+            self.particle_forces.push(particle.force());
+            let force = acceleration(particle.position()) * particle.mass();
+            if force.is_finite() {
+                soft.add_particle_force(index, force, false);
+            }
+        }
+    }
+
     /// Asks Rapier for at least this much extra work on the body's island.
     pub(crate) fn raise_effort(&mut self, body: RigidBodyHandle, effort: Effort) {
         self.added.push((body, Addition::Effort(effort)));
     }
 
     /// Puts the additions on their bodies, just before Rapier's step.
-    pub(crate) fn apply(&mut self, bodies: &mut RigidBodySet) {
+    pub(crate) fn apply(&mut self, RapierSets { bodies, .. }: &mut RapierSets<'_>) {
         for (handle, addition) in self.added.drain(..) {
             let Some(body) = bodies.get_mut(handle) else {
                 continue;
@@ -114,7 +135,19 @@ impl Forces {
     }
 
     /// Puts back what the game had set. Subtracting the additions would leave rounding behind.
-    pub(crate) fn restore(&mut self, bodies: &mut RigidBodySet) {
+    pub(crate) fn restore(&mut self, RapierSets { bodies, soft_bodies, .. }: &mut RapierSets<'_>) {
+        let mut saved = self.particle_forces.drain(..);
+        for (handle, count) in self.soft_bodies.drain(..) {
+            let mut soft = soft_bodies.get_mut(handle);
+            soft.iter_mut().for_each(|soft| soft.reset_forces(false));
+            for (index, force) in saved.by_ref().take(count).enumerate() {
+                // It may have torn meanwhile.
+                if let Some(soft) = soft.as_mut().filter(|soft| index < soft.num_particles()) {
+                    soft.add_particle_force(index, force, false);
+                }
+            }
+        }
+
         for saved in self.saved.drain(..).rev() {
             let Some(body) = bodies.get_mut(saved.body) else {
                 continue;

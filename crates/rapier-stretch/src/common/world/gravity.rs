@@ -24,11 +24,19 @@ pub(crate) type Field = Arc<dyn Fn(Vector) -> Option<Vector> + Send + Sync>;
 pub(crate) fn add_weights(
     field: &Field,
     substeps: &Substeps,
-    world: &RapierSets<'_>,
+    world: &mut RapierSets<'_>,
     forces: &mut Forces,
 ) {
+    let uniform = world.gravity;
+    for (handle, soft) in world.soft_bodies.iter_mut() {
+        let scale = soft.particle_settings().gravity_scale;
+        forces.accelerate_particles((handle, soft), |point| {
+            field(point).map_or(Vector::ZERO, |it| (it - uniform) * scale)
+        });
+    }
+
     for (handle, body) in world.bodies.iter() {
-        if !body.is_dynamic() || !body.is_enabled() {
+        if !body.is_dynamic() || !body.is_enabled() || body.is_soft_frame() {
             continue;
         }
         let count = substeps.of([handle]) as f32;

@@ -50,6 +50,13 @@ pub(crate) fn turned(rotation: Rotation, turn: Point) -> Rotation {
     space::turned(rotation, narrow_angular(turn))
 }
 
+/// `arm` after a small `turn`, to third order.
+pub(crate) fn swung(arm: Point, turn: Point) -> Point {
+    let swing = |arm: Point| wide(space::swing(narrow_angular(turn), narrow(arm)));
+    let first = swing(arm);
+    arm + first * (1.0 - turn.norm_squared() / 6.0) + swing(first) * 0.5
+}
+
 /// The `L` with `L·Lᵀ = inv_inertia`. A locked axis gives a column of zeros, where a library's
 /// Cholesky would fail.
 pub(crate) fn inertia_root(inv_inertia: AngularInertia) -> Block {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::common::rapier::*;
 use super::common::space;
+use super::tolerances::WILD;
 use crate::base::{Result, check};
 
 /// A Rapier world, borrowed. A host makes one from its `PhysicsWorld`; a game that runs its own
@@ -89,6 +90,26 @@ impl RapierSets<'_> {
         self.integration_parameters.num_solver_iterations.max(1)
     }
 
+    /// A kinematic body that moves this fast has been teleported, in m/s. It is just under the speed to which Rapier
+    /// limits the others.
+    pub(crate) fn teleport_speed(&self) -> f32 {
+        let limit = self.integration_parameters.normalized_max_linear_velocity;
+        0.9975
+            * limit.max(IntegrationParameters::default().normalized_max_linear_velocity)
+            * self.length_unit()
+    }
+
+    /// Scene queries on every collider.
+    pub(crate) fn queries(&self) -> QueryPipeline<'_> {
+        let dispatcher = self.narrow_phase.query_dispatcher();
+        self.broad_phase.as_query_pipeline(
+            dispatcher,
+            self.bodies,
+            self.colliders,
+            QueryFilter::new(),
+        )
+    }
+
     /// Checks the settings that the game may have written directly.
     pub(crate) fn check(&self) -> Result<()> {
         check::time_step(self.dt())?;
@@ -100,8 +121,6 @@ impl RapierSets<'_> {
     /// Whether a solver may move a body by `shift`, and give it `velocity` and `spin`. At a hundred times
     /// Rapier's top speed the solve has run wild, and Rapier would overflow on the body's joints and contacts.
     pub(crate) fn can_take(&self, shift: Vector, velocity: Vector, spin: AngVector) -> bool {
-        /// In m/s, or m in a step.
-        const WILD: f32 = 4e4;
         /// In rad/s: that speed at a millimetre from the axis.
         const WILD_SPIN: f32 = 1e3 * WILD;
         [shift, velocity].iter().all(|it| it.length() < WILD * self.length_unit())

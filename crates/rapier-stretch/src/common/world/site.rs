@@ -32,6 +32,8 @@ pub(crate) struct Mover {
     pub asleep: bool,
     /// It is about to fall asleep.
     pub drowsy: bool,
+    /// It is so fast that Rapier sweeps it, and may have stopped it short of a wall.
+    pub swept: bool,
     /// From the centre of mass to the anchor.
     pub arm: Vector,
     pub inv_mass: Vector,

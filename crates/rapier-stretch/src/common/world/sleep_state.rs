@@ -1,6 +1,7 @@
 //! How long an object has been at rest, and whether it sleeps. The pipeline decides when that changes.
 
 use super::common::rapier::*;
+use super::groups::ContactGroups;
 use super::tolerances::{OBJECT_CALM_TIME, REST_SPEED};
 
 #[derive(Clone, Debug, Default)]
@@ -15,7 +16,7 @@ pub(crate) struct SleepState {
 }
 
 /// The two ways in which objects are stepped together.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum IslandKind {
     Particle,
     Coupled,
@@ -31,7 +32,7 @@ pub(crate) struct Watch {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WakeRegion {
     pub bounds: Aabb,
-    pub groups: InteractionGroups,
+    pub groups: ContactGroups,
 }
 
 impl SleepState {
@@ -57,8 +58,8 @@ impl SleepState {
     }
 
     /// Wakes it if it is to be stepped with more or fewer others than it fell asleep with.
-    pub fn note_company(&mut self, kind: IslandKind, count: usize) {
-        if std::mem::replace(&mut self.company[kind as usize], count) != count {
+    pub fn note_company(&mut self, company: [usize; 2]) {
+        if std::mem::replace(&mut self.company, company) != company {
             self.wake();
         }
     }

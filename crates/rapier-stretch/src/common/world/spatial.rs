@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 use super::common::rapier::*;
 use super::common::space;
-use super::math::{Point, lever, wide, wide_angular};
+use super::math::{Point, lever, narrow, narrow_angular, wide, wide_angular};
 
 /// In `f64`, for the implicit solver.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +35,10 @@ impl SpatialVector64 {
 
     pub fn norm(&self) -> f64 {
         self.dot(self).sqrt()
+    }
+
+    pub fn narrow(&self) -> SpatialVector32 {
+        SpatialVector32 { linear: narrow(self.linear), angular: narrow_angular(self.angular) }
     }
 }
 
@@ -81,8 +85,18 @@ impl SpatialVector32 {
         self.linear + space::swing(self.angular, arm)
     }
 
-    pub fn is_finite(self) -> bool {
-        self.at(Vector::ONE).is_finite()
+    /// `force` at the end of `arm`.
+    pub fn of_force(force: Vector, arm: Vector) -> Self {
+        Self { linear: force, angular: space::moment(arm, force) }
+    }
+
+    pub fn dot(self, other: Self) -> f32 {
+        let [own, others] = [self, other].map(|it| space::angular_parts(it.angular));
+        own.iter().zip(others).fold(self.linear.dot(other.linear), |sum, (a, b)| sum + a * b)
+    }
+
+    pub fn wide(self) -> SpatialVector64 {
+        SpatialVector64::new(self.linear, self.angular)
     }
 }
 

@@ -21,6 +21,11 @@ impl Substeps {
         self.frontier.push((extra, body));
     }
 
+    /// Drops what it was told to expect.
+    pub fn forget(&mut self) {
+        self.frontier.clear();
+    }
+
     /// Works out every body's substeps, with the contacts of Rapier's latest step.
     pub fn count(&mut self, world: &RapierSets<'_>) {
         for body in world.islands.active_bodies() {

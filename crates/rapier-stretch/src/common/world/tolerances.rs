@@ -14,22 +14,16 @@ pub(crate) const STICKING_SPEED: f64 = 5e-5;
 
 /// A rope, a cloth or a soft body sleeps after this many seconds at rest.
 pub(crate) const OBJECT_CALM_TIME: f32 = 0.5;
-/// A body that ropes pull is kept awake until it has been at rest for this many seconds. Rapier's own wait
+/// A body that objects pull is kept awake until it has been at rest for this many seconds. Rapier's own wait
 /// comes on top.
 pub(crate) const BODY_CALM_TIME: f32 = 0.25;
 /// The error, as a share of its extension, with which a link or a rope may fall asleep.
 pub(crate) const SLEEP_ERROR: f64 = 1e-3;
 
-/// For the implicit solver, one of Rapier's contacts still bears its load across this gap. The gap is
+/// One of Rapier's contacts still bears its load across this gap. The gap is
 /// measured after Rapier's step, so it can be tight.
 pub(crate) const BEARING_GAP: f64 = 1e-4;
-/// For XPBD, a body stands on a point across this gap. The gap is the one that Rapier found before its
-/// step, so it must allow for the body's move since.
-pub(crate) const SUPPORT_GAP: f32 = 2e-3;
 
-/// A kinematic body that moves this fast has been teleported. It is just under the speed to which Rapier
-/// limits bodies by default.
-pub(crate) const TELEPORT_SPEED: f32 = 399.0;
 /// Tied points that are found this much further apart than they were left have been teleported.
 pub(crate) const TELEPORT_DISTANCE: f64 = 0.05;
 
@@ -42,3 +36,6 @@ pub(crate) const LONGEST_SUBSTEP: f32 = 1.0 / 240.0;
 pub(crate) const SHORTEST_SUBSTEP: f32 = 1.0 / 3840.0;
 /// The shortest that its ties can ask for. It is shorter, because a tie puts a whole load on one particle.
 pub(crate) const SHORTEST_TIED_SUBSTEP: f32 = 1.0 / 7680.0;
+
+/// At this speed, or this move in a step, a solve has run wild. It is a hundred times Rapier's top speed.
+pub(crate) const WILD: f32 = 4e4;

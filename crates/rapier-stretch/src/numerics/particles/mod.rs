@@ -24,7 +24,7 @@ pub(crate) use column::{BLOCK, Column, make_room};
 pub use dispatch::LaneWidth;
 pub(crate) use grid::{DEAD, Family, Grid};
 pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, Pull, RoundedBox};
-pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers, Turn};
 pub(crate) use kernels::{Gaps, Pass, Search, Seeker};
 pub(crate) use order::ranks;
 
@@ -106,6 +106,11 @@ impl<const D: usize> Particles<D> {
 
     pub fn inv_mass(&self, slot: usize) -> f32 {
         self.inv_mass[slot]
+    }
+
+    /// The velocity of the centre of mass.
+    pub fn mean_velocity(&self) -> [f32; D] {
+        self.moments(None).mean
     }
 
     pub fn inv_masses(&self) -> &[f32] {

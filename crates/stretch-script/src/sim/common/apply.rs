@@ -33,6 +33,10 @@ impl Sim {
                 let none = || Fault::new("`host.restore` needs a `host.snapshot` before it");
                 self.host.restore(self.snapshot.as_ref().ok_or_else(none)?)?
             }
+            ShiftOrigin { new_origin } => {
+                self.host.shift_origin(vector("new_origin", new_origin)?)?
+            }
+            Clear {} => self.host.clear(),
             SetGravity(table) => {
                 self.host.capability_mut::<Gravity>()?.0.set_field(gravity_field(table)?)?
             }

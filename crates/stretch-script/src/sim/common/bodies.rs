@@ -24,6 +24,7 @@ impl Material {
                 ("restitution", table.restitution.is_some()),
                 ("sensor", table.sensor.is_some()),
                 ("collision_groups", table.collision_groups.is_some()),
+                ("solver_groups", table.solver_groups.is_some()),
             ];
             refuse("without a `shape`", surface)?;
         }
@@ -91,6 +92,8 @@ impl Sim {
             .restitution(restitution)
             .sensor(table.sensor.unwrap_or(false))
             .mass(mass);
+        let solver_groups = table.solver_groups.as_ref().map(super::values::groups).transpose()?;
+        let collider = collider.solver_groups(solver_groups.unwrap_or(InteractionGroups::all()));
         Ok(Named::Body(world.insert(body, in_groups!(collider, table)).0))
     }
 }

@@ -81,6 +81,7 @@ macro_rules! particle_gauges {
             ("min", Vectorial(|it| it.bounds().mins)),
             ("max", Vectorial(|it| it.bounds().maxs)),
             ("speed", Number(|it| it.speed())),
+            ("elastic_energy", Number(|it| it.elastic_energy())),
             ("particles", Number(|it| it.positions().len() as f32)),
             ("is_sleeping", Flag(|it| it.is_sleeping())),
             ("is_faulted", Flag(|it| it.is_faulted())),
@@ -90,12 +91,20 @@ macro_rules! particle_gauges {
     };
 }
 
+pub const WORLD: Panel<Energy> = &[&[
+    ("energy", Number(|it| it.total() as f32)),
+    ("kinetic_energy", Number(|it| it.kinetic as f32)),
+    ("potential_energy", Number(|it| it.potential as f32)),
+    ("elastic_energy", Number(|it| it.elastic as f32)),
+]];
+
 pub const LINK: Panel<Link> = &[
     tension_gauges!(),
     &[
         ("a", Vectorial(|link| link.ends()[0])),
         ("b", Vectorial(|link| link.ends()[1])),
         ("stiffness", Number(Link::stiffness)),
+        ("elastic_energy", Number(Link::elastic_energy)),
         ("damping", Number(Link::damping)),
     ],
 ];

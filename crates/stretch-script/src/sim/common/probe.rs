@@ -67,6 +67,9 @@ impl Sim {
     pub(super) fn read(&self, path: &str) -> Result<f32> {
         let query = Query::parse(path)?;
         if !self.names.contains_key(query.name) {
+            if query.name == "world" {
+                return query.read(WORLD, Some(&self.host.energy()?));
+            }
             if let Some((object, index)) = query.part(".particle.") {
                 return self.read_particle(&query, object, index);
             }

@@ -16,6 +16,8 @@ pub struct GravityField {
     pub(super) uniform: Vector,
     pub(super) function: Option<Arc<dyn Fn(Vector) -> Vector + Send + Sync>>,
     pub(super) attractors: Vec<Attractor>,
+    /// Where the origin is, in the frame of the function.
+    pub(super) origin: Vector,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +58,8 @@ impl GravityField {
     /// The acceleration at a point in world space, in m/s².
     pub fn at(&self, point: impl Into<Vector>) -> Vector {
         let point = point.into();
-        let base = self.function.as_ref().map_or(self.uniform, |function| function(point));
+        let base =
+            self.function.as_ref().map_or(self.uniform, |function| function(point + self.origin));
         self.attractors.iter().fold(base, |sum, attractor| sum + attractor.at(point))
     }
 

@@ -9,10 +9,11 @@ use std::sync::{Arc, Once};
 
 pub use field::GravityField;
 
-use super::common;
-use super::host::Capability;
 #[cfg(feature = "serde")]
 use crate::base::envelope;
+
+use super::common;
+use super::host::Capability;
 use crate::base::{Result, Snapshot, check};
 use common::rapier::*;
 use common::world::{Field, Forces, RapierSets, StepContext};
@@ -67,6 +68,7 @@ impl Gravity {
     fn wake_all(&mut self, world: &mut RapierSets<'_>) {
         self.scratch.extend(world.bodies.iter().map(|(handle, _)| handle));
         self.scratch.drain(..).for_each(|body| world.wake(body));
+        world.soft_bodies.iter_mut().for_each(|(_, soft)| soft.wake_up());
     }
 }
 
@@ -94,6 +96,14 @@ impl Capability for Gravity {
 
     fn on_disable(&mut self, world: &mut RapierSets<'_>) {
         self.wake_all(world);
+    }
+
+    fn on_shift_origin(&mut self, new_origin: Vector, _: &mut RapierSets<'_>) {
+        let mut field = GravityField::clone(&self.field);
+        field.origin += new_origin;
+        field.attractors.iter_mut().for_each(|attractor| attractor.center -= new_origin);
+        self.field = Arc::new(field);
+        self.guarded = guard(self.field.clone());
     }
 
     fn snapshot(&self) -> Snapshot {

@@ -9,12 +9,13 @@ saved_as!(struct Attractor => Attractor { center, radius, surface_gravity });
 
 impl Gravity {
     pub(super) fn to_saved(&self) -> schema::Gravity {
-        let GravityField { uniform, function, attractors } = &*self.field;
+        let GravityField { uniform, function, attractors, origin } = &*self.field;
         schema::Gravity {
             uniform: uniform.save(),
             function: function.is_some(),
             attractors: attractors.save(),
             changed: self.changed,
+            origin: origin.save(),
         }
     }
 
@@ -26,6 +27,7 @@ impl Gravity {
             uniform: load("uniform", form.uniform)?,
             function: function.transpose()?,
             attractors: load("attractors", form.attractors)?,
+            origin: load("origin", form.origin)?,
         };
         Ok(Self { changed: form.changed, ..Self::new(field)? })
     }

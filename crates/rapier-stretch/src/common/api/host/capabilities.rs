@@ -5,9 +5,12 @@ use std::fmt;
 
 use super::capability::Capability;
 use super::common::rapier::*;
-use super::common::world::{Field, Forces, RapierSets, StepContext, Substeps, add_weights};
+use super::common::world::{
+    Field, Forces, RapierSets, StepContext, Substeps, add_weights, colliders_of,
+    refresh_broad_phase,
+};
 use super::rollback::hash_bodies;
-use crate::base::{Result, Snapshot, StateHasher, StretchError};
+use crate::base::{Result, Snapshot, StateHasher, StretchError, check};
 
 /// A set of [`Capability`]s with no world of its own, for a game that runs Rapier's step itself.
 ///
@@ -99,21 +102,21 @@ impl Capabilities {
     pub fn before_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
         let mut step = StepContext::new(world.into());
         step.world.check()?;
-        self.forces.restore(step.world.bodies);
+        self.forces.restore(&mut step.world);
         for slot in &mut self.slots {
             slot.prepared = slot.enabled && step.dt() > 0.0;
             if slot.prepared {
                 slot.capability.prepare(&mut step, &mut self.forces);
             }
         }
-        self.forces.apply(step.world.bodies);
+        self.forces.apply(&mut step.world);
 
         // Last of all, since it depends on the substeps that the capabilities have asked for.
         self.field = step.field;
         if let Some(field) = &self.field {
             self.substeps.count(&step.world);
-            add_weights(field, &self.substeps, &step.world, &mut self.forces);
-            self.forces.apply(step.world.bodies);
+            add_weights(field, &self.substeps, &mut step.world, &mut self.forces);
+            self.forces.apply(&mut step.world);
         }
         Ok(())
     }
@@ -126,21 +129,71 @@ impl Capabilities {
         if self.slots.iter().any(|slot| slot.prepared) {
             self.substeps.count(&step.world);
         }
-        self.forces.restore(step.world.bodies);
+        self.forces.restore(&mut step.world);
         (step.field, step.substeps) = (self.field.take(), Some(&self.substeps));
+        let joints = step.world.impulse_joints.len();
         for slot in &mut self.slots {
             if std::mem::take(&mut slot.prepared) && step.dt() > 0.0 {
                 slot.capability.finish(&mut step);
             }
         }
+        if step.world.impulse_joints.len() < joints {
+            step.world.flush_joint_changes();
+        }
         Ok(())
+    }
+
+    /// Call this after [`after_step`](Self::after_step), so that scene queries find the bodies where the capabilities
+    /// have put them. Without it, a fast body that a rope has just caught can be missed until the next step.
+    pub fn refresh_broad_phase(
+        &self,
+        broad_phase: &mut BroadPhaseBvh,
+        parameters: &IntegrationParameters,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+    ) {
+        let moved = self
+            .slots
+            .iter()
+            .filter(|slot| slot.enabled)
+            .map(|slot| slot.capability.moved_bodies());
+        refresh_broad_phase(
+            moved.flat_map(|it| colliders_of(it, bodies)),
+            broad_phase,
+            (parameters, bodies, colliders),
+        );
+    }
+
+    /// As [`PhysicsHost::shift_origin`](super::PhysicsHost::shift_origin). Scene queries follow after the next step.
+    pub fn shift_origin<'a>(
+        &mut self,
+        new_origin: impl Into<Vector>,
+        world: impl Into<RapierSets<'a>>,
+    ) -> Result<()> {
+        let (new_origin, mut world) =
+            (check::vector("new_origin", new_origin.into())?, world.into());
+        world.translate(-new_origin);
+        self.slots
+            .iter_mut()
+            .for_each(|slot| slot.capability.on_shift_origin(new_origin, &mut world));
+        Ok(())
+    }
+
+    /// As [`PhysicsHost::clear`](super::PhysicsHost::clear).
+    pub fn clear<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
+        let mut world = world.into();
+        self.forces.restore(&mut world);
+        for slot in &mut self.slots {
+            slot.prepared = false;
+            slot.capability.on_clear(&mut world);
+        }
     }
 
     /// Disables every capability, which leaves nothing of theirs in the world. Call it before
     /// dropping the set, since `Drop` cannot reach the world.
     pub fn withdraw<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
         let mut world = world.into();
-        self.forces.restore(world.bodies);
+        self.forces.restore(&mut world);
         self.slots.iter_mut().for_each(|slot| slot.switch(false, &mut world));
     }
 

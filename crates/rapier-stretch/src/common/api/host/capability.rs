@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::common::rapier::*;
 use super::common::world::{Forces, RapierSets, StepContext};
 use crate::base::{Result, Snapshot, StateHasher};
 
@@ -32,6 +33,20 @@ pub trait Capability: Any + Send + Sync {
 
     /// Runs when it is switched off. From then on nothing of it may act in the world.
     fn on_disable(&mut self, _world: &mut RapierSets<'_>) {}
+
+    /// The bodies that its latest [`finish`](Self::finish) has moved. The host tells the broad phase of them, so that
+    /// scene queries find them where they are. Default: none.
+    fn moved_bodies(&self) -> &[RigidBodyHandle] {
+        &[]
+    }
+
+    /// Runs when the point `new_origin` has become the origin, and all of the Rapier world has been moved by its
+    /// negative. Move your own world points likewise. It runs whether the capability is enabled or not.
+    fn on_shift_origin(&mut self, _new_origin: Vector, _world: &mut RapierSets<'_>) {}
+
+    /// Runs when a level ends. Take what you have put there out of `world`, and forget all its handles. It runs
+    /// whether the capability is enabled or not.
+    fn on_clear(&mut self, _world: &mut RapierSets<'_>) {}
 
     /// A copy of all the state that affects later steps.
     fn snapshot(&self) -> Snapshot;

@@ -17,7 +17,7 @@ pub(crate) use save::{OpenSave, between_steps, write_save};
 use super::common;
 use crate::base::{Advance, Clock, Result, StretchError, check};
 use common::rapier::*;
-use common::world::RapierSets;
+use common::world::{RapierSets, refresh_broad_phase};
 
 /// Owns a Rapier world, and runs its enabled [`Capability`]s around each step.
 pub struct PhysicsHost {
@@ -126,7 +126,18 @@ impl PhysicsHost {
             tracing::info_span!("rapier.step")
                 .in_scope(|| self.world.step_with_events(hooks, events));
         }
-        self.capabilities.after_step(&mut self.world)
+        self.capabilities.after_step(&mut self.world)?;
+        let PhysicsWorld { broad_phase, integration_parameters, bodies, colliders, .. } =
+            &mut self.world;
+        if integration_parameters.dt > 0.0 {
+            self.capabilities.refresh_broad_phase(
+                broad_phase,
+                integration_parameters,
+                bodies,
+                colliders,
+            );
+        }
+        Ok(())
     }
 
     /// Takes as many steps of the world's `dt` as fit into the time that has passed, given that
@@ -158,6 +169,42 @@ impl PhysicsHost {
     pub fn set_max_catch_up(&mut self, steps: u32) -> Result<()> {
         self.max_catch_up = check::within("max_catch_up", steps, 1..=u32::MAX)?;
         Ok(())
+    }
+}
+
+/// The life of a level.
+impl PhysicsHost {
+    /// Makes the point `new_origin` the origin, in m. Every body, collider and object moves by its negative, with
+    /// the wind's gusts and the gravity field, and all go on as they would have.
+    ///
+    /// A large game does this to keep the player near zero, where `f32` is precise. It wakes everything.
+    #[doc(alias = "floating_origin", alias = "rebase")]
+    pub fn shift_origin(&mut self, new_origin: impl Into<Vector>) -> Result<()> {
+        self.capabilities.shift_origin(new_origin, &mut self.world)?;
+        let PhysicsWorld { broad_phase, integration_parameters, bodies, colliders, .. } =
+            &mut self.world;
+        refresh_broad_phase(
+            colliders.iter().map(|(it, _)| it),
+            broad_phase,
+            (integration_parameters, bodies, colliders),
+        );
+        Ok(())
+    }
+
+    /// Removes every link, rope, cloth and soft body, and forgets every breakable joint, with no events. The game's
+    /// own bodies and joints stay, and so do subscribers and settings, such as the wind and the gravity field.
+    pub fn clear(&mut self) {
+        self.capabilities.clear(&mut self.world);
+    }
+
+    /// [Clears](Self::clear) the capabilities, goes on with another world, and returns the old one.
+    ///
+    /// Load a level with this, and not by assigning to [`world_mut`](Self::world_mut). A new world hands out the
+    /// same handles again, so the old ropes would take hold of the new bodies.
+    pub fn replace_world(&mut self, world: PhysicsWorld) -> PhysicsWorld {
+        self.clear();
+        self.clock = Clock::default();
+        std::mem::replace(&mut self.world, world)
     }
 }
 

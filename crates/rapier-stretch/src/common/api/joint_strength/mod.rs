@@ -15,10 +15,11 @@ use crossbeam_channel::Receiver;
 pub use breakable::Breakable;
 pub use load::JointLoad;
 
-use super::common;
-use super::host::Capability;
 #[cfg(feature = "serde")]
 use crate::base::envelope;
+
+use super::common;
+use super::host::Capability;
 use crate::base::{Channels, Result, Snapshot, StretchError};
 use common::rapier::*;
 use common::world::{Forces, RapierSets, StepContext};
@@ -163,6 +164,11 @@ impl Capability for JointStrength {
             hold_apart(watched.breakable.joint, false, world);
         }
         self.state.events.clear();
+    }
+
+    fn on_clear(&mut self, world: &mut RapierSets<'_>) {
+        self.on_disable(world);
+        self.state.joints.clear();
     }
 
     fn snapshot(&self) -> Snapshot {

@@ -4,7 +4,8 @@ use tracing::info_span;
 
 use super::Stretch;
 use super::common::api::host::Capability;
-use super::common::world::{Forces, RapierSets, StepContext};
+use super::common::rapier::*;
+use super::common::world::{Forces, RapierSets, StepContext, colliders_of, refresh_broad_phase};
 use crate::base::{Result, Snapshot, StateHasher};
 
 impl Capability for Stretch {
@@ -33,6 +34,19 @@ impl Capability for Stretch {
     fn on_disable(&mut self, world: &mut RapierSets<'_>) {
         self.mid_step = false;
         self.state.withdraw(world);
+    }
+
+    fn moved_bodies(&self) -> &[RigidBodyHandle] {
+        &self.state.solver_bodies.moved
+    }
+
+    fn on_shift_origin(&mut self, new_origin: Vector, world: &mut RapierSets<'_>) {
+        self.state.translate(-new_origin, world);
+    }
+
+    fn on_clear(&mut self, world: &mut RapierSets<'_>) {
+        self.withdraw(&mut *world);
+        self.state.clear();
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -73,12 +87,12 @@ impl Stretch {
         let mut step = StepContext::new(world.into());
         step.world.check()?;
         let mut forces = std::mem::take(&mut self.forces);
-        forces.restore(step.world.bodies);
+        forces.restore(&mut step.world);
         self.state.events.clear();
         self.mid_step = false;
         if step.dt() > 0.0 {
             self.prepare(&mut step, &mut forces);
-            forces.apply(step.world.bodies);
+            forces.apply(&mut step.world);
         }
         self.forces = forces;
         Ok(())
@@ -89,11 +103,37 @@ impl Stretch {
     pub fn after_step<'a>(&mut self, world: impl Into<RapierSets<'a>>) -> Result<()> {
         let mut step = StepContext::new(world.into());
         step.world.check()?;
-        self.forces.restore(step.world.bodies);
+        let (mut substeps, joints) =
+            (std::mem::take(&mut self.substeps), step.world.impulse_joints.len());
+        substeps.count(&step.world);
+        self.forces.restore(&mut step.world);
         if std::mem::take(&mut self.mid_step) && step.dt() > 0.0 {
-            self.finish(&mut step);
+            self.finish(&mut StepContext {
+                substeps: Some(&substeps),
+                ..StepContext::new((&mut step.world).into())
+            });
         }
+        if step.world.impulse_joints.len() < joints {
+            step.world.flush_joint_changes();
+        }
+        self.substeps = substeps;
         Ok(())
+    }
+
+    /// Call this after [`after_step`](Self::after_step), so that scene queries find the bodies where it has put them.
+    /// Without it, a fast body that a rope has just caught can be missed until the next step. A host does so itself.
+    pub fn refresh_broad_phase(
+        &self,
+        broad_phase: &mut BroadPhaseBvh,
+        parameters: &IntegrationParameters,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+    ) {
+        refresh_broad_phase(
+            colliders_of(self.moved_bodies(), bodies),
+            broad_phase,
+            (parameters, bodies, colliders),
+        );
     }
 
     /// Takes all its joints, forces and its one body out of the world, and wakes what they held. The
@@ -103,7 +143,7 @@ impl Stretch {
     /// `after_step`. Call it before dropping the capability, too, since `Drop` cannot reach the world.
     pub fn withdraw<'a>(&mut self, world: impl Into<RapierSets<'a>>) {
         let mut world = world.into();
-        self.forces.restore(world.bodies);
+        self.forces.restore(&mut world);
         self.on_disable(&mut world);
     }
 }

@@ -25,6 +25,8 @@ impl StretchMut<'_> {
         use Command::*;
         match *command {
             Info {} => return Ok(Reply::Info(self.info())),
+            Clear {} => self.clear(),
+            ShiftOrigin { new_origin } => self.shift_origin(new_origin)?,
             SetQuality { quality } => self.set_quality(quality),
             SetEffort { effort } => self.set_effort(effort)?,
             SetParticleBudget { particles } => self.set_particle_budget(particles),

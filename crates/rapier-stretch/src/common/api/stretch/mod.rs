@@ -2,6 +2,7 @@
 
 mod capability;
 mod commands;
+mod energy;
 mod info;
 mod queries;
 mod ropes;
@@ -10,9 +11,12 @@ mod save;
 mod ties;
 mod view;
 
+use std::sync::Arc;
+
 use crossbeam_channel::Receiver;
 
 pub use commands::StretchCommand;
+pub use energy::Energy;
 pub use queries::ObjectHit;
 pub use view::{StretchHost, StretchMut};
 
@@ -22,13 +26,14 @@ use crate::base::{
     RopeHandle, SoftShellHandle, StretchError, Subscribers, check,
 };
 use crate::numerics::particles::LaneWidth;
+use common::collision::NearContact;
 use common::objects::cloth::Cloth;
 use common::objects::link::{Link, is_ours};
 use common::objects::rope::Rope;
 use common::objects::soft_body::SoftShell;
 use common::pipeline::{Pipeline, State};
 use common::rapier::*;
-use common::world::{Forces, StretchEvent, Wind};
+use common::world::{Forces, StretchEvent, Substeps, Wind};
 
 /// The `stretch` capability: links, ropes, cloth and soft bodies in a Rapier world.
 ///
@@ -42,6 +47,7 @@ pub struct Stretch {
     subscribers: Subscribers<Vector>,
     /// With no host: the ledger, between `before_step` and `after_step`.
     forces: Forces,
+    substeps: Substeps,
     /// It has prepared for a step that it has yet to finish.
     mid_step: bool,
 }
@@ -227,5 +233,25 @@ impl Stretch {
     /// it is created. Default: 0.
     pub fn set_ground_user_data(&mut self, user_data: u64) {
         self.state.ground.user_data = user_data;
+    }
+
+    /// Sets a function that says whether a rope, a cloth or a soft body may make a contact with a collider, as for a
+    /// one-way platform. Default: none, all are made.
+    ///
+    /// It is asked about each contact that is near, from any thread, and must give the same answer to the same
+    /// question. An object that sleeps does not ask. With a filter, cloth finds its contacts one particle at a time,
+    /// which is slower.
+    pub fn set_contact_filter(
+        &mut self,
+        accept: impl Fn(&NearContact) -> bool + Send + Sync + 'static,
+    ) {
+        self.pipeline.filter.all = Some(Arc::new(accept));
+        self.state.objects.wake_all();
+    }
+
+    /// Takes away the [filter](Self::set_contact_filter).
+    pub fn clear_contact_filter(&mut self) {
+        self.pipeline.filter.all = None;
+        self.state.objects.wake_all();
     }
 }

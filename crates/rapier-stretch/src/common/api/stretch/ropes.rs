@@ -39,20 +39,20 @@ impl Stretch {
         self.named(name)
     }
 
-    /// Sets a function that says whether a rope may make a contact, as for a one-way platform. It is asked
+    /// Sets a [contact filter](Self::set_contact_filter) for ropes alone. It is asked
     /// in every substep about each contact that is near, and must give the same answer to the same
     /// question for stepping to be deterministic. A rope that sleeps does not ask. Default: none, all are made.
     pub fn set_rope_contact_filter(
         &mut self,
         accept: impl Fn(RopeHandle, &RopeContact) -> bool + Send + Sync + 'static,
     ) {
-        self.pipeline.rope_filter.0 = Some(Box::new(accept));
+        self.pipeline.filter.ropes = Some(Box::new(accept));
         self.state.objects.ropes.iter_mut().for_each(|(_, rope)| rope.sleep.wake());
     }
 
     /// Takes away the [filter](Self::set_rope_contact_filter).
     pub fn clear_rope_contact_filter(&mut self) {
-        self.pipeline.rope_filter.0 = None;
+        self.pipeline.filter.ropes = None;
         self.state.objects.ropes.iter_mut().for_each(|(_, rope)| rope.sleep.wake());
     }
 }

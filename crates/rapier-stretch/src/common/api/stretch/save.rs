@@ -25,7 +25,7 @@ impl StretchMut<'_> {
     pub fn load(&mut self, save: &[u8]) -> Result<()> {
         between_steps(self.mid_step)?;
         match &OpenSave::read(save, &[&*self.stretch], &mut self.world)?.states[0] {
-            Some((state, _)) => self.stretch.restore(state),
+            Some((state, _)) => self.stretch.restore(state).map(|()| self.world.requeue_joints()),
             None => Err(mismatched("no capability", "\"stretch\"")),
         }
     }

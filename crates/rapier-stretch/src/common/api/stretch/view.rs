@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::Stretch;
-use super::common::api::host::PhysicsHost;
+use super::common::api::host::{Capability, PhysicsHost};
 use super::common::objects::cloth::ClothBuilder;
 use super::common::objects::link::LinkBuilder;
 use super::common::objects::rope::RopeBuilder;
@@ -12,7 +12,8 @@ use super::common::objects::soft_body::SoftShellBuilder;
 use super::common::rapier::*;
 use super::common::world::{Anchor, RapierSets, Sites};
 use crate::base::{
-    ClothHandle, Label, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle, StretchError,
+    ClothHandle, Label, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle,
+    StretchError, check,
 };
 
 /// The [`Stretch`] capability and the Rapier world that it acts in. It dereferences to the capability.
@@ -80,6 +81,7 @@ impl<'a> StretchMut<'a> {
         self.begin_adding()?;
         let rope = builder.build(self.sites())?;
         let name = self.free_name(&rope.label)?;
+        rope.warn_if_too_short();
         self.state.objects.note_ties(rope.anchors().into_iter().flatten());
         let handle = self.state.objects.ropes.insert(rope);
         Ok(self.take_name(name, handle))
@@ -98,9 +100,9 @@ impl<'a> StretchMut<'a> {
         Ok(self.take_name(name, handle))
     }
 
-    /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes to a point of
-    /// the world or of a body during the next step. It and a point of an object are drawn together
-    /// smoothly, at up to 3 m/s.
+    /// Pins a particle of a cloth to an anchor, in place of any pin that it had. It goes to a point that
+    /// the cloth cannot move during the next step. It and a point of an object or of a dynamic body are drawn
+    /// together smoothly, at up to 3 m/s.
     pub fn pin_to(
         &mut self,
         cloth: ClothHandle,
@@ -133,6 +135,9 @@ impl<'a> StretchMut<'a> {
             ObjectHandle::Link(handle) => {
                 let mut link = state.objects.links.remove(handle)?;
                 link.spring.withdraw(world);
+                if !link.is_on_object() {
+                    world.flush_joint_changes();
+                }
                 link.label
             }
             ObjectHandle::Rope(handle) => {
@@ -146,13 +151,13 @@ impl<'a> StretchMut<'a> {
             ObjectHandle::Grip(handle) => return state.objects.remove_grip(handle),
             ObjectHandle::Cloth(handle) => {
                 let mut cloth = state.objects.cloths.remove(handle)?;
-                cloth.body.solver_bodies.withdraw(world);
+                cloth.body.met.withdraw(world);
                 state.budget.share_out(&mut state.objects.cloths);
                 cloth.label
             }
             ObjectHandle::SoftShell(handle) => {
                 let mut shell = state.objects.soft_bodies.remove(handle)?;
-                shell.body.solver_bodies.withdraw(world);
+                shell.body.met.withdraw(world);
                 shell.label
             }
         };
@@ -160,6 +165,20 @@ impl<'a> StretchMut<'a> {
             state.objects.names.remove(&name);
         }
         state.ground.remove_if_unused(world);
+        Ok(())
+    }
+
+    /// Removes every object, with no events, and wakes the bodies that they held. Subscribers and settings stay.
+    pub fn clear(&mut self) {
+        self.stretch.on_clear(&mut self.world);
+    }
+
+    /// Makes the point `new_origin` the origin, in m, for the Rapier world and for this capability. If there are
+    /// others, use [`PhysicsHost::shift_origin`] or [`Capabilities::shift_origin`](super::common::Capabilities::shift_origin), which tell them all.
+    pub fn shift_origin(&mut self, new_origin: impl Into<Vector>) -> Result<()> {
+        let new_origin = check::vector("new_origin", new_origin.into())?;
+        self.world.translate(-new_origin);
+        self.stretch.on_shift_origin(new_origin, &mut self.world);
         Ok(())
     }
 

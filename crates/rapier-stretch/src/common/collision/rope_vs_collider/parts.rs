@@ -5,11 +5,11 @@
 
 use super::common::collision::broad_phase::{Nearby, Query};
 use super::common::collision::convex_parts;
-use super::common::collision::convex_parts::PartKey;
-use super::common::collision::properties::CollisionProperties;
+use super::common::collision::convex_parts::{ConvexPart, Front, PartKey};
+use super::common::collision::properties::{CollisionProperties, Pushed};
 use super::common::collision::solid::moving_solid;
 use super::common::rapier::*;
-use super::common::world::{RapierSets, SweptAabbs};
+use super::common::world::{Motions, RapierSets};
 
 /// The segments that share a box in searches.
 pub const RUN: usize = 8;
@@ -31,6 +31,9 @@ pub struct Part {
     pub pose: Pose,
     /// Present if it can move.
     pub solver_body: Option<usize>,
+    pub pushed: Pushed,
+    /// Present if it is solid from one side only. Such a part has the frame of its shape.
+    pub front: Option<Front>,
     /// Of all the places that it has in this step.
     pub bounds: Aabb,
     pub skin: f32,
@@ -54,17 +57,21 @@ impl NearbyParts {
         runs: impl Iterator<Item = Aabb>,
         collision: &CollisionProperties,
         passes: impl Fn(RigidBodyHandle) -> bool,
-        (world, swept): (&RapierSets<'_>, &SweptAabbs),
+        (world, motions): (&RapierSets<'_>, &Motions),
         meet: &mut dyn FnMut(RigidBodyHandle) -> Option<usize>,
     ) {
         self.all.clear();
         self.runs.clear();
         self.runs.extend(runs);
         let bounds = self.runs.iter().fold(self.runs[0], |all, run| all.merged(run));
-        self.nearby.find(world, swept, &Query { bounds, groups: collision.groups, dt: world.dt() });
+        self.nearby.find(
+            world,
+            motions,
+            &Query { bounds, groups: collision.groups, dt: world.dt() },
+        );
         for &handle in self.nearby.found() {
             if !world.colliders[handle].parent().is_some_and(&passes) {
-                add_collider(&mut self.all, handle, collision, &self.runs, world, meet);
+                add_collider(&mut self.all, handle, collision, &self.runs, (world, motions), meet);
             }
         }
         let identity = |part: &Part| (part.collider.into_raw_parts(), part.key);
@@ -78,11 +85,11 @@ fn add_collider(
     handle: ColliderHandle,
     collision: &CollisionProperties,
     runs: &[Aabb],
-    world: &RapierSets<'_>,
+    (world, motions): (&RapierSets<'_>, &Motions),
     meet: &mut dyn FnMut(RigidBodyHandle) -> Option<usize>,
 ) {
     let collider = &world.colliders[handle];
-    let solid = moving_solid(handle, world);
+    let solid = moving_solid(handle, world, motions);
     let moving =
         collider.parent().filter(|&body| world.bodies.get(body).is_some_and(|b| !b.is_fixed()));
     let whole = solid.bounds();
@@ -93,48 +100,63 @@ fn add_collider(
         runs.iter().map(|run| run.add_half_extents(margin)).filter(|run| run.intersects(&whole));
     for run in near {
         let local = run.transform_by(&solid.pose.inverse());
-        take_apart(collider.shared_shape(), &local, &mut |key, piece, pose| {
-            let bounds = piece.shape().compute_aabb(&(solid.pose * pose)).add_half_extents(margin);
-            let (solver_body, frame) = match moving {
-                Some(body) => {
-                    let Some(solver_body) = meet(body) else { return };
-                    let center = Pose::from_translation(-world.bodies[body].local_center_of_mass());
-                    (
-                        Some(solver_body),
-                        center * collider.position_wrt_parent().copied().unwrap_or_default(),
-                    )
-                }
-                None => (None, solid.pose),
-            };
-            parts.push(Part {
-                collider: handle,
-                key,
-                piece,
-                pose: frame * pose,
-                solver_body,
-                bounds,
-                skin: solid.skin,
-                friction: solid.friction.with(collision.friction).into(),
-                restitution: solid.restitution.with(collision.restitution).min(1.0).into(),
-            });
-        });
+        take_apart(
+            collider.shared_shape(),
+            &local,
+            &mut |piece, ConvexPart { key, pose, front, .. }| {
+                let bounds =
+                    piece.shape().compute_aabb(&(solid.pose * pose)).add_half_extents(margin);
+                let (solver_body, frame) = match moving {
+                    Some(body) => {
+                        let Some(solver_body) = meet(body) else { return };
+                        let center =
+                            Pose::from_translation(-world.bodies[body].local_center_of_mass());
+                        (
+                            Some(solver_body),
+                            center * collider.position_wrt_parent().copied().unwrap_or_default(),
+                        )
+                    }
+                    None => (None, solid.pose),
+                };
+                parts.push(Part {
+                    collider: handle,
+                    key,
+                    piece,
+                    pose: frame * pose,
+                    solver_body,
+                    pushed: moving
+                        .map_or(Pushed::Object, |body| Pushed::between(&world.bodies[body])),
+                    front,
+                    bounds,
+                    skin: solid.skin,
+                    friction: solid.friction.with(collision.friction).into(),
+                    restitution: solid.restitution.with(collision.restitution).min(1.0).into(),
+                });
+            },
+        );
     }
 }
 
-/// Visits the convex pieces of `shape` that meet `bounds`, each with a key and its pose in the shape.
-fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut(PartKey, Piece, Pose)) {
+/// Visits the convex pieces of `shape` that meet `bounds`, each with the part that it stands for.
+fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut(Piece, ConvexPart<'_>)) {
     if !convex_parts::has_parts(&**shape) {
-        return visit(PartKey::default(), Piece::Shared(shape.clone()), Pose::IDENTITY);
+        let whole = ConvexPart {
+            key: PartKey::default(),
+            shape: &**shape,
+            pose: Pose::IDENTITY,
+            front: None,
+        };
+        return visit(Piece::Shared(shape.clone()), whole);
     }
-    convex_parts::visit(&**shape, bounds, &mut |key, part, pose| {
-        let piece = match (shape.as_compound(), part.as_typed_shape()) {
-            (Some(compound), _) => Piece::Shared(compound.shapes()[key[0] as usize].1.clone()),
+    convex_parts::visit(&**shape, bounds, &mut |part| {
+        let piece = match (shape.as_compound(), part.shape.as_typed_shape()) {
+            (Some(compound), _) => Piece::Shared(compound.shapes()[part.key[0] as usize].1.clone()),
             (_, TypedShape::Triangle(&triangle)) => Piece::Triangle(triangle),
             (_, TypedShape::Segment(&segment)) => Piece::Segment(segment),
             (_, TypedShape::Cuboid(&cuboid)) => Piece::Cuboid(cuboid),
-            _ => Piece::Shared(SharedShape(part.clone_dyn().into())),
+            _ => Piece::Shared(SharedShape(part.shape.clone_dyn().into())),
         };
-        visit(key, piece, pose);
+        visit(piece, part);
     });
 }
 

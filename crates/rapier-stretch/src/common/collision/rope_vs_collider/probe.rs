@@ -39,9 +39,12 @@ impl Part {
 }
 
 impl Placed<'_> {
-    /// `radius` is the rope's.
+    /// `radius` is the rope's. There is none behind a one-sided face.
     pub fn probe(&self, point: Point, radius: f64) -> Option<Probe> {
         let local = self.rotation.inverse() * narrow(point - self.origin);
+        if self.part.front.is_some_and(|front| !front.has(local)) {
+            return None;
+        }
         let (normal, distance) =
             nearest(self.part.piece.shape(), local, 0.01 * radius as f32, f32::MAX)?;
         let normal = wide(self.rotation * normal).normalize();

@@ -2,6 +2,7 @@
 
 use super::adjacency::AdjacencyLists;
 use super::common::rapier::*;
+use super::common::world::ContactGroups;
 
 /// How one member meets others.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +13,7 @@ pub struct SurfaceOwner {
     pub friction: f32,
     pub thickness: f32,
     /// `None` if it meets no other objects.
-    pub groups: Option<InteractionGroups>,
+    pub groups: Option<ContactGroups>,
     /// How far apart its own layers rest, if they collide.
     pub fold: Option<f32>,
 }

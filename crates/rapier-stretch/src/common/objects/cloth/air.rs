@@ -22,7 +22,7 @@ impl Cloth {
         let triangles = self.triangles().iter().step_by(self.triangles().len().div_ceil(SAMPLES));
         let loads = triangles.map(|triangle| {
             let corners = triangle.map(|corner| self.positions()[corner as usize]);
-            let wind = environment.atmosphere.wind_at(corners[0]);
+            let wind = environment.atmosphere.wind_at(corners[0]) - self.latest.drift;
             wind.length() * wind.dot(skin::area_vector(&corners).normalize_or_zero()).abs()
         });
         air.drag / loads.len() as f32 * loads.sum::<f32>()

@@ -38,7 +38,7 @@ impl Cloth {
         let own: Vec<_> = pins().map(own_force).collect();
 
         particles.start_tally();
-        particles.predict(self.latest.gravity.into(), self.settings.damping(), h);
+        self.latest.predict(&mut particles, self.settings.damping(), h);
         self.fabric.solve(&mut particles, &self.settings, (&tethers, h), h);
         let tallies = pins().map(|(_, slot)| Vector::from(particles.tally(slot)) / (h * h));
         tallies.zip(own).map(|(tally, own)| tally + own).collect()

@@ -2,6 +2,7 @@
 
 mod air;
 mod builder;
+mod energy;
 mod fabric;
 mod forces;
 mod geodesic;

@@ -4,7 +4,10 @@ use super::Cloth;
 use super::common::collision::ColliderSource;
 use super::common::rapier::*;
 use super::common::solver::xpbd::BodyPin;
-use super::common::world::{Anchor, RapierSets, Sites, StretchEvent, TELEPORT_SPEED, check_pose};
+use super::common::world::{
+    Anchor, Easing, Environment, RapierSets, Site, Sites, StretchEvent, TELEPORT_DISTANCE,
+    check_pose, narrow, wide,
+};
 use crate::base::{EventKind, Result, check};
 use crate::numerics::particles::Tethers;
 
@@ -20,12 +23,27 @@ pub(super) struct Pin {
     pub pull: Option<Vector>,
     /// From an anchor on an object to the particle, while the two are drawn together.
     pub gap: Vector,
+    /// The same from an anchor on a body.
+    pub easing: Easing,
 }
 
 impl Pin {
     /// Whether it is on a rope, a cloth or a soft body, so that the ropes' solver holds it.
     fn is_on_object(&self) -> bool {
         self.anchor.object().is_some()
+    }
+
+    /// Eases a particle at `position` to a `site` on a dynamic body that started the step far from it, as that of a new
+    /// pin may. Closed in one step, the gap would fling the body.
+    fn notice_jump(&mut self, position: Vector, site: &Site, environment: &Environment) {
+        let start = self.anchor.body().and_then(|body| environment.motions.start(body));
+        let start = start.map_or(site.position - site.velocity * environment.dt, |it| {
+            it.pose * self.anchor.local()
+        });
+        let gap = wide(position - start);
+        if (gap - self.easing.gap).norm() > TELEPORT_DISTANCE * f64::from(environment.length_unit) {
+            self.easing.gap = gap;
+        }
     }
 }
 
@@ -85,6 +103,19 @@ impl Cloth {
         self.tethers.iter_mut().for_each(Tethers::forget_pins);
     }
 
+    /// Follows a move of the whole world by `shift`.
+    pub(crate) fn translate(&mut self, shift: Vector) {
+        self.body.translate(shift);
+        for pin in self.pins.values_mut() {
+            pin.anchor.translate(shift);
+            (pin.target, pin.left_at.translation) =
+                (pin.target + shift, pin.left_at.translation + shift);
+        }
+        let poses =
+            self.max_distances.iter_mut().flat_map(|it| it.from.iter_mut().chain(&mut it.to));
+        poses.for_each(|point| *point += shift);
+    }
+
     /// Pins a particle to an anchor that is `at` some point.
     pub(crate) fn pin_at(
         &mut self,
@@ -106,8 +137,14 @@ impl Cloth {
     }
 
     fn hold(&mut self, index: usize, anchor: Anchor, left_at: Pose) {
-        let pin =
-            Pin { anchor, target: self.positions()[index], left_at, pull: None, gap: Vector::ZERO };
+        let pin = Pin {
+            anchor,
+            target: self.positions()[index],
+            left_at,
+            pull: None,
+            gap: Vector::ZERO,
+            easing: Easing::default(),
+        };
         if self.pins.insert(index, pin).is_none_or(|old| old.pull.is_some()) {
             self.set_free(index, false);
         }
@@ -154,7 +191,7 @@ impl Cloth {
         let jump = |pin: &Pin| {
             let body = world.bodies.get(pin.anchor.body()?)?;
             let (now, next) = (*body.position(), *body.next_position());
-            let leap = TELEPORT_SPEED * world.length_unit() * world.dt();
+            let leap = world.teleport_speed() * world.dt();
             let leaps = body.is_kinematic() && now.translation.distance(next.translation) >= leap;
             let pose = if leaps { next } else { now };
             (pose != pin.left_at && pose.is_finite()).then(|| pose * pin.left_at.inverse())
@@ -166,24 +203,64 @@ impl Cloth {
         }
     }
 
+    /// Before the first step after a pause, in which its bodies have gone on without it. It takes on their common
+    /// motion, and each pin is eased over what is left.
+    pub(crate) fn resume(&mut self, world: &RapierSets<'_>) {
+        let sites = |pin: &Pin| pin.anchor.body().and_then(|_| pin.anchor.locate(world));
+        if self.pins.values().all(|pin| sites(pin).is_some())
+            && let Some((&index, site)) =
+                self.pins.iter().find_map(|(index, pin)| Some((index, sites(pin)?)))
+        {
+            let own = Vector::from(self.body.particles.velocity(self.body.slot(index)));
+            self.body.kick(site.velocity - own);
+        }
+        for (&index, pin) in &mut self.pins {
+            let Some(site) = sites(pin) else { continue };
+            let own = Vector::from(self.body.particles.velocity(self.body.slot(index)));
+            let easing = Easing {
+                gap: wide(self.body.positions()[index] - site.position),
+                rate: wide(own - site.velocity),
+            };
+            if easing.gap.norm() > self.body.collision.radius.into() {
+                pin.easing = easing;
+            }
+        }
+    }
+
     /// After everything has moved the bodies: notes where they are.
     pub(crate) fn note_bodies(&mut self, world: &RapierSets<'_>) {
         for (&index, pin) in &mut self.pins {
             if let Some(body) = pin.anchor.body().and_then(|body| world.bodies.get(body)) {
                 pin.left_at = *body.position();
                 if pin.pull.is_some() && pin.left_at.is_finite() {
-                    self.body.report_at(index, pin.left_at.transform_point(pin.anchor.local()));
+                    self.body.report_at(
+                        index,
+                        pin.left_at.transform_point(pin.anchor.local()) + narrow(pin.easing.gap),
+                    );
                 }
             }
         }
     }
 
     /// Finds each pin's target, and releases those whose body is gone.
-    pub(super) fn locate_pins(&mut self, colliders: ColliderSource<'_>) -> Option<StretchEvent> {
+    pub(super) fn locate_pins(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> Option<StretchEvent> {
         let mut lost = Vec::new();
         for (&index, pin) in self.pins.iter_mut().filter(|(_, pin)| !pin.is_on_object()) {
             match colliders.world().map(|world| pin.anchor.locate(world)) {
-                Some(Some(site)) => pin.target = site.position,
+                Some(Some(site)) => {
+                    if site.mover.is_some() && !self.body.collision.one_way {
+                        pin.notice_jump(self.body.positions()[index], &site, environment);
+                    }
+                    pin.target = site.position;
+                    if !pin.easing.is_over() {
+                        pin.easing.advance(environment.dt.into(), environment.length_unit.into());
+                        pin.target += narrow(pin.easing.gap);
+                    }
+                }
                 Some(None) => lost.push(index),
                 None => pin.target = pin.anchor.local(),
             }
@@ -192,20 +269,32 @@ impl Cloth {
     }
 
     /// Sends each pin to its target, or ties it to its body. Returns the speed of the fastest.
-    pub(super) fn aim_pins(&mut self, colliders: ColliderSource<'_>, dt: f32) -> f32 {
+    pub(super) fn aim_pins(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> f32 {
+        let dt = environment.dt;
         let (mut pins, mut fastest) = (std::mem::take(&mut self.pins), 0.0_f32);
         for (&index, pin) in pins.iter_mut().filter(|(_, pin)| !pin.is_on_object()) {
-            let solver_body = pin.anchor.body().and_then(|body| self.body.meet(body, colliders));
-            if solver_body.is_some() != pin.pull.is_some() {
-                self.set_free(index, solver_body.is_some());
-                pin.pull = solver_body.map(|_| Vector::ZERO);
+            let met =
+                pin.anchor.body().and_then(|body| self.body.meet(body, environment, colliders));
+            if met.is_some() != pin.pull.is_some() {
+                self.set_free(index, met.is_some());
+                pin.pull = met.map(|_| Vector::ZERO);
             }
             let (slot, target) = (self.body.slot(index), pin.target - self.body.origin);
             let mut velocity = (target - self.body.local(slot)) / dt;
-            if let Some(solver_body) = solver_body {
-                self.body.solver_bodies.all[solver_body].engaged = true;
-                let body_pin =
-                    BodyPin { slot, solver_body, target, velocity, impulse: Vector::ZERO };
+            if let Some(met) = met {
+                self.body.met.all[met].engaged = true;
+                let body_pin = BodyPin {
+                    slot,
+                    body: met,
+                    target,
+                    velocity,
+                    gap: narrow(pin.easing.gap),
+                    impulse: Vector::ZERO,
+                };
                 self.body.contacts.body_pins.push(body_pin);
             } else {
                 if pin.target == self.positions()[index] {

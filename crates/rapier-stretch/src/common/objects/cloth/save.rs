@@ -18,7 +18,7 @@ use crate::base::check;
 use crate::numerics::particles::{Grid, Particles, Tethers};
 
 saved_as!(struct Stiffness => Stiffness { stretch, shear, bend } then Stiffness::checked);
-saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap });
+saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap, easing });
 
 impl Saved for Cloth {
     type Form = schema::Cloth;
@@ -40,6 +40,7 @@ impl Saved for Cloth {
             leash: self.max_distances.as_ref().map(MaxDistances::save),
             substep: self.latest.h,
             gravity: self.latest.gravity.save(),
+            drift: self.latest.drift.save(),
         }
     }
 
@@ -84,6 +85,7 @@ impl Saved for Cloth {
         cloth.max_distances = max_distances.transpose()?;
         cloth.latest.h = load("substep", form.substep)?;
         cloth.latest.gravity = load("gravity", form.gravity)?;
+        cloth.latest.drift = load("drift", form.drift)?;
         Ok(cloth)
     }
 }

@@ -4,6 +4,7 @@ use super::Cloth;
 use super::common::collision::CollisionProperties;
 use super::common::rapier::*;
 use super::common::solver::xpbd::{Dynamics, body_properties};
+use super::common::world::ContactGroups;
 use super::fabric::Stiffness;
 use crate::base::{ClothPreset, ClothSettings, Result, cloth_setting_methods};
 

@@ -4,10 +4,10 @@ use super::Cloth;
 use super::common::collision::ColliderSource;
 use super::common::rapier::*;
 use super::common::solver::xpbd::{Deformable, ParticleBody, XpbdSubstep};
-use super::common::world::{Environment, SHORTEST_SUBSTEP, StretchEvent};
+use super::common::world::{Environment, SHORTEST_SUBSTEP, StretchEvent, narrow, wide};
 use super::tethers::nearest_pins;
 use crate::base::{EventKind, MAX_SUBSTEPS, STANDARD_GRAVITY, clock};
-use crate::numerics::particles::Tethers;
+use crate::numerics::particles::{Particles, Tethers};
 
 /// By default, substeps are short enough that the solver gives way by this strain at the top of a
 /// hanging cloth, before the tethers take up most of it.
@@ -17,6 +17,10 @@ const SAG_STRAIN: f32 = 0.02;
 const STAYED_LOAD: f32 = 6.0;
 /// By default, rigid threads give way by this strain under their `tear_force`.
 const TEARING_STRAIN: f32 = 0.1;
+/// Past this strain, rigid threads hold energy that counts.
+const WOUND_UP: f32 = 0.1;
+/// Shorter substeps may then add the work of lifting the load by this share of an edge, in each step.
+const WINDING: f32 = 0.02;
 /// The longest default substep, in s.
 const LONGEST_CLOTH_SUBSTEP: f32 = 1.0 / 600.0;
 
@@ -24,13 +28,26 @@ const LONGEST_CLOTH_SUBSTEP: f32 = 1.0 / 600.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Progress {
     pub h: f32,
+    /// The same in the step before.
+    earlier_h: f32,
     pub gravity: Vector,
+    /// The velocity that its damping leaves alone.
+    pub drift: Vector,
+    detach: Option<StretchEvent>,
     pins_move: bool,
     /// Those that the step began with. A tear outdates them, but they serve until its end.
-    tethers: Option<Tethers<DIM>>,
+    pub tethers: Option<Tethers<DIM>>,
     pub tear: Option<StretchEvent>,
     /// The strain that no loose thread tears below, from when it is first needed until a tear.
     pub safe_strain: Option<f32>,
+}
+
+impl Progress {
+    /// Moves the particles as if they had no constraints, with `damping` towards the drift.
+    pub fn predict(&self, particles: &mut Particles<DIM>, damping: f32, h: f32) {
+        let acceleration = self.gravity + self.drift * (damping / (1.0 + damping * h));
+        particles.predict(acceleration.into(), damping, h);
+    }
 }
 
 impl Deformable for Cloth {
@@ -54,20 +71,30 @@ impl Deformable for Cloth {
         self.settings.can_tear()
     }
 
+    /// The stiffness of a rigid thread goes with `1/h²`, and so does the energy of a stretch that it has already.
+    fn allowed_substeps(&self, wants: usize, dt: f32) -> usize {
+        let (h, fabric) = (self.latest.earlier_h, &self.fabric);
+        let had = (dt / h).round() as usize;
+        let by_default = self.settings.substeps().is_none() && fabric.stiffness.stretch.is_none();
+        if wants <= had || !by_default || self.strain() < WOUND_UP {
+            return wants;
+        }
+        let own = self.settings.mass() * self.latest.gravity.length();
+        let tied = self.body.tugs[0] * fabric.density * fabric.spacing * fabric.spacing;
+        let work = (self.body.contacts.burden + own + tied) * WINDING * fabric.spacing;
+        let most = had as f32 * (1.0 + work / self.energy_at(h)).sqrt();
+        wants.min((most as usize).max(had))
+    }
+
     fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {
         bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
     }
 
-    fn begin_step(
-        &mut self,
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        emit: &mut dyn FnMut(StretchEvent),
-    ) -> usize {
+    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize {
         let gravity = self.body.gravity(environment);
-        self.locate_pins(colliders).into_iter().for_each(emit);
-        self.body.follow_solver_bodies(colliders);
-        let pin_speed = self.aim_pins(colliders, environment.dt);
+        let detach = self.locate_pins(environment, colliders);
+        self.body.follow_bodies(environment, colliders);
+        let pin_speed = self.aim_pins(environment, colliders);
         let mut tethers = self.tethers.take().unwrap_or_else(|| self.tie_tethers());
         tethers.follow_pins(&self.body.particles, self.body.origin.into(), pin_speed > 0.0);
         let led_speed = pin_speed.max(self.aim_max_distances(environment.dt));
@@ -76,17 +103,24 @@ impl Deformable for Cloth {
         self.feel_air(&environment.atmosphere, environment.length_unit);
 
         let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
-        self.latest = Progress { gravity, pins_move, tethers, ..Progress::default() };
+        self.latest = Progress {
+            earlier_h: self.latest.h,
+            gravity,
+            drift: self.drift(),
+            pins_move,
+            tethers,
+            detach,
+            ..Progress::default()
+        };
         self.needed_substeps(environment, gravity)
     }
 
-    fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
-        self.body.begin_substep(elapsed, h, dt);
+    fn deform(&mut self, &XpbdSubstep { h, elapsed, .. }: &XpbdSubstep) {
         let particles = &mut self.body.particles;
         if let Some(air) = &mut self.air {
             self.fabric.blow(air, particles, &self.body.slots, h);
         }
-        particles.predict(self.latest.gravity.into(), self.settings.damping(), h);
+        self.latest.predict(particles, self.settings.damping(), h);
         if let Some(tethers) = &self.latest.tethers {
             self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
         }
@@ -96,13 +130,14 @@ impl Deformable for Cloth {
     }
 
     fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
-        self.body.solve_contacts(remaining, h);
+        self.body.solve_solids(remaining, h);
         self.body.particles.settle(h);
         self.latest.h = h;
         self.tear_worst_thread();
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
+        self.latest.detach.take().into_iter().for_each(&mut *emit);
         self.publish(self.latest.pins_move, dt);
         self.tethers = self.latest.tethers.take();
         if let Some(event) = self.latest.tear.take() {
@@ -149,6 +184,28 @@ impl Cloth {
         }
         let longest = h_squared.sqrt().clamp(SHORTEST_SUBSTEP, LONGEST_CLOTH_SUBSTEP);
         clock::substeps(environment.dt, longest.min(self.body.longest_substep()), MAX_SUBSTEPS)
+    }
+
+    /// The velocity that it has in common with its pins, or else with what it lies on. A `damping` that is set acts against
+    /// the world.
+    fn drift(&self) -> Vector {
+        if self.settings.damping.is_some() {
+            return Vector::ZERO;
+        }
+        let (body, mut common) = (&self.body, self.body.contacts.ground);
+        self.led_pins().for_each(|pin| {
+            common.add_driven(wide(body.particles.velocity(body.slot(pin)).into()))
+        });
+        if !common.is_driven() {
+            common
+                .add_mass(self.settings.mass().into(), wide(body.particles.mean_velocity().into()));
+            let holds =
+                |body: usize| self.body.contacts.body_pins.iter().any(|pin| pin.body == body);
+            for (_, met) in body.met.all.iter().enumerate().filter(|&(place, _)| holds(place)) {
+                common.add_mass(met.mass.into(), wide(met.path.linear));
+            }
+        }
+        narrow(common.velocity())
     }
 
     /// Tethers leave room for all the stretch that the cloth is meant to have. Tight ones would carry

@@ -15,7 +15,7 @@ pub use queries::LinkHit;
 pub(crate) use spring::{EffortPlanner, Ground, Spring, is_ours};
 
 use super::common;
-use crate::base::{EventKind, Label, LinkSettings, label_getters};
+use crate::base::{EventKind, Label, LinkSettings, Strength, label_getters};
 use common::rapier::*;
 use common::world::{Anchor, RapierSets, SleepState, StretchEvent};
 use settings::Material;
@@ -77,7 +77,7 @@ impl Link {
         (self.length() - self.material.length) / self.material.length
     }
 
-    /// How much yielding has lengthened it, in m.
+    /// How much yielding has lengthened it, in m. It is negative for a strut that has been crushed.
     pub fn plastic_set(&self) -> f32 {
         self.plastic as f32 * self.material.length
     }
@@ -85,6 +85,16 @@ impl Link {
     /// Its tension, damping included, in N. It is negative when a spring pushes.
     pub fn force(&self) -> f32 {
         self.force
+    }
+
+    /// The energy of its stretch, in J.
+    pub fn elastic_energy(&self) -> f32 {
+        let law = Law { damping: 0.0, ..self.law(0.0) };
+        // The length of a stiff link is mostly the solver's error, and then its force tells better.
+        let by_length = law.force(self.length(), 0.0).abs();
+        let force =
+            self.spring.solved_force().map_or(by_length, |solved| solved.abs().min(by_length));
+        0.5 * force * force / law.stiffness
     }
 
     /// Whether it goes slack rather than push.
@@ -158,8 +168,8 @@ impl Link {
         self.spring.read_joint(world);
         let solved = self.spring.solved_force();
         // A stiff link's length is in error by more than its elastic range, so ask the force too.
-        let cap = self.spring.law.and_then(|law| law.yield_force);
-        if solved.zip(cap).is_none_or(|(force, cap)| force >= 0.99 * cap) {
+        let capped = |(force, law): (f32, Law)| law.limited(force / 0.99) != force / 0.99;
+        if solved.zip(self.spring.law).is_none_or(capped) {
             self.flow(&mut emit);
         }
 
@@ -171,7 +181,7 @@ impl Link {
         if !self.force.is_finite() {
             return self.end(self.event(EventKind::Fault), world, emit);
         }
-        if self.material.strength.breaks(self.strain(), self.force) {
+        if self.material.strength.breaks_either_way(self.strain(), self.force) {
             if let Some(snap) = self.snap(outset, outset.speed) {
                 self.settle(&snap, world);
             }
@@ -193,13 +203,14 @@ impl Link {
 
     #[inline]
     fn flow(&mut self, emit: &mut impl FnMut(StretchEvent)) {
-        if self.material.strength.yield_strain.is_none_or(|first| self.strain() <= first) {
+        let strength = &self.material.strength;
+        if strength.yield_strain.or(strength.compression.yield_strain).is_none() {
             return;
         }
-        let flow = self.material.strength.flow(self.strain().into(), self.plastic);
+        let flow = strength.flow_either_way(self.strain().into(), self.plastic);
         self.plastic += flow;
-        if flow > 0.0 && !std::mem::replace(&mut self.yielded, true) {
-            let force = self.law(0.0).yield_force.unwrap_or(self.force);
+        if flow != 0.0 && !std::mem::replace(&mut self.yielded, true) {
+            let force = self.law(0.0).limited(f32::INFINITY.copysign(flow as f32));
             emit(self.event(EventKind::Yield).under_load(self.strain(), force));
         }
     }
@@ -208,20 +219,29 @@ impl Link {
     #[inline]
     fn law(&self, ahead: f32) -> Law {
         let Material { length, stiffness, strength, .. } = self.material;
-        let yield_force = strength.yield_strain.and_then(|first| {
+        let yield_force = |strength: Strength, sign: f32| {
+            let first = strength.yield_strain?;
             if strength.hardening == 0.0 {
                 return Some(stiffness * length * first);
             }
-            let strain = self.strain() + self.spring.span.rate() * ahead / length;
-            let plastic = self.plastic + strength.flow(strain.into(), self.plastic);
-            Some(stiffness * length * strength.elastic_limit(plastic)? as f32)
-        });
+            let (strain, plastic) = (
+                sign * (self.strain() + self.spring.span.rate() * ahead / length),
+                f64::from(sign) * self.plastic,
+            );
+            Some(
+                stiffness
+                    * length
+                    * strength.elastic_limit(plastic + strength.flow(strain.into(), plastic))?
+                        as f32,
+            )
+        };
         Law {
             rest: self.rest_length(),
             stiffness,
             damping: self.material.damping,
             tension_only: self.material.tension_only,
-            yield_force,
+            yield_force: yield_force(strength, 1.0),
+            crush_force: yield_force(strength.mirrored(), -1.0),
         }
     }
 

@@ -35,7 +35,7 @@ impl Link {
         self.spring.span = span;
         self.force += (tension - self.force) * weight;
         self.flow(&mut emit);
-        self.parted = self.material.strength.breaks(self.strain(), tension);
+        self.parted = self.material.strength.breaks_either_way(self.strain(), tension);
         if self.parted {
             emit(self.event(EventKind::Break).under_load(self.strain(), tension));
         }

@@ -15,8 +15,8 @@ impl Link {
     fn checked(mut self) -> Loaded<Self> {
         self.settings.check_derived()?;
         self.material = Material::of(&self.settings);
-        let sound = self.plastic >= 0.0 && self.rest_length().is_finite();
-        require(sound, "plastic", self.plastic, "zero or more, and leave the rest length finite")?;
+        let sound = self.plastic >= -1.0 && self.rest_length().is_finite();
+        require(sound, "plastic", self.plastic, "−1 or more, and leave the rest length finite")?;
         Ok(self)
     }
 }

@@ -1,7 +1,9 @@
 //! A link's settings, while it runs.
 
 use super::Link;
-use crate::base::{LinkPreset, LinkSettings, Result, Strength, link_setting_methods, strength_of};
+use crate::base::{
+    Compression, LinkPreset, LinkSettings, Result, Strength, link_setting_methods, strength_of,
+};
 
 /// What a link is made of.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,7 +22,7 @@ impl Material {
             stiffness: settings.stiffness(),
             damping: settings.damping(),
             tension_only: settings.tension_only(),
-            strength: strength_of!(settings),
+            strength: strength_of!(settings, pushes: !settings.tension_only()),
         }
     }
 }

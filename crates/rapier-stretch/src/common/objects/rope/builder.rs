@@ -3,7 +3,7 @@
 use super::Rope;
 use super::chain::{Chain, Detail, Material, Node, Role, Segment};
 use super::common::rapier::*;
-use super::common::world::{Anchor, Point, Sites, wide};
+use super::common::world::{Anchor, Easing, Point, Sites, wide};
 use super::hold::{Hold, Passage};
 use super::route::Route;
 use super::ties::Shift;
@@ -123,6 +123,8 @@ impl RopeBuilder {
             plastic: 0.0,
             previous_substep: None,
             shift: Shift::NONE,
+            surplus: Easing::default(),
+            drift: Point::zeros(),
         };
         for (node, end) in [(0, first), (chain.last_node(), last)] {
             if let Some((anchor, _)) = end {

@@ -6,7 +6,7 @@
 
 use super::air::Air;
 use super::common::rapier::*;
-use super::common::world::{Point, direction};
+use super::common::world::{Easing, Point, direction};
 use super::hold::Hold;
 use super::ties::Shift;
 use crate::numerics::bdf2::Motion;
@@ -155,6 +155,10 @@ pub(crate) struct Chain {
     pub previous_substep: Option<f64>,
     /// What this step has done to the distances along it.
     pub shift: Shift,
+    /// A strain, as a length along x, that is let off for now and is being taken in again.
+    pub surplus: Easing,
+    /// The velocity that its drag leaves alone in this step.
+    pub drift: Point,
 }
 
 impl Chain {
@@ -189,6 +193,17 @@ impl Chain {
 
     pub fn rest(&self, segment: usize) -> f64 {
         self.segments[segment].built * (1.0 + self.plastic)
+    }
+
+    /// The length at which a segment begins to pull. It is its rest length, but while the rope is being eased.
+    pub fn relaxed(&self, segment: usize) -> f64 {
+        self.segments[segment].built
+            * (1.0 + self.plastic + self.surplus.gap.x / self.eased_length())
+    }
+
+    /// The length that the surplus is spread over.
+    pub fn eased_length(&self) -> f64 {
+        self.detail.spacing * self.detail.segments as f64
     }
 
     /// The unstretched rope between the start and `node`.
@@ -236,23 +251,6 @@ impl Chain {
         places.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
 
-    /// Moves each node that is led by its `shift`, and the others by a blend of those beside them. No
-    /// velocity changes. At least one is led.
-    pub fn carry(&mut self, shift: impl Fn(&Node, &Hold) -> Point) {
-        let anchored = self.holds().filter(|(_, hold)| hold.leads());
-        let moves: Vec<_> =
-            anchored.map(|(i, hold)| (self.distance(i), shift(&self.nodes[i], hold))).collect();
-        let mut along = 0.0;
-        for i in 0..self.nodes.len() {
-            let next = moves.partition_point(|&(at, _)| at < along);
-            let (a, b) = (moves[next.saturating_sub(1)], moves[next.min(moves.len() - 1)]);
-            let shift = if a.0 < b.0 { a.1.lerp(&b.1, (along - a.0) / (b.0 - a.0)) } else { a.1 };
-            self.nodes[i].position += shift;
-            along += if i < self.last_node() { self.rest(i) } else { 0.0 };
-        }
-        self.measure_strains();
-    }
-
     /// Turns this much more of the strain permanent.
     pub fn flow(&mut self, strain: f64) {
         self.shift.lengthen((1.0 + self.plastic + strain) / (1.0 + self.plastic));
@@ -272,7 +270,7 @@ impl Chain {
 
     pub fn measure_strains(&mut self) {
         for i in 0..self.segments.len() {
-            let stretch = self.span(i).norm() - self.rest(i);
+            let stretch = self.span(i).norm() - self.relaxed(i);
             self.segments[i].strain = self.elastic(stretch) / self.segments[i].built;
         }
     }

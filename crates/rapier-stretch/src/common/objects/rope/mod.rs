@@ -17,7 +17,9 @@ mod save;
 mod settings;
 mod solve;
 mod step;
+mod teleport;
 mod ties;
+mod warnings;
 
 use std::ops::RangeInclusive;
 
@@ -37,6 +39,7 @@ use common::rapier::*;
 use common::world::{SleepState, StretchEvent, narrow};
 use contact::Contacts;
 use solve::RopeTerms;
+use warnings::Warned;
 
 /// A cut leaves each piece at least this share of the rope's length.
 const SHORTEST_PIECE: f32 = 1e-4;
@@ -62,10 +65,9 @@ pub struct Rope {
     /// must not break again for that.
     recoiling: [bool; 2],
     pub(crate) faulted: bool,
-    warned: bool,
+    warned: Warned,
     pub(crate) sleep: SleepState,
-    /// Its part in the current step has begun.
-    pub(crate) begun: bool,
+
     pub(crate) terms: RopeTerms,
     pub(crate) contacts: Contacts,
     pub(crate) friction_anchors: Vec<RopeFrictionAnchor>,
@@ -75,7 +77,7 @@ impl Rope {
     fn new(label: Label, chain: Chain, settings: RopeSettings) -> Self {
         let mut rope = Self {
             label,
-            yielded: chain.plastic > 0.0,
+            yielded: chain.plastic != 0.0,
             chain,
             settings,
             collision: CollisionProperties::default(),
@@ -84,9 +86,9 @@ impl Rope {
             parting: None,
             recoiling: [false; 2],
             faulted: false,
-            warned: false,
+            warned: Warned::default(),
             sleep: SleepState::default(),
-            begun: false,
+
             terms: RopeTerms::default(),
             contacts: Contacts::default(),
             friction_anchors: Vec::new(),

@@ -9,14 +9,11 @@ use crate::base::EventKind;
 impl Rope {
     /// Returns the event if it yields for the first time.
     pub(super) fn flow(&mut self) -> Option<StretchEvent> {
-        let worst = self
-            .strength
-            .yield_strain
-            .and_then(|_| self.most_strained(0..self.chain.last_node()))?;
-        let flow = self.strength.flow(self.total_strain(worst), self.chain.plastic);
-        if flow <= 0.0 {
-            return None;
-        }
+        self.strength.yield_strain.or(self.strength.compression.yield_strain)?;
+        let mut flows = self.most_strained(0..self.chain.last_node()).map(|worst| {
+            (worst, self.strength.flow_either_way(self.total_strain(worst), self.chain.plastic))
+        });
+        let (worst, flow) = flows.find(|&(_, flow)| flow != 0.0)?;
         self.chain.flow(flow);
         (!std::mem::replace(&mut self.yielded, true))
             .then(|| self.event_at(EventKind::Yield, worst))
@@ -24,12 +21,13 @@ impl Rope {
 
     /// Stops the most strained segment from pulling, if it is past the rope's strength.
     pub(super) fn break_if_overloaded(&mut self) -> Option<StretchEvent> {
-        self.strength.break_strain.or(self.strength.break_force)?;
+        let (pull, push) = (self.strength, self.strength.compression);
+        pull.break_strain.or(pull.break_force).or(push.break_strain).or(push.break_force)?;
         let divisible = self.chain.segments.len() > 1 || self.chain.holds().count() > 1;
         let overloaded = |rope: &Self, segments| {
-            rope.most_strained(segments).filter(|&worst| {
+            rope.most_strained(segments).find(|&worst| {
                 let tension = rope.chain.segments[worst].tension;
-                rope.strength.breaks(rope.total_strain(worst) as f32, tension as f32)
+                rope.strength.breaks_either_way(rope.total_strain(worst) as f32, tension as f32)
             })
         };
         // The relief from a broken end reaches as far as the first hold that the rope cannot run through.
@@ -59,11 +57,14 @@ impl Rope {
         Some((piece, event))
     }
 
-    fn most_strained(&self, among: Range<usize>) -> Option<usize> {
+    /// The most stretched segment, and then the most compressed one if it is a rod.
+    fn most_strained(&self, among: Range<usize>) -> impl Iterator<Item = usize> + use<> {
         let segments = &self.chain.segments;
-        among
-            .filter(|&i| !segments[i].broken)
-            .max_by(|&a, &b| segments[a].strain.total_cmp(&segments[b].strain))
+        let (whole, order) = (among.filter(|&i| !segments[i].broken), |&a: &usize, &b: &usize| {
+            segments[a].strain.total_cmp(&segments[b].strain)
+        });
+        let compressed = self.chain.material.rod.then(|| whole.clone().min_by(order)).flatten();
+        whole.max_by(order).into_iter().chain(compressed)
     }
 
     /// Against the length as built.

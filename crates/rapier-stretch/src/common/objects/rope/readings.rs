@@ -1,9 +1,11 @@
 //! What can be read of a rope.
 
 use super::Rope;
+use super::chain::Material;
 use super::common::rapier::*;
 use super::common::world::{Anchor, direction, narrow, wide};
 use super::contact::RopeContact;
+use super::hold::Support;
 use crate::base::{Result, check, label_getters};
 
 /// A point along a rope.
@@ -141,6 +143,32 @@ impl Rope {
     /// How much yielding has lengthened it, in m.
     pub fn plastic_set(&self) -> f32 {
         (self.chain.built_length() * self.chain.plastic) as f32
+    }
+
+    /// The energy of its stretch and bending, in J.
+    pub fn elastic_energy(&self) -> f32 {
+        if self.faulted {
+            return 0.0;
+        }
+        let (chain, Material { rigidity, bending, .. }) = (&self.chain, self.chain.material);
+        let stretch =
+            chain.segments.iter().map(|it| 0.5 * rigidity * it.strain * it.strain * it.built);
+        let bends = (1..chain.last_node()).map(|node| {
+            let turn = direction(chain.span(node)) - direction(chain.span(node - 1));
+            bending * turn.norm_squared()
+                / (chain.segments[node - 1].built + chain.segments[node].built)
+        });
+        stretch.chain(bends).sum::<f64>() as f32
+    }
+
+    /// The mass, position and velocity of each grip that has a mass of its own.
+    pub(crate) fn riders(&self) -> impl Iterator<Item = (f32, Vector, Vector)> {
+        self.chain.holds().filter_map(|(node, hold)| {
+            let (Support::Mass { mass, .. }, node) = (hold.support, &self.chain.nodes[node]) else {
+                return None;
+            };
+            Some((mass as f32, narrow(node.position), narrow(node.motion.velocity)))
+        })
     }
 
     /// The tension at its `from` end, in N: zero if that is free, and negative where a rod pushes.

@@ -20,16 +20,15 @@ saved_as! {
         collision: Default::default(),
         strength: Default::default(),
         parting: None,
-        warned: false,
-        begun: false,
+        warned: Default::default(),
+
         terms: Default::default(),
     }
     then Rope::checked
 }
 
 saved_as! {
-    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep, shift }
-    then Chain::weighed
+    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep, shift, surplus } without { drift: Point::zeros() } then Chain::weighed
 }
 
 saved_as! {
@@ -133,7 +132,7 @@ impl Chain {
             positive(field, value)?;
         }
         let rates = [("bending", bending), ("lag", lag), ("drag", drag), ("windage", windage)];
-        for (field, value) in built.chain(rates).chain([("plastic", self.plastic)]) {
+        for (field, value) in built.chain(rates).chain([("1 + plastic", 1.0 + self.plastic)]) {
             non_negative(field, value)?;
         }
         (0..self.nodes.len()).try_for_each(|node| self.check_role(node))

@@ -4,7 +4,10 @@ use super::Rope;
 use super::chain::{Chain, Detail, Material};
 use super::common::collision::CollisionProperties;
 use super::common::rapier::*;
-use crate::base::{Result, RopeBasis, RopeSettings, Strength, rope_setting_methods, strength_of};
+use super::common::world::ContactGroups;
+use crate::base::{
+    Compression, Result, RopeBasis, RopeSettings, Strength, rope_setting_methods, strength_of,
+};
 
 impl Material {
     pub fn of(settings: &RopeSettings) -> Self {
@@ -77,11 +80,14 @@ impl Rope {
     /// Makes the copies of the settings that the solver reads.
     pub(super) fn follow_settings(&mut self) {
         let settings = &self.settings;
-        self.strength = strength_of!(settings);
+        self.strength = strength_of!(settings, pushes: settings.rod());
         self.collision = CollisionProperties {
             radius: settings.radius(),
             friction: settings.friction(),
-            groups: settings.collision_groups().into(),
+            groups: ContactGroups {
+                collision: settings.collision_groups().into(),
+                solver: settings.solver_groups().into(),
+            },
             collide_objects: settings.collide_objects(),
             self_collision: settings.self_collision(),
             restitution: settings.restitution(),

@@ -1,15 +1,21 @@
 //! One rope's part in a step, around the solve that it shares with its island.
 
 use super::Rope;
-use super::chain::Node;
+use super::chain::{Material, Node};
 use super::common::coupling::{SolverBodies, SolverBody};
 use super::common::rapier::*;
 use super::common::world::{
-    Emit, Environment, F32_ROUNDING, Point, RapierSets, SLEEP_ERROR, StretchEvent, narrow, wide,
+    CommonMotion, Emit, Environment, F32_ROUNDING, Point, RapierSets, SHORTEST_SUBSTEP,
+    SLEEP_ERROR, StepContext, StretchEvent, narrow, wide,
 };
 use super::contact::{ContactFilter, ContactScope};
 use super::hold::Support;
 use crate::base::{EventKind, RopeHandle};
+
+/// A load is being flung if the rope's tension would give it this acceleration, in m/s².
+const FLING: f64 = 100.0;
+/// A substep then covers this phase of its bounce, in rad.
+const FLING_PHASE: f64 = 0.2;
 
 /// Before Rapier's step.
 impl Rope {
@@ -49,21 +55,6 @@ impl Rope {
         let holding = self.chain.holds().filter_map(|(_, hold)| hold.anchor()?.body());
         holding.map(|body| (body, true)).chain(touched.map(|body| (body, false)))
     }
-
-    /// Carries the rope along with holds whose bodies the game has moved.
-    pub(crate) fn follow_teleports(&mut self, solver_bodies: &SolverBodies) {
-        let moved = |support| {
-            let Support::Body { body, local, .. } = support else { return None };
-            let solver_body = &solver_bodies.all[solver_bodies.find(body)?];
-            solver_body.was_teleported().then(|| solver_body.anchor(local))
-        };
-        if self.chain.holds().any(|(_, hold)| moved(hold.support).is_some()) {
-            self.chain.carry(|node, hold| {
-                moved(hold.support)
-                    .map_or(Point::zeros(), |anchor| anchor + hold.gap - node.position)
-            });
-        }
-    }
 }
 
 /// After Rapier's step.
@@ -71,37 +62,55 @@ impl Rope {
     pub(crate) fn begin_step(
         &mut self,
         environment: &Environment,
-        world: &RapierSets<'_>,
+        step: &StepContext<'_>,
         solver_bodies: &mut SolverBodies,
     ) {
-        let dt = f64::from(environment.dt);
-        self.begun = true;
+        let (world, dt) = (&step.world, f64::from(environment.dt));
+        let mut common = CommonMotion::default();
         self.chain.feel_air(&environment.atmosphere, environment.length_unit);
         let scale = f64::from(self.settings.gravity_scale());
         let mut fastest = 0.0_f64;
         for node in &mut self.chain.nodes {
             let gravity = wide(environment.gravity_at(narrow(node.position)));
             (node.previous, node.gravity) = (node.position, gravity * scale);
+            common.add_mass(node.mass, node.motion.velocity);
+            if let Some(contact) = node.contact.filter(|it| it.load > 0.0) {
+                common.add_ground(contact.velocity);
+            }
+            let own = node.motion.velocity;
             fastest = fastest.max((node.motion.velocity + node.gravity * dt).norm_squared());
             let Some(hold) = node.hold_mut() else { continue };
             hold.gravity = gravity;
             // A jerk on a hold can set any node moving as fast as that.
             let velocity = match &mut hold.support {
-                Support::Point { from, to } => (*to - *from) / dt,
-                Support::Body { body, local, solver_body } => {
-                    *solver_body = solver_bodies.meet(*body, world).unwrap_or_default();
-                    let body = &world.bodies[*body];
-                    let velocity = body.velocity_at_point(body.position().transform_point(*local));
-                    if solver_bodies.all[*solver_body].was_teleported() {
-                        Point::zeros()
-                    } else {
-                        wide(velocity)
-                    }
+                Support::Point { from, to } => {
+                    common.add_driven((*to - *from) / dt);
+                    (*to - *from) / dt
                 }
-                Support::Mass { .. } | Support::Object(_) => Point::zeros(),
+                Support::Body { body, local, solver_body } => {
+                    *solver_body =
+                        solver_bodies.meet(*body, step, &environment.motions).unwrap_or_default();
+                    let it = &solver_bodies.all[*solver_body];
+                    let mean = it.track.travel * (1.0 / dt);
+                    let velocity = mean.at(it.anchor(*local) - it.center);
+                    match it.mobility {
+                        Some(_) => common.add_mass(world.bodies[*body].mass().into(), mean.linear),
+                        None => common.add_driven(velocity),
+                    }
+                    velocity
+                }
+                Support::Mass { mass, .. } => {
+                    common.add_mass(*mass, own);
+                    Point::zeros()
+                }
+                Support::Object(_) => Point::zeros(),
             };
             fastest = fastest.max(velocity.norm_squared());
         }
+
+        // A `drag` that is set acts against the world.
+        self.chain.drift =
+            if self.settings.drag.is_some() { Point::zeros() } else { common.velocity() };
 
         let _span = tracing::debug_span!("stretch.contacts").entered();
         // A rope that is about to overflow would reach every body, and spoil the step of all that is on them.
@@ -111,7 +120,7 @@ impl Rope {
         self.contacts.begin_step(
             &self.chain,
             (&self.collision, reach),
-            (world, &environment.swept),
+            (step, &environment.motions),
             solver_bodies,
         );
     }
@@ -126,6 +135,32 @@ impl Rope {
         holding.chain(
             self.contacts.parts.all.iter().filter_map(|part| Some((part.solver_body?, false))),
         )
+    }
+
+    /// The longest substep, in s, that follows the bounce of the lightest load on it while that is being flung, as an
+    /// arrow is. A longer one would damp the bounce. It has no limit if the rope's own damping does so anyway.
+    pub(crate) fn longest_substep(&self, solver_bodies: &[SolverBody], length_unit: f64) -> f64 {
+        let Material { rigidity, lag, .. } = self.chain.material;
+
+        let strain =
+            self.chain.segments.iter().map(|segment| segment.strain.abs()).fold(0.0, f64::max);
+        let bodies = self
+            .solver_bodies()
+            .filter_map(|(body, _)| solver_bodies[body].mobility)
+            .map(|it| it.linear.max().powi(2));
+        let masses = self.chain.holds().filter_map(|(_, hold)| {
+            if let Support::Mass { mass, .. } = hold.support { Some(1.0 / mass) } else { None }
+        });
+        let mobility = bodies.chain(masses).fold(0.0, f64::max);
+        // A load in the middle hangs on two halves, each twice as stiff as the whole.
+        let frequency = (4.0 * rigidity / self.chain.built_length() * mobility).sqrt();
+        let flung = rigidity * strain * mobility > FLING * length_unit;
+        let h = FLING_PHASE / frequency;
+        if flung && frequency * lag < 1.0 && h >= SHORTEST_SUBSTEP.into() {
+            h
+        } else {
+            f64::INFINITY
+        }
     }
 
     /// Finds the contacts for a substep of `h`.
@@ -168,7 +203,7 @@ impl Rope {
         converged: bool,
         emit: &mut impl Emit,
     ) {
-        if !converged && !std::mem::replace(&mut self.warned, true) {
+        if !converged && !std::mem::replace(&mut self.warned.of_solve, true) {
             tracing::warn!(
                 name = self.name(),
                 "a rope's solve did not converge; its motion is approximate"
@@ -228,6 +263,8 @@ impl Rope {
         let resolution = f64::from(F32_ROUNDING * size / dt);
         let creeping = SLEEP_ERROR * extension.abs() / self.chain.material.lag.max(0.1);
         let running = |node: &Node| node.flow.mean_velocity.x.abs() > resolution;
-        rate.abs() > creeping.max(resolution) || self.chain.nodes.iter().any(running)
+        !self.chain.surplus.is_over()
+            || rate.abs() > creeping.max(resolution)
+            || self.chain.nodes.iter().any(running)
     }
 }

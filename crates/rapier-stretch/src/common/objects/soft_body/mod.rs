@@ -80,6 +80,19 @@ impl SoftShell {
         self.volume / self.rest_volume
     }
 
+    /// The energy that its deformation stores, in J.
+    pub fn elastic_energy(&self) -> f32 {
+        if self.is_faulted() {
+            return 0.0;
+        }
+        let edges = self.body.particles.gathered_edge_energy(&self.lattice.edges, 0.0) as f32;
+        let form = self.shape_matching.as_ref().map_or(0.0, |form| {
+            let scale = libm::powf(self.inflation, 1.0 / DIM as f32);
+            form.energy(&self.body.particles, scale) * self.settings.mass()
+        });
+        edges + form
+    }
+
     /// Moves it at once: each point `x` goes to `motion * x`. It keeps its shape and gains no speed.
     pub fn teleport(&mut self, motion: Pose) -> Result<()> {
         self.body.carry(check_pose("motion", motion)?);
@@ -107,23 +120,17 @@ impl Deformable for SoftShell {
         true
     }
 
-    fn begin_step(
-        &mut self,
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        _: &mut dyn FnMut(StretchEvent),
-    ) -> usize {
+    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize {
         self.gravity = self.body.gravity(environment);
         self.calm(environment.dt);
-        self.body.follow_solver_bodies(colliders);
+        self.body.follow_bodies(environment, colliders);
         let slack = self.body.spacing + self.body.speed() * environment.dt;
         self.body.find_contacts(environment, colliders, self.gravity, slack);
         self.flight = self.body.contacts.is_empty().then(|| RigidMotion::of(&self.body.particles));
         self.settings.substeps().unwrap_or_else(|| self.default_substeps(environment.dt))
     }
 
-    fn deform(&mut self, &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep) {
-        self.body.begin_substep(elapsed, h, dt);
+    fn deform(&mut self, &XpbdSubstep { h, .. }: &XpbdSubstep) {
         self.inflate(h);
         self.body.particles.predict(self.gravity.into(), 0.0, h);
         if let Some(form) = &mut self.shape_matching {
@@ -134,7 +141,7 @@ impl Deformable for SoftShell {
     }
 
     fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
-        self.body.solve_contacts(remaining, h);
+        self.body.solve_solids(remaining, h);
         self.body.particles.settle(h);
     }
 

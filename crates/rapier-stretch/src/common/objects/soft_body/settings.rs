@@ -5,6 +5,7 @@ use super::common::collision::CollisionProperties;
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::solver::xpbd::{Dynamics, body_properties};
+use super::common::world::ContactGroups;
 use super::lattice::Lattice;
 use super::shape_matching::ShapeMatching;
 use crate::base::{Result, SoftBodySettings, soft_body_setting_methods};

@@ -38,6 +38,20 @@ impl ShapeMatching {
         Self { rotation, ..Self::new(&built, frequency) }
     }
 
+    /// That of the springs to the form, enlarged by `scale`, for each kg.
+    ///
+    /// ```text
+    /// E = ½·ω²·mean(|r − goal|²)
+    /// ```
+    pub fn energy(&self, particles: &Particles<DIM>, scale: f32) -> f32 {
+        let moments = particles.moments(Some(&self.places));
+        let [spread, mixed] = [&moments.spread, &moments.mixed].map(Matrix::from_cols_array_2d);
+        let trace = |matrix: Matrix| (0..DIM).map(|axis| matrix.col(axis)[axis]).sum::<f32>();
+        let goal = matrix_of(|place| self.rotation * place * scale);
+        let apart = trace(spread) - 2.0 * trace(goal * mixed) + scale * scale * trace(self.spread);
+        0.5 * self.frequency * self.frequency * apart.max(0.0)
+    }
+
     /// Draws the particles towards the form, enlarged by `scale`.
     ///
     /// ```text

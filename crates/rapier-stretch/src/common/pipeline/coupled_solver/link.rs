@@ -4,7 +4,7 @@
 //! T = k·(l − rest) + c·(l − l_start)/h = K·(l − onset)        K = k + c/h
 //! ```
 //!
-//! The tension `T` stays above zero for a cord, and under the force at which the link yields.
+//! The tension `T` stays above zero for a cord, and within the forces at which the link yields.
 
 use super::common::objects::link::Link;
 use super::common::solver::implicit::{Freedom, LEAST_STRAIN, Substep, System, UNFORESEEN_SHARE};
@@ -42,7 +42,7 @@ impl LinkTerm {
         let stiffness = elastic + damping / substep.bdf.h;
         // A cord's damper takes hold only where the cord does.
         let remembered = if was_slack { 0.0 } else { start - rest };
-        let least = if law.tension_only { 0.0 } else { f64::NEG_INFINITY };
+        let least = if law.tension_only { 0.0 } else { law.limited(f32::NEG_INFINITY).into() };
         Some(Self {
             attachment,
             points,

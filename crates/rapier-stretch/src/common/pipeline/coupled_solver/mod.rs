@@ -1,7 +1,8 @@
 //! The coupled solver: it steps one island of ropes, rigid bodies, cloths and soft bodies.
 //!
 //! Ropes and rigid bodies are solved implicitly, by [`newton`]. Cloths and soft bodies share the substeps.
-//! They move by their own XPBD constraints first, and the particles that are tied or touched then enter the
+//! They move by their own XPBD constraints first, and push the bodies that they touch. The particles
+//! that are tied or touched then enter the
 //! implicit solve as proxies. To them the whole solve is one more constraint, which is met exactly and keeps
 //! momentum.
 
@@ -15,15 +16,15 @@ mod term_point;
 
 use super::attachments::Attachments;
 use super::common;
-use super::islands::Island;
+use super::islands::{Island, Outcome};
 use super::object_store::{ObjectStore, Ropes};
+use super::prepare::Surroundings;
 use super::state::State;
 use crate::base::{BorrowBuffer, Phase, check, clock};
-use common::collision::ColliderSource;
-use common::objects::rope::ContactFilter;
+use common::coupling::SolverBody;
 use common::solver::implicit::{RowTerms, Substep, System};
 use common::solver::xpbd::{Deformable, ParticleIsland, XpbdSubstep};
-use common::world::{Environment, LONGEST_SUBSTEP, RapierSets};
+use common::world::{Environment, LONGEST_SUBSTEP};
 use newton::Newton;
 use object_terms::{Interactions, ObjectTerms};
 use particle_proxy::ParticleProxies;
@@ -38,21 +39,12 @@ pub(crate) struct CoupledSolver {
     members: BorrowBuffer<2>,
 }
 
-/// How the step of an island has ended.
-pub(crate) struct Outcome {
-    /// None of its objects has faulted.
-    pub sound: bool,
-    /// One of its ropes is still creeping or running.
-    pub restless: bool,
-}
-
 impl CoupledSolver {
     pub fn step(
         &mut self,
         (island, attachments): (&Island, &mut Attachments),
         state: &mut State,
-        (environment, filter): (&Environment, &ContactFilter),
-        world: &RapierSets<'_>,
+        Surroundings { step, environment, filter }: Surroundings<'_>,
         phase: &mut Phase,
     ) -> Outcome {
         let Self { system, rows, terms, xpbd, .. } = self;
@@ -63,16 +55,11 @@ impl CoupledSolver {
 
         let mut interactions = Interactions { terms, attachments: &mut attachments.all, links };
         interactions.begin_step(island, ropes, &members, dt);
-        rows.begin_step(&island.rows);
-        let for_ropes = rope_substeps(island, ropes, &mut members, environment);
-        let speeds =
-            island.ropes.iter().take_while(|_| !members.is_empty()).map(|&it| ropes[it].speed());
-        let (fastest, colliders) = (Some(speeds.fold(0.0, f32::max)), ColliderSource::World(world));
-        let for_particles =
-            xpbd.begin_step(&mut members, fastest, environment, colliders, |member, event| {
-                emit(island.particle_bodies[member], event)
-            });
-        let count = for_particles.max(for_ropes);
+        rows.begin_step(island.implicit_rows());
+        let for_ropes =
+            rope_substeps(island, (ropes, &state.solver_bodies.all), &mut members, environment);
+        xpbd.take_bodies(&mut members, island.for_xpbd(), &state.solver_bodies, &step.world);
+        let count = xpbd.begin_step(&members, for_ropes, dt);
 
         let substep = Substep::first_of(count, environment);
         let solver_bodies = &mut state.solver_bodies.all;
@@ -83,12 +70,14 @@ impl CoupledSolver {
             newton.interactions.terms.proxies.note_starts(&members);
             xpbd.deform(&mut members, &xpbd_substep);
             newton.interactions.terms.proxies.note_coasts(&members, substep.bdf.h);
+            xpbd.copies.lend(newton.solver_bodies);
             newton.substep([done, done + 1].map(|done| done as f64 / count as f64), filter, emit);
+            xpbd.copies.follow(newton.solver_bodies);
             newton.interactions.terms.proxies.write(&mut members, xpbd_substep.h);
             members.iter_mut().for_each(|member| member.settle(&xpbd_substep));
         }
 
-        ParticleIsland::end_step(&mut members, dt, |member, event| {
+        xpbd.end_step(&mut members, dt, |member, event| {
             emit(island.particle_bodies[member], event)
         });
         members.iter().for_each(|member| phase.count(member.body().slots.len(), count));
@@ -100,6 +89,9 @@ impl CoupledSolver {
             outcome.sound &= rope.end_step(handle, emit);
             outcome.restless |= rope.is_restless(dt);
         }
+        if outcome.sound {
+            xpbd.copies.hand_back(&mut state.solver_bodies.all, dt);
+        }
         self.members.put_back(members);
         outcome
     }
@@ -108,12 +100,19 @@ impl CoupledSolver {
 /// The substeps that an island's ropes and attachments need.
 fn rope_substeps(
     island: &Island,
-    ropes: &Ropes,
+    (ropes, solver_bodies): (&Ropes, &[SolverBody]),
     members: &mut [&mut dyn Deformable],
     environment: &Environment,
 ) -> usize {
     let efforts = island.ropes.iter().map(|&rope| ropes[rope].settings.effort());
     let effort = environment.effort * efforts.reduce(f32::max).unwrap_or(1.0);
-    let longest = ParticleProxies::longest_substep(members, environment.dt).min(LONGEST_SUBSTEP);
+    let flung = island
+        .ropes
+        .iter()
+        .map(|&it| ropes[it].longest_substep(solver_bodies, environment.length_unit.into()) as f32);
+    let longest = flung.fold(
+        ParticleProxies::longest_substep(members, environment.dt).min(LONGEST_SUBSTEP),
+        f32::min,
+    );
     clock::substeps(environment.dt, longest / effort, check::MAX_SUBSTEPS)
 }

@@ -44,11 +44,12 @@ impl Newton<'_> {
         let h = self.substep.bdf.h;
         (self.substep.bdf, self.substep.progress) = (Bdf2::new(h, shared), progress);
         self.island
-            .members
+            .implicit_members()
             .iter()
             .for_each(|it| self.solver_bodies[it.solver_body].coast(&self.substep));
 
         for &handle in &self.island.ropes {
+            self.ropes[handle].chain.ease(h, self.substep.length_unit);
             self.ropes[handle].find_contacts(handle, (self.solver_bodies, filter), h);
         }
         let mut converged = self.run();
@@ -94,7 +95,7 @@ impl Newton<'_> {
     /// Numbers the unknowns, each body's next to the last node that meets it, and shapes the system.
     fn begin(&mut self) {
         let (substep, mut slots) = (&self.substep, 0);
-        let mut members = self.island.members.iter().peekable();
+        let mut members = self.island.implicit_members().iter().peekable();
         for (place, &handle) in self.island.ropes.iter().enumerate() {
             while let Some(member) = members.next_if(|member| member.ropes_before == place) {
                 self.solver_bodies[member.solver_body].take_slots(&mut slots);
@@ -105,7 +106,7 @@ impl Newton<'_> {
         members.for_each(|member| self.solver_bodies[member.solver_body].take_slots(&mut slots));
         self.interactions.terms.proxies.take_slots(&mut slots);
         self.system.reset(slots);
-        for member in &self.island.members {
+        for member in self.island.implicit_members() {
             self.solver_bodies[member.solver_body].first_guess(self.system);
         }
         for &handle in &self.island.ropes {
@@ -113,7 +114,7 @@ impl Newton<'_> {
             terms.connect(chain, self.solver_bodies, self.system, substep);
             contacts.connect(chain, terms, self.solver_bodies, self.system, substep);
         }
-        self.rows.connect(&self.island.rows, self.solver_bodies, self.system, substep);
+        self.rows.connect(self.island.implicit_rows(), self.solver_bodies, self.system, substep);
         self.interactions.connect(
             self.island,
             (self.ropes, self.solver_bodies),
@@ -142,7 +143,7 @@ impl Newton<'_> {
 
     fn assemble(&mut self) {
         self.system.clear();
-        for member in &self.island.members {
+        for member in self.island.implicit_members() {
             self.solver_bodies[member.solver_body].assemble(self.system);
         }
         for &handle in &self.island.ropes {
@@ -161,7 +162,7 @@ impl Newton<'_> {
             let step = self.ropes[handle].terms.read_step(self.system);
             (turn, settled) = (turn.max(step.0), settled && step.1);
         }
-        let members = self.island.members.iter();
+        let members = self.island.implicit_members().iter();
         let body_turn = members
             .map(|m| self.solver_bodies[m.solver_body].turn(self.system))
             .fold(0.0, f64::max);
@@ -176,7 +177,7 @@ impl Newton<'_> {
     }
 
     fn follow(&mut self) {
-        for member in &self.island.members {
+        for member in self.island.implicit_members() {
             self.solver_bodies[member.solver_body].follow(self.system);
         }
         for &handle in &self.island.ropes {
@@ -213,7 +214,7 @@ impl Newton<'_> {
             let Rope { terms, chain, .. } = &mut self.ropes[handle];
             terms.restrain(chain, furthest);
         }
-        for member in &self.island.members {
+        for member in self.island.implicit_members() {
             self.solver_bodies[member.solver_body].restrain(self.system, furthest);
         }
         self.follow();
@@ -239,7 +240,7 @@ impl Newton<'_> {
             contacts.commit(chain, self.solver_bodies, &self.substep);
             chain.previous_substep = smooth.then_some(self.substep.bdf.h);
         }
-        for member in &self.island.members {
+        for member in self.island.implicit_members() {
             self.solver_bodies[member.solver_body].commit(&self.substep);
         }
     }

@@ -1,92 +1,146 @@
 //! Building islands: the sets of objects and bodies that act on each other, and so are solved together.
 //!
-//! Cloths and soft bodies that touch only each other and colliders form [`particle`] islands, which XPBD
-//! solves alone. Whatever has a rope or an attachment in it is a [`coupled`] island.
+//! Two objects are in one island if they are a [pair](pairs), or if a body that can move passes a force from one to
+//! the other. XPBD solves an island of cloths and soft bodies alone. One with a rope or a tie is *coupled*.
 
-mod coupled;
+mod batch;
 mod pairs;
-mod particle;
+mod search;
 
-pub(crate) use coupled::Island;
+pub(crate) use batch::Batch;
 pub(crate) use pairs::ObjectPairs;
-pub(crate) use particle::Batch;
 
 use super::attachments::Attachments;
 use super::common;
-use super::object_store::ObjectStore;
+use super::object_store::deformables;
+use super::prepare::Surroundings;
 use super::state::State;
-use crate::base::ObjectHandle;
-use common::rapier::*;
-use common::world::RapierSets;
-use coupled::CoupledSearch;
-use particle::ParticleIslands;
+use crate::base::{ClothHandle, ObjectHandle, RopeHandle, Set, SoftShellHandle};
+use common::coupling::{ConstraintRow, ConstraintRows, IslandBody};
+use common::objects::cloth::Cloth;
+use common::objects::soft_body::SoftShell;
+use common::solver::xpbd::Deformable;
+use search::{IslandSearch, Scope};
 
-/// Scratch space for the islands of one step.
 #[derive(Debug, Default)]
-pub(crate) struct IslandBuilder {
+pub struct Island {
+    /// Every object, in the order in which they were found.
+    pub objects: Vec<ObjectHandle>,
+    /// In the order of a breadth-first search, which keeps the system's profile low.
+    pub ropes: Vec<RopeHandle>,
+    /// The cloths and soft bodies, in order.
+    pub particle_bodies: Vec<ObjectHandle>,
+    /// Places among all the attachments.
+    pub attachments: Vec<usize>,
+    /// Those that the implicit solver moves come first, in the order of `ropes_before`.
+    pub members: Vec<IslandBody>,
+    /// Those that it solves come first here too.
+    pub rows: ConstraintRows,
+    /// How many of the members and of the rows are the implicit solver's.
+    implicit: [usize; 2],
+    pub batch: Batch,
+    pub outcome: Outcome,
+}
+
+/// How the step of an island has ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome {
+    /// None of its objects has faulted.
+    pub sound: bool,
+    /// One of its ropes is still creeping or running.
+    pub restless: bool,
+}
+
+impl Island {
+    pub fn implicit_members(&self) -> &[IslandBody] {
+        &self.members[..self.implicit[0]]
+    }
+
+    pub fn implicit_rows(&self) -> &[ConstraintRow] {
+        &self.rows.rows[..self.implicit[1]]
+    }
+
+    /// Its members, with the rows that XPBD solves.
+    pub fn for_xpbd(&self) -> (&[IslandBody], &[ConstraintRow]) {
+        (&self.members, &self.rows.rows[self.implicit[1]..])
+    }
+
+    /// Its cloths and soft bodies, in order.
+    pub fn deformables<'a>(
+        &self,
+        cloths: &'a mut Set<ClothHandle, Cloth>,
+        soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
+    ) -> impl Iterator<Item = &'a mut dyn Deformable> {
+        let all = deformables(cloths, soft_bodies).take_while(|_| !self.particle_bodies.is_empty());
+        all.filter(|(handle, _)| self.particle_bodies.binary_search(handle).is_ok())
+            .map(|(_, it)| it)
+    }
+
+    fn clear(&mut self) {
+        self.objects.clear();
+        self.ropes.clear();
+        self.particle_bodies.clear();
+        self.attachments.clear();
+        self.members.clear();
+    }
+
+    /// Puts the implicit solver's members and rows first. `is_implicit` tells its solver bodies.
+    fn sort(&mut self, is_implicit: impl Fn(usize) -> bool) {
+        self.members
+            .iter_mut()
+            .for_each(|member| member.implicit = is_implicit(member.solver_body));
+        self.members.sort_unstable_by_key(|it| (!it.implicit, it.ropes_before, it.solver_body));
+        let own =
+            self.rows.partition(|row| row.sides.iter().flatten().all(|side| is_implicit(side.0)));
+        self.implicit = [self.members.partition_point(|member| member.implicit), own];
+    }
+}
+
+/// The islands of one step. It is scratch space.
+#[derive(Debug, Default)]
+pub(crate) struct Islands {
     pub pairs: ObjectPairs,
-    pub particle: ParticleIslands,
-    coupled: CoupledSearch,
-    /// Of the objects that collide with others, the ropes first.
-    reaches: Vec<Reach>,
+    /// There are some to spare after the first `count`.
+    pool: Vec<Island>,
+    count: usize,
+    search: IslandSearch,
 }
 
-/// Where an object may get to in a step, and what it collides with there.
-#[derive(Clone, Copy, Debug)]
-struct Reach {
-    object: ObjectHandle,
-    bounds: Aabb,
-    groups: InteractionGroups,
-}
-
-impl Reach {
-    fn new(object: ObjectHandle, bounds: Aabb, leeway: f32, groups: InteractionGroups) -> Self {
-        Self { object, bounds: bounds.add_half_extents(Vector::splat(leeway)), groups }
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        self.bounds.intersects(&other.bounds) && self.groups.test(other.groups)
-    }
-}
-
-impl IslandBuilder {
-    /// Finds the objects that may act on each other in a step of `dt`, and builds the particle islands.
-    pub fn build(&mut self, objects: &mut ObjectStore, attachments: &Attachments, dt: f32) {
-        self.reaches.clear();
-        let ropes =
-            objects.ropes.iter().filter(|(_, it)| it.collision.collide_objects && !it.faulted);
-        self.reaches.extend(ropes.map(|(handle, rope)| {
-            Reach::new(handle.into(), rope.bounds(), rope.leeway(dt), rope.collision.groups)
-        }));
-        let ropes = self.reaches.len();
-        let bodies = objects.particle_bodies().filter(|(_, body)| body.collision.collide_objects);
-        self.reaches.extend(bodies.map(|(handle, body)| {
-            Reach::new(handle, body.bounds(), body.leeway(dt), body.collision.groups)
-        }));
-        self.pairs.find(attachments, &self.reaches, ropes);
-        self.particle.build(objects, &mut self.reaches[ropes..], &mut self.pairs);
-    }
-
-    /// Starts on the coupled islands. They also depend on the colliders near each rope, so they can be built only
-    /// once the particle islands have moved those.
-    pub fn begin_coupled(&mut self, state: &State, attachments: &Attachments) {
-        self.coupled.reset(&state.objects, (attachments, &self.pairs), &state.solver_bodies);
-    }
-
-    /// Fills `island` with the next coupled island. Returns false if there are no more.
-    pub fn next_coupled(
+impl Islands {
+    /// Builds an island around each object that is awake and has been prepared. A sleeping object that it
+    /// reaches is woken and prepared too.
+    pub fn build(
         &mut self,
-        island: &mut Island,
         state: &mut State,
         attachments: &Attachments,
-        world: &RapierSets<'_>,
-    ) -> bool {
-        let (ropes, solver_bodies) = (&state.objects.ropes, &mut state.solver_bodies);
-        self.coupled.next(island, (ropes, attachments, &self.pairs), solver_bodies, world)
+        around: Surroundings<'_>,
+    ) {
+        let scope = Scope { attachments, pairs: &self.pairs, around };
+        // What is woken late may reach into an island that is finished.
+        loop {
+            self.search.reset(state, attachments);
+            self.count = 0;
+            while self.search.has_more() {
+                self.pool.resize_with(self.pool.len().max(self.count + 1), Island::default);
+                self.search.fill(&mut self.pool[self.count], state, &scope);
+                self.count += 1;
+            }
+            if !self.search.has_woken {
+                break;
+            }
+        }
     }
 
-    /// Whether an object has been in a coupled island in this step.
-    pub fn has_stepped(&self, object: ObjectHandle) -> bool {
-        self.coupled.has_stepped(object)
+    pub fn all(&self) -> &[Island] {
+        &self.pool[..self.count]
+    }
+
+    pub fn of(&mut self, batch: Batch) -> impl Iterator<Item = &mut Island> {
+        self.pool[..self.count].iter_mut().filter(move |island| island.batch == batch)
+    }
+
+    /// Whether an object is in an island.
+    pub fn has(&self, object: ObjectHandle) -> bool {
+        self.search.has_found(object)
     }
 }

@@ -1,64 +1,94 @@
-//! The pairs of objects that the implicit solver must solve together.
+//! The pairs of objects that are tied, or that may touch each other in a step.
 
-use super::Reach;
 use super::common::pipeline::attachments::Attachments;
-use crate::base::ObjectHandle;
+use super::common::pipeline::object_store::ObjectStore;
+use super::common::rapier::*;
+use super::common::world::{ContactGroups, IslandKind};
+use crate::base::{ObjectHandle, ObjectKind};
 
-/// Each pair is there both ways round, and they are in order.
 #[derive(Debug, Default)]
-pub struct ObjectPairs(Vec<[ObjectHandle; 2]>);
+pub struct ObjectPairs {
+    /// Each pair is there both ways round, and they are in order.
+    all: Vec<([ObjectHandle; 2], IslandKind)>,
+    /// Of the objects that collide with others, the ropes first.
+    reaches: Vec<Reach>,
+}
+
+/// Where an object may get to in a step, and what it collides with there.
+#[derive(Clone, Copy, Debug)]
+struct Reach {
+    object: ObjectHandle,
+    bounds: Aabb,
+    groups: ContactGroups,
+}
+
+impl Reach {
+    fn new(object: ObjectHandle, bounds: Aabb, leeway: f32, groups: ContactGroups) -> Self {
+        Self { object, bounds: bounds.add_half_extents(Vector::splat(leeway)), groups }
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        self.bounds.intersects(&other.bounds) && self.groups.test(other.groups)
+    }
+}
 
 impl ObjectPairs {
-    /// Pairs up the objects that are tied, and each of the first `ropes` of `reaches` with what it may touch.
-    pub(super) fn find(&mut self, attachments: &Attachments, reaches: &[Reach], ropes: usize) {
-        self.0.clear();
+    /// Finds them for a step of `dt`. An object whose company has changed wakes.
+    pub fn find(&mut self, objects: &mut ObjectStore, attachments: &Attachments, dt: f32) {
+        self.find_reaches(objects, dt);
+        self.all.clear();
+        let mut add =
+            |[a, b]: [ObjectHandle; 2], kind| self.all.extend([([a, b], kind), ([b, a], kind)]);
         for attachment in &attachments.all {
             let own = attachment.owner.object();
             let others = attachment.ends.into_iter().filter_map(|end| end.anchor()?.object());
-            self.add(own, others.chain([own]));
+            others.chain([own]).for_each(|other| add([own, other], IslandKind::Coupled));
         }
-        for (place, rope) in reaches[..ropes].iter().enumerate() {
-            let near = reaches[place + 1..].iter().filter(|other| rope.meets(other));
-            self.add(rope.object, near.map(|other| other.object));
+        for (place, reach) in self.reaches.iter().enumerate() {
+            let kind = if reach.object.kind() == ObjectKind::Rope {
+                IslandKind::Coupled
+            } else {
+                IslandKind::Particle
+            };
+            let near = self.reaches[place + 1..].iter().filter(|other| reach.meets(other));
+            near.for_each(|other| add([reach.object, other.object], kind));
         }
-        self.sort();
-    }
+        self.all.sort_unstable();
+        self.all.dedup();
 
-    /// Pairs up all `members` of a particle island, if any of them is in a pair already. Returns whether it did.
-    pub(super) fn adopt(&mut self, members: &[ObjectHandle]) -> bool {
-        let paired = members.iter().find(|&&member| self.neighbours(member).next().is_some());
-        if let Some(&paired) = paired {
-            self.add(paired, members.iter().copied());
-            self.sort();
+        for (object, sleep) in objects.sleep_states_mut() {
+            let count = |kind| self.of(object).filter(|pair| pair.1 == kind).count();
+            let itself =
+                usize::from(matches!(object, ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_)));
+            sleep.note_company([count(IslandKind::Particle) + itself, count(IslandKind::Coupled)]);
         }
-        paired.is_some()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = [ObjectHandle; 2]> {
-        self.0.iter().copied()
-    }
-
-    /// Each object that is in a pair, once.
-    pub fn objects(&self) -> impl Iterator<Item = ObjectHandle> {
-        self.0.chunk_by(|a, b| a[0] == b[0]).map(|pairs| pairs[0][0])
     }
 
     /// The objects that `object` is paired with.
     pub fn neighbours(&self, object: ObjectHandle) -> impl Iterator<Item = ObjectHandle> {
-        let first = self.0.partition_point(|pair| pair[0] < object);
-        self.0[first..].iter().take_while(move |pair| pair[0] == object).map(|pair| pair[1])
+        self.of(object).map(|(pair, _)| pair[1])
     }
 
-    fn add(&mut self, object: ObjectHandle, others: impl Iterator<Item = ObjectHandle>) {
-        self.0.extend(others.flat_map(|other| [[object, other], [other, object]]));
+    /// Whether it is tied to an object, or may touch a rope.
+    pub fn is_coupled(&self, object: ObjectHandle) -> bool {
+        self.of(object).any(|pair| pair.1 == IslandKind::Coupled)
     }
 
-    fn sort(&mut self) {
-        self.0.sort_unstable();
-        self.0.dedup();
+    fn of(&self, object: ObjectHandle) -> impl Iterator<Item = &([ObjectHandle; 2], IslandKind)> {
+        let first = self.all.partition_point(|(pair, _)| pair[0] < object);
+        self.all[first..].iter().take_while(move |(pair, _)| pair[0] == object)
+    }
+
+    fn find_reaches(&mut self, objects: &ObjectStore, dt: f32) {
+        self.reaches.clear();
+        let ropes =
+            objects.ropes.iter().filter(|(_, it)| it.collision.collide_objects && !it.faulted);
+        self.reaches.extend(ropes.map(|(handle, rope)| {
+            Reach::new(handle.into(), rope.bounds(), rope.leeway(dt), rope.collision.groups)
+        }));
+        let bodies = objects.particle_bodies().filter(|(_, body)| body.collision.collide_objects);
+        self.reaches.extend(bodies.map(|(handle, body)| {
+            Reach::new(handle, body.bounds(), body.leeway(dt), body.collision.groups)
+        }));
     }
 }

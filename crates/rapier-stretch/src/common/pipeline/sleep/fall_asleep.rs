@@ -10,7 +10,7 @@ use super::common::pipeline::object_store::ObjectStore;
 use super::common::rapier::*;
 use super::common::solver::xpbd::Deformable;
 use super::common::world::{
-    Environment, IslandKind, REST_SPEED, RapierSets, SleepState, WakeRegion,
+    ContactGroups, Environment, REST_SPEED, RapierSets, SleepState, WakeRegion,
 };
 use crate::base::ObjectHandle;
 
@@ -21,48 +21,37 @@ const ROUNDING_SPEED: f32 = 0.02;
 /// The step's environment, and the world as the island has left it.
 type Around<'a> = (&'a Environment, &'a RapierSets<'a>);
 
-/// Puts all `members` to sleep, or none.
-pub fn let_particle_island_sleep(
-    members: &mut [&mut dyn Deformable],
-    around: Around<'_>,
-    scratch: &mut SleepScratch,
-) {
-    let drowsy = members.iter_mut().fold(true, |all, it| it.is_drowsy(around.0) & all);
-    if drowsy && !members.iter_mut().all(|it| it.fall_asleep(around, scratch)) {
-        members.iter_mut().for_each(|it| it.body_mut().sleep.wake());
-    }
-}
-
-/// Puts all the objects of an island to sleep, or none. No rope sleeps while one is `restless`.
-pub fn let_coupled_island_sleep(
+/// Puts all the objects of an island to sleep, or none. No rope sleeps while one is restless.
+pub fn let_island_sleep(
     (island, attachments, pairs): (&Island, &Attachments, &ObjectPairs),
     objects: &mut ObjectStore,
-    restless: bool,
     around: Around<'_>,
     scratch: &mut SleepScratch,
 ) {
-    let ObjectStore { links, ropes, cloths, soft_bodies, .. } = objects;
+    let restless = island.outcome.restless || !island.outcome.sound;
     let mut drowsy = !island.attachments.iter().any(|&it| attachments.all[it].unwatched);
     for &rope in &island.ropes {
-        drowsy &= ropes[rope].is_drowsy(restless, around.0);
+        drowsy &= objects.ropes[rope].is_drowsy(restless, around.0);
     }
-    for member in island.deformables(cloths, soft_bodies) {
-        drowsy &= member.is_drowsy(around.0);
+    for &member in &island.particle_bodies {
+        drowsy &= objects.deformable(member).is_some_and(|it| it.is_drowsy(around.0));
     }
     if !drowsy {
         return;
     }
-    let mut asleep =
-        island.deformables(cloths, soft_bodies).all(|it| it.fall_asleep(around, scratch));
+    let mut asleep = true;
     for &object in &island.objects {
-        asleep &= match object {
-            ObjectHandle::Rope(rope) => ropes[rope].fall_asleep(around, &mut scratch.nearby),
-            ObjectHandle::Link(link) => {
-                let company = pairs.neighbours(object).count();
-                links[link].fall_asleep(company, around, &mut scratch.nearby)
-            }
-            _ => true,
-        };
+        asleep = asleep
+            && match object {
+                ObjectHandle::Rope(rope) => {
+                    objects.ropes[rope].fall_asleep(around, &mut scratch.nearby)
+                }
+                ObjectHandle::Link(link) => {
+                    let company = pairs.neighbours(object).count();
+                    objects.links[link].fall_asleep(company, around, &mut scratch.nearby)
+                }
+                _ => objects.deformable(object).is_some_and(|it| it.fall_asleep(around, scratch)),
+            };
     }
     for &object in island.objects.iter().take_while(|_| !asleep) {
         objects.sleep_mut(object).into_iter().for_each(SleepState::wake);
@@ -92,13 +81,11 @@ impl Rope {
 impl Link {
     /// It is paired with `company` objects.
     fn fall_asleep(&mut self, company: usize, around: Around<'_>, nearby: &mut Nearby) -> bool {
-        let region = WakeRegion {
-            bounds: Aabb::from_points(self.ends()),
-            groups: InteractionGroups::none(),
-        };
+        let region =
+            WakeRegion { bounds: Aabb::from_points(self.ends()), groups: ContactGroups::NONE };
         let bodies = self.anchors().into_iter().filter_map(|anchor| anchor.body());
         let sleep = self.sleep.get_or_insert_default();
-        sleep.note_company(IslandKind::Coupled, company);
+        sleep.note_company([0, company]);
         sleep.fall_asleep(region, bodies, around, nearby)
     }
 }
@@ -116,6 +103,7 @@ impl dyn Deformable + '_ {
     fn fall_asleep(&mut self, around: Around<'_>, scratch: &mut SleepScratch) -> bool {
         self.pinned_bodies(&mut scratch.bodies);
         let body = self.body_mut();
+        scratch.bodies.extend(body.met.engaged());
         body.hold_pose();
         let bounds = body.bounds().add_half_extents(Vector::splat(2.0 * body.collision.radius));
         let region = WakeRegion { bounds, groups: body.collision.groups };

@@ -68,7 +68,7 @@ impl SleepState {
         }
         nearby.find(
             world,
-            &environment.swept,
+            &environment.motions,
             &Query { bounds: region.bounds, groups: region.groups, dt: world.dt() },
         );
         for &handle in nearby.found() {

@@ -6,10 +6,8 @@
 
 mod fall_asleep;
 mod fingerprint;
-mod wake;
 
-pub(crate) use fall_asleep::{let_coupled_island_sleep, let_particle_island_sleep};
-pub(crate) use wake::{begin_awake, count_coupled_sleepers};
+pub(crate) use fall_asleep::let_island_sleep;
 
 use super::common;
 use common::collision::Nearby;

@@ -56,6 +56,8 @@ pub struct Law {
     pub damping: f32,
     pub tension_only: bool,
     pub yield_force: Option<f32>,
+    #[serde(default)]
+    pub crush_force: Option<f32>,
 }
 
 /// What was last written to the joint.

@@ -23,13 +23,12 @@ pub use link::*;
 pub use rope::*;
 pub use sheet::*;
 
-use super::common::rapier::{ANG_DIM, DIM};
+use super::common::rapier::DIM;
 use super::common::space::RotationParts;
 use crate::SettingValue;
 
 pub type Vector = [f32; DIM];
 pub type Point = [f64; DIM];
-pub type Spin = [f32; ANG_DIM];
 /// An index and a generation, of ours or of Rapier's.
 pub type Handle = [u32; 2];
 
@@ -78,6 +77,7 @@ pub struct Stretch {
     pub queue: Vec<Handle>,
     pub effort: f32,
     pub max_rapier_substeps: u32,
+    pub paused: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +94,9 @@ pub struct Atmosphere {
     pub function: bool,
     pub density: f32,
     pub time: f64,
+    /// Where the origin is, in the frame that the wind was set in.
+    #[serde(default)]
+    pub origin: Point,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,6 +112,9 @@ pub struct Gravity {
     pub function: bool,
     pub attractors: Vec<Attractor>,
     pub changed: bool,
+    /// Where the origin is, in the frame of the function.
+    #[serde(default)]
+    pub origin: Vector,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -211,4 +217,13 @@ pub struct Watch {
 pub struct WakeRegion {
     pub bounds: Bounds,
     pub groups: Groups,
+    #[serde(default)]
+    pub solver_groups: Option<Groups>,
+}
+
+/// A gap that is being closed, and its rate.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Easing {
+    pub gap: Point,
+    pub rate: Point,
 }

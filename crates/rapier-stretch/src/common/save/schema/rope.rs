@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, DIM, Handle, Label, Point, Pose, Settings, SleepState, Vector};
+use super::{Anchor, DIM, Easing, Handle, Label, Point, Pose, Settings, SleepState, Vector};
 use crate::RopeSetting;
 
 #[derive(Serialize, Deserialize)]
@@ -38,6 +38,8 @@ pub struct Chain {
     pub previous_substep: Option<f64>,
     #[serde(default)]
     pub shift: Shift,
+    #[serde(default)]
+    pub surplus: Easing,
 }
 
 /// How the distances along a rope have changed since its ties last followed them.
@@ -215,9 +217,11 @@ pub struct Record {
     pub restless: bool,
     pub group_mass: f64,
     pub calm_for: f32,
+    #[serde(default)]
+    pub unwritten: SpatialVector64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct SpatialVector64 {
     pub linear: Point,
     pub angular: Point,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Bounds, DIM, Handle, Label, Pose, RotationParts, Settings, SleepState, Spin, Vector,
+    Anchor, Bounds, DIM, Easing, Handle, Label, Pose, RotationParts, Settings, SleepState, Vector,
 };
 use crate::{ClothSetting, SoftShellSetting};
 
@@ -27,6 +27,7 @@ pub struct Cloth {
     /// Of the latest step, for the forces on the pins.
     pub substep: f32,
     pub gravity: Vector,
+    pub drift: Vector,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +51,8 @@ pub struct Pin {
     pub left_at: Pose,
     pub pull: Option<Vector>,
     pub gap: Vector,
+    #[serde(default)]
+    pub easing: Easing,
 }
 
 /// Pose limits.
@@ -131,7 +134,9 @@ pub struct ParticleBody {
     pub burden: f32,
     /// The acceleration that ties gave a particle: as substeps are sized for, and latest.
     pub tugs: [f32; 2],
-    pub partners: Vec<XpbdSolverBody>,
+    pub bodies: Vec<Handle>,
+    /// Memory.
+    pub pressed: Vec<Pressed>,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
 }
 
@@ -142,13 +147,6 @@ pub struct ParticleContact {
     pub position: Vector,
     pub normal: Vector,
     pub force: Vector,
-}
-
-/// A body that a particle body moves, and the mean force on it in the latest two steps.
-#[derive(Serialize, Deserialize)]
-pub struct XpbdSolverBody {
-    pub body: Handle,
-    pub means: [(Vector, Spin); 2],
 }
 
 /// Two parts that touch, each by its particles.
@@ -164,4 +162,12 @@ pub enum PairKind {
 pub struct FrictionAnchor {
     pub weights: [[f32; DIM]; 2],
     pub apart: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Pressed {
+    pub collider: Handle,
+    pub slots: [u32; DIM],
+    pub depth: f32,
+    pub slip: Vector,
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{
     Atmosphere, Bounds, Chain, Contacts, FrictionAnchor, Ground, Groups, Handle, Label,
     MaxDistances, Mesh, Pair, Pin, RopeFrictionAnchor, ShapeMatching, SleepState, Slot, SolverBody,
-    Spring, Stiffness, Vector, XpbdSolverBody,
+    Spring, Stiffness, Vector,
 };
 
 #[derive(Deserialize)]
@@ -179,4 +179,10 @@ pub struct ParticleBody {
     pub tugs: [f32; 2],
     pub partners: Vec<XpbdSolverBody>,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
+}
+
+/// It also had the latest forces on the body, which are memory.
+#[derive(Deserialize)]
+pub struct XpbdSolverBody {
+    pub body: Handle,
 }

@@ -1,9 +1,9 @@
 //! A rigid body's part in the system: its inertia, and how its points move with the unknowns.
 
 use super::Substep;
-use super::common::coupling::{Flight, Mobility, Path, SolverBody};
+use super::common::coupling::{Mobility, SolverBody};
 use super::common::rapier::*;
-use super::common::world::{Point, SpatialVector64, lever, turned, wide};
+use super::common::world::{Point, SpatialVector64, lever, swung, turned, wide};
 use super::system::{PointJacobian, System};
 
 /// How its points move.
@@ -14,13 +14,23 @@ impl SolverBody {
         (self.center + self.moved.linear + arm, self.jacobian(arm))
     }
 
-    /// How far the point of the body that starts the substep at `point` moves, to first order.
-    pub fn move_of(&self, point: Point) -> Point {
-        self.moved.at(point - self.center)
+    /// How far the surface at `point` moves in the substep, under something that goes along with the `turn` of it.
+    /// That is exact for the turn, and to first order for the rest.
+    pub fn move_of(&self, point: Point, turn: Point) -> Point {
+        let arm = point - self.center;
+        if turn == Point::zeros() {
+            return self.moved.at(arm);
+        }
+        let (rest, swung) = (
+            SpatialVector64 { angular: self.moved.angular - turn, ..self.moved },
+            swung(arm, turn),
+        );
+        swung - arm + rest.at(swung)
     }
 
-    pub fn jacobian_at(&self, point: Point) -> PointJacobian {
-        self.jacobian(point - self.center)
+    /// How that move changes with the unknowns.
+    pub fn jacobian_at(&self, point: Point, turn: Point) -> PointJacobian {
+        self.jacobian(swung(point - self.center, turn))
     }
 
     fn jacobian(&self, arm: Point) -> PointJacobian {
@@ -43,18 +53,13 @@ impl SolverBody {
 impl SolverBody {
     /// Works out where it goes if no rope pulls.
     pub fn coast(&mut self, substep: &Substep) {
-        let bdf = &substep.bdf;
+        let (bdf, track) = (&substep.bdf, &self.track);
         let beta;
-        (self.coast, self.velocity, beta) = match &self.path {
-            Path::Flight(Flight { linear, angular, acceleration }) => (
-                SpatialVector64 {
-                    linear: linear.coast(bdf, acceleration.linear, 0.0),
-                    angular: angular.coast(bdf, acceleration.angular, 0.0),
-                },
-                SpatialVector64 { linear: linear.velocity, angular: angular.velocity },
-                bdf.beta,
-            ),
-            Path::Track(track) => {
+        (self.coast, self.velocity, beta) = match (&mut self.flight, &mut self.mobility) {
+            (Some(flight), Some(mobility)) => {
+                (flight.coast(bdf, self.rotation, mobility), flight.velocity(), bdf.beta)
+            }
+            _ => {
                 let followed = track.between(substep.progress);
                 (followed + track.drift(bdf.h), followed * (1.0 / bdf.h) + track.speed, bdf.h)
             }
@@ -72,7 +77,7 @@ impl SolverBody {
         if let Some(mobility) = self.mobility {
             let guess = mobility.scale(self.record.applied) * (1.0 / self.inertia);
             *system.total_mut(self.slot) = guess.linear;
-            if let Path::Track(_) = self.path {
+            if self.flight.is_none() {
                 *system.total_mut(self.slot + 1) = guess.angular;
             }
             system.connect(self.slot..self.slot + 2);
@@ -119,14 +124,11 @@ impl SolverBody {
     }
 
     pub fn commit(&mut self, substep: &Substep) {
-        self.center += self.moved.linear;
-        self.rotation = turned(self.rotation, self.moved.angular);
-        match &mut self.path {
-            Path::Flight(flight) => {
-                flight.linear.commit(&substep.bdf, self.moved.linear);
-                flight.angular.commit(&substep.bdf, self.moved.angular);
-            }
-            Path::Track(track) => track.commit(self.moved - self.coast, substep.bdf.h),
+        let rotations = [self.rotation, turned(self.rotation, self.moved.angular)];
+        (self.center, self.rotation) = (self.center + self.moved.linear, rotations[1]);
+        match &mut self.flight {
+            Some(flight) => flight.commit(&substep.bdf, self.moved, rotations),
+            None => self.track.commit(self.moved - self.coast, substep.bdf.h),
         }
     }
 }

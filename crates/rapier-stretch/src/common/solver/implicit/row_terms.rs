@@ -1,19 +1,19 @@
 //! The joints and contacts of an island's bodies, in the system.
 
 use super::bounded_row::BoundedRow;
-use super::common::coupling::{ConstraintRows, Path, RowLaw, SolverBody};
+use super::common::coupling::{ConstraintRow, RowLaw, SolverBody};
 use super::system::System;
 use super::{RIGID, Substep};
 
-/// One term for each of the [`ConstraintRows`].
+/// One term for each [`ConstraintRow`] between bodies that the implicit solver moves.
 #[derive(Debug, Default)]
 pub struct RowTerms(Vec<BoundedRow>);
 
 impl RowTerms {
     /// A row that bears no load starts the step let go.
-    pub fn begin_step(&mut self, constraints: &ConstraintRows) {
+    pub fn begin_step(&mut self, constraints: &[ConstraintRow]) {
         self.0.clear();
-        self.0.extend(constraints.rows.iter().map(|row| {
+        self.0.extend(constraints.iter().map(|row| {
             let idle = row.bounds.iter().position(|&bound| bound == 0.0);
             BoundedRow::new([], row.bounds).slipping_at(idle)
         }));
@@ -21,13 +21,13 @@ impl RowTerms {
 
     pub fn connect(
         &mut self,
-        constraints: &ConstraintRows,
+        constraints: &[ConstraintRow],
         solver_bodies: &[SolverBody],
         system: &mut System,
         substep: &Substep,
     ) {
         let h = substep.bdf.h;
-        for (row, term) in constraints.rows.iter().zip(&mut self.0) {
+        for (row, term) in constraints.iter().zip(&mut self.0) {
             let sides = || {
                 row.sides
                     .iter()
@@ -36,27 +36,28 @@ impl RowTerms {
             };
             let (mut offset, mut drift) = (0.0, 0.0);
             for (solver_body, force) in sides() {
-                if let Path::Track(track) = &solver_body.path {
-                    (offset, drift) =
-                        (offset + force.dot(&track.offset), drift + force.dot(&track.drift(h)));
-                }
+                offset += force.dot(&solver_body.track.offset);
+                drift += force.dot(&solver_body.track.drift(h));
             }
             let gradients = sides().flat_map(|(solver_body, force)| solver_body.gradients(force));
             let bounded = BoundedRow::new(gradients, term.bounds).slipping_at(term.slipping);
             let mobility: f64 = bounded.gradients().iter().map(|(_, by)| by.norm_squared()).sum();
             let mass = if mobility > 0.0 { 1.0 / mobility } else { 0.0 };
             *term = match row.law {
-                RowLaw::Rigid(goal) => {
+                RowLaw::Rigid(goal) | RowLaw::Contact { goal, .. } => {
                     bounded.toward(goal - offset - drift, RIGID * mass / (h * h))
                 }
                 RowLaw::Closing { gap, opening } => {
-                    // The parabola that ends at the gap, and at the rate of opening over its last substep.
+                    // The parabola that starts at what is closed already, and ends at the gap, and at the rate of opening over its last substep.
                     let (done, before_last) = (substep.progress[1], 1.0 - substep.share());
-                    let bend = if before_last > 0.0 { (gap - opening) / before_last } else { 0.0 };
-                    let open = done * gap + done * (1.0 - done) * bend;
+                    let start: f64 =
+                        sides().map(|(it, force)| -force.dot(&it.track.inherited)).sum();
+                    let bend =
+                        if before_last > 0.0 { (gap - start - opening) / before_last } else { 0.0 };
+                    let open = start + done * (gap - start + (1.0 - done) * bend);
                     bounded.toward(-open - offset - drift, RIGID * mass / (h * h))
                 }
-                RowLaw::Friction(speed) => {
+                RowLaw::Friction { speed, .. } => {
                     bounded.toward(-speed * h - drift, RIGID * mass / (h * h))
                 }
                 RowLaw::Spring { stiffness, damping, per_mass, speed } => {

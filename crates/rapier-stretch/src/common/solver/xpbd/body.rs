@@ -1,11 +1,11 @@
 //! The particles of one cloth or soft body, placed in the world.
 
 use super::common::collision::{CollisionProperties, FrictionAnchors};
-use super::common::coupling::XpbdSolverBodies;
 use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, SleepState};
 use super::common::{skin, space};
 use super::contacts::Contacts;
+use super::met_bodies::MetBodies;
 use crate::numerics::particles::{Particles, make_room};
 
 /// The faces that solids meet, by index, and the length of a typical edge.
@@ -26,7 +26,10 @@ macro_rules! body_properties {
             CollisionProperties {
                 radius: $settings.thickness(),
                 friction: $settings.friction(),
-                groups: $settings.collision_groups().into(),
+                groups: ContactGroups {
+                    collision: $settings.collision_groups().into(),
+                    solver: $settings.solver_groups().into(),
+                },
                 collide_objects: $settings.collide_objects(),
                 self_collision: $self_collision,
                 one_way: $settings.one_way(),
@@ -70,7 +73,9 @@ pub(crate) struct ParticleBody {
 
     pub contacts: Contacts,
     pub friction_anchors: FrictionAnchors,
-    pub solver_bodies: XpbdSolverBodies,
+    pub met: MetBodies,
+    /// How many substeps it needs in this step.
+    pub substeps: usize,
     pub faulted: bool,
     /// The greatest acceleration that ropes and ties give a particle: as the substeps are sized for, and
     /// in the latest step.
@@ -124,7 +129,8 @@ impl ParticleBody {
             faces,
             contacts: Contacts::default(),
             friction_anchors: FrictionAnchors::default(),
-            solver_bodies: XpbdSolverBodies::default(),
+            met: MetBodies::default(),
+            substeps: 1,
             faulted: false,
             tugs: [0.0; 2],
             sleep: SleepState::default(),
@@ -171,6 +177,15 @@ impl ParticleBody {
         }
     }
 
+    /// Adds to the velocity of every particle.
+    pub fn kick(&mut self, change: Vector) {
+        for slot in self.slots.iter().map(|&slot| slot as usize) {
+            self.particles
+                .set_velocity(slot, (Vector::from(self.particles.velocity(slot)) + change).into());
+        }
+        self.speed += change.length();
+    }
+
     /// Takes on changed settings, and wakes.
     pub fn set_properties(&mut self, (collision, dynamics): (CollisionProperties, Dynamics)) {
         (self.collision, self.dynamics) = (collision, dynamics);
@@ -208,9 +223,16 @@ impl ParticleBody {
         self.previous.clone_from(&self.positions);
     }
 
+    /// Follows a move of the whole world by `shift`.
+    pub fn translate(&mut self, shift: Vector) {
+        self.origin += shift;
+        self.positions.iter_mut().chain(&mut self.previous).for_each(|point| *point += shift);
+        self.contacts.report.loaded.iter_mut().for_each(|contact| contact.position += shift);
+    }
+
     /// Lets go of the bodies while it is not stepped, and is drawn at rest.
     pub fn stand_still(&mut self, world: &mut RapierSets<'_>) {
-        self.solver_bodies.withdraw(world);
+        self.met.withdraw(world);
         self.hold_pose();
     }
 

@@ -1,8 +1,16 @@
 //! The constraints that have two sides: contacts of faces, and contacts and pins on dynamic bodies.
 
-use super::common::coupling::XpbdSolverBody;
+use super::common::collision::{Pushed, SolidSource};
 use super::common::rapier::*;
+use super::met_bodies::MetBody;
+use super::pressed::Pressed;
+use super::report::Push;
+use super::rigid_bodies::RigidCopy;
 use crate::numerics::particles::{Particles, Plane};
+
+/// A point that is deep in a body and resists is pushed out at this share of the usual speed. It would else jack
+/// the body up.
+const STUCK_RECOVERY: f32 = 0.1;
 
 /// A point among `N` particles that must stay outside a moving plane.
 #[derive(Clone, Copy, Debug)]
@@ -16,9 +24,12 @@ pub struct ContactConstraint<const N: usize> {
     /// undo a little of each other's friction, and without this memory the body would creep.
     pub friction_anchor: Vector,
     pub friction: f32,
-    pub solver_body: Option<usize>,
-    /// From its body's centre of mass to the point, if that was fixed along with the plane.
-    pub arm: Option<Vector>,
+    /// Its place among the [`MetBodies`], if it is on a body that moves.
+    pub body: Option<usize>,
+    pub pushed: Pushed,
+    /// From its body's centre of mass to the point whose velocity the plane has. The body is pushed there, also if
+    /// the particles slide on, so that it pays for just the work that the plane does.
+    pub arm: Vector,
     /// The place among the step's [`Push`]es that its own add up in.
     pub tally: usize,
 }
@@ -33,6 +44,30 @@ pub fn blend<const N: usize>(
 }
 
 impl<const N: usize> ContactConstraint<N> {
+    /// Allows for a correction that the body starts the step with, and for an overlap.
+    ///
+    /// Lifting the point out would cost the body nothing, and the body would sink through. So the plane starts no
+    /// more than `kept` in front of the point, and moves out by up to `recovered` in the step of `dt`.
+    pub fn begin_step(
+        &mut self,
+        particles: &Particles<DIM>,
+        (met, copies): (&[MetBody], &[RigidCopy]),
+        [kept, recovered]: [f32; 2],
+        dt: f32,
+    ) {
+        let (normal, velocity) =
+            (Vector::from(self.plane.normal), Vector::from(self.plane.velocity));
+        let x = blend(self.slots, self.weights, |slot| particles.position(slot));
+        let copy = self.body.and_then(|body| met[body].copy);
+        let offset = copy.map_or(Vector::ZERO, |copy| copies[copy].offset.at(self.arm));
+        let excess = (self.plane.offset - normal.dot(x - offset + velocity * dt) - kept).max(0.0);
+        let stuck = kept > 0.0 && excess > 2.0 * recovered;
+        let recovered = excess.min(if stuck { STUCK_RECOVERY * recovered } else { recovered });
+        self.plane.offset -= excess - recovered;
+        self.plane.velocity = (velocity + normal * (recovered / dt)).into();
+        self.friction_anchor -= offset;
+    }
+
     /// The law of [`Particles::solve_contacts`], with each move shared by inverse mass. Returns the push
     /// on the point, as a mass times a distance.
     ///
@@ -42,17 +77,17 @@ impl<const N: usize> ContactConstraint<N> {
     pub fn solve(
         &mut self,
         particles: &mut Particles<DIM>,
-        solver_bodies: &mut [XpbdSolverBody],
+        (met, copies): (&[MetBody], &mut [RigidCopy]),
         remaining: f32,
         h: f32,
     ) -> Vector {
         let normal = Vector::from(self.plane.normal);
         let x = blend(self.slots, self.weights, |slot| particles.position(slot));
-        let solver_body = self.solver_body.map(|solver_body| &mut solver_bodies[solver_body]);
-        let arm =
-            self.arm.or_else(|| Some(solver_body.as_ref()?.arm(x, remaining))).unwrap_or_default();
+        let body = self.body.and_then(|body| Some((&met[body], &mut copies[met[body].copy?])));
+        let arm = self.arm;
         let offset =
-            solver_body.as_ref().map_or(Vector::ZERO, |solver_body| solver_body.offset.at(arm));
+            body.as_ref().map_or(Vector::ZERO, |(met, copy)| met.deviation_at(arm, normal, copy));
+        let body = body.map(|(_, copy)| copy);
         let place = x - offset + Vector::from(self.plane.velocity) * remaining;
         let depth = self.plane.offset - normal.dot(place);
         if depth <= 0.0 {
@@ -60,9 +95,10 @@ impl<const N: usize> ContactConstraint<N> {
             return Vector::ZERO;
         }
 
-        let shares = self.slots.into_iter().zip(self.weights);
+        let shares =
+            self.slots.into_iter().zip(self.weights).filter(|_| self.pushed != Pushed::Body);
         let own: f32 = shares.clone().map(|(slot, b)| b * b * particles.inv_mass(slot)).sum();
-        let mobility = |along| own + solver_body.as_ref().map_or(0.0, |p| p.mobility(arm, along));
+        let mobility = |along| own + body.as_ref().map_or(0.0, |copy| copy.mobility(arm, along));
         let pressure = depth / mobility(normal);
         let slip = (place - self.friction_anchor).reject_from_normalized(normal);
         let mut push = normal * pressure;
@@ -78,10 +114,39 @@ impl<const N: usize> ContactConstraint<N> {
         for (slot, weight) in shares {
             particles.push(slot, (push * weight).into());
         }
-        if let Some(solver_body) = solver_body {
-            solver_body.push(arm, -push, h);
+        if let Some(copy) = body {
+            copy.push(arm, -push, depth, h);
         }
         push
+    }
+
+    /// At the end of the step: what is left of it, if it has pushed on a body. No more than `deepest` is kept.
+    pub fn pressed(
+        &self,
+        particles: &Particles<DIM>,
+        (met, copies): (&[MetBody], &[RigidCopy]),
+        push: &Push,
+        deepest: f32,
+    ) -> Option<Pressed> {
+        let (SolidSource::Collider(collider), true) = (push.source, push.has_pushed()) else {
+            return None;
+        };
+        let met = &met[self.body?];
+        let (copy, x) =
+            (&copies[met.copy?], blend(self.slots, self.weights, |slot| particles.position(slot)));
+        let place = x - copy.deviation().at(self.arm);
+        let normal = Vector::from(self.plane.normal);
+        let (depth, slip) = (
+            self.plane.offset - normal.dot(place),
+            (place - self.friction_anchor).reject_from_normalized(normal),
+        );
+        let slots = std::array::from_fn(|corner| self.slots[corner.min(N - 1)]);
+        (depth > -deepest && slip.is_finite()).then(|| Pressed {
+            collider,
+            slots,
+            depth: depth.clamp(0.0, deepest),
+            slip: slip.clamp_length_max(deepest),
+        })
     }
 }
 
@@ -89,32 +154,46 @@ impl<const N: usize> ContactConstraint<N> {
 #[derive(Clone, Copy, Debug)]
 pub struct BodyPin {
     pub slot: usize,
-    pub solver_body: usize,
-    /// Where Rapier left the anchor, and the velocity that takes the particle there.
+    /// Its place among the [`MetBodies`].
+    pub body: usize,
+    /// Where the particle is to end the step if the body has no correction, and the velocity that takes it there.
     pub target: Vector,
     pub velocity: Vector,
+    /// From the anchor to the particle, while the two are drawn together.
+    pub gap: Vector,
     /// The sum of this step's impulses on the body.
     pub impulse: Vector,
 }
 
 impl BodyPin {
+    /// Allows for a correction that the body starts the step with. The particle has that already.
+    pub fn begin_step(&mut self, (met, copies): (&[MetBody], &[RigidCopy]), dt: f32) {
+        if let Some(copy) = met[self.body].copy.map(|copy| &copies[copy]) {
+            self.velocity += copy.offset.at(self.arm(&met[self.body], copy, 0.0)) / dt;
+        }
+    }
+
     pub fn solve(
         &mut self,
         particles: &mut Particles<DIM>,
-        solver_bodies: &mut [XpbdSolverBody],
+        (met, copies): (&[MetBody], &mut [RigidCopy]),
         remaining: f32,
         h: f32,
     ) {
-        let solver_body = &mut solver_bodies[self.solver_body];
-        let on_path = self.target - self.velocity * remaining;
-        let arm = solver_body.arm(on_path + solver_body.offset.linear, remaining);
-        let error =
-            on_path + solver_body.offset.at(arm) - Vector::from(particles.position(self.slot));
+        let Some(copy) = met[self.body].copy.map(|copy| &mut copies[copy]) else { return };
+        let arm = self.arm(&met[self.body], copy, remaining);
+        let goal = self.target - self.velocity * remaining + copy.deviation().at(arm);
+        let error = goal - Vector::from(particles.position(self.slot));
         if let Some(along) = error.try_normalize() {
-            let push = error / (particles.inv_mass(self.slot) + solver_body.mobility(arm, along));
+            let push = error / (particles.inv_mass(self.slot) + copy.mobility(arm, along));
             particles.push(self.slot, push.into());
-            solver_body.push(arm, -push, h);
+            copy.push(arm, -push, error.length(), h);
             self.impulse -= push / h;
         }
+    }
+
+    fn arm(&self, met: &MetBody, copy: &RigidCopy, remaining: f32) -> Vector {
+        let anchor = self.target - self.gap - self.velocity * remaining;
+        met.arm(anchor + copy.deviation().linear, copy, remaining)
     }
 }

@@ -2,16 +2,29 @@
 
 use super::body::ParticleBody;
 use super::common::collision::{
-    ColliderSource, ContactPoint, Nearby, Query, SlimSolid, Solid, SolidSource, Sweep, is_slim,
+    ColliderSource, ContactPoint, Nearby, ObjectFilter, Pushed, Query, SlimSolid, Solid,
+    SolidSource, Sweep, is_slim,
 };
+use super::common::coupling::SolverBodies;
 use super::common::rapier::*;
 use super::common::skin;
-use super::common::world::{Environment, RapierSets};
+use super::common::world::{CommonMotion, Environment, WILD, wide};
 use super::constraints::{BodyPin, ContactConstraint};
 use super::face_contacts::FaceContacts;
+use super::island::XpbdSubstep;
+use super::met_bodies::{MetBodies, MetBody};
+use super::pressed::PressedContacts;
 use super::report::{Push, Report};
+use super::rigid_bodies::RigidCopy;
 use crate::base::STANDARD_GRAVITY;
 use crate::numerics::particles::{BLOCK, ContactBlock, Plane};
+
+/// A particle is beneath a body if its normal points down by this much.
+const BENEATH: f32 = 0.1;
+/// A burden of idle bodies is dropped once their contacts bear less than this share of it. Jaws bear more.
+const UNBURDENED: f32 = 0.25;
+/// A body of this many times an object's mass sleeps on when the object changes its substeps.
+const UNSHAKEN: f32 = 4.0;
 
 /// What holds a particle body in one step.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +45,10 @@ pub struct Contacts {
     pub burden: f32,
     /// If it is stepped together with other particle bodies: the speed of the fastest.
     pub jostling: Option<f32>,
+    pub filter: ObjectFilter,
+    pub pressed: PressedContacts,
+    /// The motion of what it rests on.
+    pub ground: CommonMotion,
     pub(super) report: Report,
     nearby: Nearby,
     points: Vec<ContactPoint>,
@@ -68,20 +85,22 @@ impl Contacts {
 /// Once a step.
 impl ParticleBody {
     /// Starts a step: takes up the paths of the bodies that it knows.
-    pub fn follow_solver_bodies(&mut self, colliders: ColliderSource<'_>) {
+    pub fn follow_bodies(&mut self, environment: &Environment, colliders: ColliderSource<'_>) {
         self.contacts.body_pins.clear();
         if let Some(world) = colliders.world() {
-            self.solver_bodies.follow(self.origin, world);
+            self.met.begin_step(self.origin, &environment.motions, world);
         }
     }
 
-    /// The solver body for `body`, unless this particle body does not move it.
-    pub fn meet(&mut self, body: RigidBodyHandle, colliders: ColliderSource<'_>) -> Option<usize> {
-        self.solver_bodies.meet(
-            body,
-            self.origin,
-            colliders.world().filter(|_| !self.collision.one_way)?,
-        )
+    /// The place of `body` among those that it has met, unless this particle body does not move it.
+    pub fn meet(
+        &mut self,
+        body: RigidBodyHandle,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> Option<usize> {
+        let world = colliders.world().filter(|_| !self.collision.one_way)?;
+        self.met.meet(body, self.origin, &environment.motions, world)
     }
 
     /// Finds this step's contacts. `slack` is how far constraints may deflect a particle.
@@ -102,32 +121,76 @@ impl ParticleBody {
         contacts.report.clear();
         contacts.constraints.clear();
         contacts.faces.clear();
-        contacts.resting = 0;
+        (contacts.resting, contacts.ground) = Default::default();
+        // A particle body that is about to overflow would reach every body, and spoil the step of all that is on them.
+        if sweep.reach(self.speed).is_nan()
+            || sweep.reach(self.speed) > WILD * environment.length_unit
+        {
+            return;
+        }
 
         // A moving solid can drive particles into another one that they would not have reached.
         let mut nearby = std::mem::take(&mut contacts.nearby);
         let mut fastest = contacts.jostling.unwrap_or(0.0);
-        colliders.visit(&self.query(&sweep), &environment.swept, &mut nearby, |solid, _| {
+        colliders.visit(&self.query(&sweep), &environment.motions, &mut nearby, |solid, _| {
             fastest = fastest.max(solid.top_speed());
         });
         let size = self.local_bounds.extents().length();
         sweep.slack += (fastest * environment.dt).min(size);
-        colliders.visit(&self.query(&sweep), &environment.swept, &mut nearby, |solid, shape| {
-            self.collide_with(solid, shape, &sweep, colliders);
+        colliders.visit(&self.query(&sweep), &environment.motions, &mut nearby, |solid, shape| {
+            let body =
+                solid.body.and_then(|body| Some((body, colliders.world()?.bodies.get(body)?)));
+            let pushed = body.map_or(Pushed::Object, |(_, body)| Pushed::between(body));
+            let met = body
+                .filter(|_| pushed != Pushed::Object)
+                .and_then(|(body, _)| self.meet(body, environment, colliders));
+            let resting = self.contacts.resting;
+            if met.is_some() || pushed != Pushed::Body {
+                self.collide_with(solid, shape, &sweep, (met, pushed));
+            }
+            match met.map(|met| self.met.all[met].mass) {
+                _ if self.contacts.resting == resting => {}
+                Some(mass) => self.contacts.ground.add_mass(mass.into(), wide(solid.velocity)),
+                None => self.contacts.ground.add_ground(wide(solid.velocity)),
+            }
         });
         self.contacts.nearby = nearby;
         self.pair_faces();
         self.weigh_burden(gravity.length().max(STANDARD_GRAVITY * environment.length_unit), size);
     }
 
-    /// Ends a step: hands the bodies what the particle body did to them, unless it has faulted.
-    pub fn write_back(&mut self, world: &mut RapierSets<'_>) {
-        self.contacts.faces.clear();
-        if self.faulted {
-            self.solver_bodies.withdraw(world)
-        } else {
-            self.solver_bodies.write_back(world)
+    /// Finds the bodies that it has met among the `copies` of its island, for a step of `dt`.
+    pub fn join(&mut self, copies: &[RigidCopy], solver_bodies: &SolverBodies, dt: f32) {
+        self.met.find_copies(copies, solver_bodies);
+        let (Contacts { body_pins, constraints, pressed, report, .. }, bodies) =
+            (&mut self.contacts, (&self.met.all[..], copies));
+        body_pins.iter_mut().for_each(|pin| pin.begin_step(bodies, dt));
+        for constraint in constraints {
+            let (kept, _) =
+                pressed.recall(report.pushes[constraint.tally].source, [constraint.slots[0]; DIM]);
+            constraint.begin_step(&self.particles, bodies, [kept, 0.5 * self.collision.radius], dt);
         }
+    }
+
+    /// Ends a step: notes what its contacts carry over, and holds on to no collider's shape.
+    pub fn leave(&mut self, copies: &[RigidCopy]) {
+        let Contacts { constraints, faces, pressed, report, burden, .. } = &mut self.contacts;
+        if self.met.all.iter().all(|it| it.idle || !it.engaged)
+            && report.total_force() < UNBURDENED * *burden
+        {
+            *burden = 0.0;
+        }
+        let (particles, bodies, deepest) =
+            (&self.particles, (&self.met.all[..], copies), self.collision.radius);
+        let points = constraints
+            .iter()
+            .filter_map(|it| it.pressed(particles, bodies, &report.pushes[it.tally], deepest));
+        let sides = faces
+            .constraints
+            .iter()
+            .filter_map(|it| it.pressed(particles, bodies, &report.pushes[it.tally], deepest));
+        pressed.keep(points.chain(sides));
+        faces.clear();
     }
 
     /// Replaces the faces, which may be done between substeps. Hems are slow to find, and serve only
@@ -153,34 +216,35 @@ impl ParticleBody {
         solid: &Solid<'_>,
         shape: &SharedShape,
         sweep: &Sweep,
-        colliders: ColliderSource<'_>,
+        (body, pushed): (Option<usize>, Pushed),
     ) {
-        let mut solid = solid.relative_to(self.origin);
-        let solver_body = solid.body.and_then(|body| self.meet(body, colliders));
-        if let Some(path) = solver_body.map(|solver_body| self.solver_bodies.all[solver_body].path)
-        {
-            (solid.velocity, solid.spin) = (path.linear, path.angular);
-        }
-        let solid = solid.rewound(sweep.dt);
+        let solid = solid.relative_to(self.origin).rewound(sweep.dt);
         let friction = solid.friction.with(self.collision.friction);
         if is_slim(solid.shape, self.spacing) {
-            let slim = SlimSolid::new((&solid, shape), (sweep, self.speed), friction, solver_body);
+            let slim =
+                SlimSolid::new((&solid, shape), (sweep, self.speed), friction, (body, pushed));
             self.contacts.faces.add(slim);
             // The sheet may stop a small body early in the step, and planes for all of it would be wrong.
-            if solver_body.is_some() && skin::FACES_COVER_SHEETS {
+            if body.is_some() && skin::FACES_COVER_SHEETS {
                 return;
             }
         }
 
-        match solid.as_rounded_box(friction).filter(|_| solver_body.is_none()) {
+        let first = self.contacts.blocks.len();
+        match solid
+            .as_rounded_box(friction)
+            .filter(|_| body.is_none() && !self.contacts.filter.is_set())
+        {
             Some(simple) => {
                 let Contacts { body_pins, blocks, resting, .. } = &mut self.contacts;
                 let body_pinned = body_pins.iter().map(|body_pin| body_pin.slot);
                 *resting +=
                     self.particles.find_planes(&simple, &sweep.flight(), body_pinned, blocks);
             }
-            None => self.find_planes_one_by_one(&solid, sweep, friction, solver_body),
+            None => self.find_planes_one_by_one(&solid, sweep, friction, (body, pushed)),
         }
+        let turn = solid.turn(sweep.dt);
+        self.contacts.blocks[first..].iter_mut().for_each(|block| block.turn = turn);
         self.contacts.block_sources.resize(self.contacts.blocks.len(), solid.source);
     }
 
@@ -189,7 +253,7 @@ impl ParticleBody {
         solid: &Solid<'_>,
         sweep: &Sweep,
         friction: f32,
-        solver_body: Option<usize>,
+        (body, pushed): (Option<usize>, Pushed),
     ) {
         let (bounds, mut points) = (solid.bounds(), std::mem::take(&mut self.contacts.points));
         for span in 0..self.particles.spans().len() {
@@ -201,15 +265,26 @@ impl ParticleBody {
                     }
                     let (x, v) = (self.local(slot), self.particles.velocity(slot).into());
                     solid.contact_points(&bounds, sweep, (x, v), &mut points);
+                    if self.contacts.filter.is_set() {
+                        let accepts = |it: &ContactPoint| {
+                            self.contacts.filter.accepts(
+                                solid.source,
+                                self.origin + x,
+                                it.normal,
+                                it.gap,
+                            )
+                        };
+                        points.retain(accepts);
+                    }
                     let Some(nearest) = points.first() else { continue };
                     self.contacts.resting += usize::from(nearest.gap < 0.5 * sweep.radius);
-                    match solver_body {
-                        Some(solver_body) => self.add_constraints(
+                    match body {
+                        Some(body) => self.add_constraints(
                             slot,
                             &points,
                             sweep,
                             friction,
-                            (solid.source, solver_body),
+                            (solid.source, body, pushed),
                         ),
                         None => self.add_planes(slot, &points, sweep, friction, layers),
                     }
@@ -247,24 +322,23 @@ impl ParticleBody {
         }
     }
 
-    /// Gives a particle its planes on a dynamic body. Lifting it out of an overlap would cost the body
-    /// nothing, and the body would sink through, so the plane moves out slowly instead.
+    /// Gives a particle its planes on a dynamic body.
     fn add_constraints(
         &mut self,
         slot: usize,
         points: &[ContactPoint],
         sweep: &Sweep,
         friction: f32,
-        (source, solver_body): (SolidSource, usize),
+        (source, body, pushed): (SolidSource, usize, Pushed),
     ) {
-        self.solver_bodies.all[solver_body].engaged = true;
+        self.met.all[body].engaged = true;
+        let (_, slip) = self.contacts.pressed.recall(source, [slot; DIM]);
         for contact in points {
-            let recovery = (-contact.gap).clamp(0.0, 0.5 * sweep.radius) / sweep.dt;
-            let contact =
-                ContactPoint { velocity: contact.velocity + contact.normal * recovery, ..*contact };
-            let (plane, solver_body) =
-                (plane(&contact, self.local(slot), sweep.dt), Some(solver_body));
-            let friction_anchor = self.local(slot) + contact.velocity * sweep.dt;
+            let beneath = contact.normal.dot(sweep.gravity) > BENEATH * sweep.gravity.length();
+            self.met.all[body].idle &= !(beneath && contact.gap < sweep.radius);
+            let plane =
+                plane(contact, self.local(slot) - contact.normal * contact.gap.min(0.0), sweep.dt);
+            let friction_anchor = self.local(slot) - slip + contact.velocity * sweep.dt;
             let tally = self.contacts.report.pushes.len();
             self.contacts.report.pushes.push(Push::new(source));
             self.contacts.constraints.push(ContactConstraint {
@@ -273,9 +347,10 @@ impl ParticleBody {
                 weights: [1.0],
                 plane,
                 friction_anchor,
-                arm: None,
+                arm: contact.arm,
                 friction,
-                solver_body,
+                body: Some(body),
+                pushed,
             });
         }
     }
@@ -287,52 +362,80 @@ impl ParticleBody {
 
     fn pair_faces(&mut self) {
         let mut contacts = std::mem::take(&mut self.contacts.faces);
-        let mut solver_bodies = std::mem::take(&mut self.solver_bodies.all);
+        let (mut met, filter) = (std::mem::take(&mut self.met.all), &self.contacts.filter);
+        let accepts = filter
+            .is_set()
+            .then_some(|solid, x, normal, gap| filter.accepts(solid, self.origin + x, normal, gap));
         let faces = self.faces.iter().map(|face| face.map(|index| self.slot(index as usize)));
-        contacts.pair_up(faces, &self.particles, |slot| self.is_pinned(slot), &mut solver_bodies);
-        (self.contacts.faces, self.solver_bodies.all) = (contacts, solver_bodies);
+        contacts.pair_up(faces, &self.particles, |slot| self.is_pinned(slot), (&mut met, accepts));
+        (self.contacts.faces, self.met.all) = (contacts, met);
     }
 
-    /// A body's weight, and the force that stops it within the particle body's `size`.
+    /// A body's weight, and the force that stops it within the particle body's `size`. A light body that cannot
+    /// get away counts too: one pass pushes the body and not the particles, which then sink into it. A heavy one that sleeps under it counts for nothing.
     fn weigh_burden(&mut self, gravity: f32, size: f32) {
         let drift = Vector::from(self.particles.velocity(self.slot(0)));
-        let engaged = self.solver_bodies.all.iter().filter(|solver_body| solver_body.engaged);
-        let forces = engaged.map(|solver_body| {
-            let stopping = solver_body.path.linear.distance_squared(drift) / size.max(self.spacing);
-            solver_body.mass * (gravity + stopping)
-        });
-        let burden: f32 = forces.sum();
-        self.contacts.burden = if burden > 0.0 { burden.max(self.contacts.burden) } else { 0.0 };
+        self.contacts.body_pins.iter().for_each(|pin| self.met.all[pin.body].idle = false);
+        let own: f32 = self.masses.iter().take_while(|_| !self.met.all.is_empty()).sum();
+        self.met.all.iter_mut().for_each(|it| it.idle &= it.mass > UNSHAKEN * own);
+        let engaged = self.met.all.iter().filter(|it| it.engaged && !it.idle);
+        let stopping =
+            |it: &MetBody| it.path.linear.distance_squared(drift) / size.max(self.spacing);
+        let mut burden: f32 = engaged.clone().map(|it| it.backing * (gravity + stopping(it))).sum();
+        if let Some(lightest) =
+            engaged.filter(|it| it.constrained && it.mass > 0.0).map(|it| it.mass).reduce(f32::min)
+        {
+            burden = burden.max(own * own / lightest * gravity);
+        }
+        let touches = self.met.engaged().next().is_some();
+        self.contacts.burden = if touches { burden.max(self.contacts.burden) } else { 0.0 };
     }
 }
 
 /// Once a substep.
 impl ParticleBody {
-    /// Runs before the particles move, `elapsed` seconds into a step of `dt`.
-    pub fn begin_substep(&mut self, elapsed: f32, h: f32, dt: f32) {
-        let Contacts { faces, report, .. } = &mut self.contacts;
+    /// Runs before the particles and the bodies move.
+    pub fn begin_substep(
+        &mut self,
+        copies: &[RigidCopy],
+        &XpbdSubstep { h, dt, elapsed, .. }: &XpbdSubstep,
+    ) {
+        let Contacts { faces, report, pressed, .. } = &mut self.contacts;
         report.per_push = 1.0 / (h * dt);
-        faces.aim(&self.particles, &self.solver_bodies.all, &mut report.pushes, [elapsed, h, dt]);
-        self.solver_bodies.all.iter_mut().for_each(|solver_body| solver_body.predict(h));
+        faces.aim(
+            &self.particles,
+            (&self.met.all, copies),
+            (&mut report.pushes, pressed),
+            [elapsed, h, dt],
+        );
     }
 
-    /// The solids that do not yield come last, so that nothing is pressed through a floor.
-    pub fn solve_contacts(&mut self, remaining: f32, h: f32) {
-        let Self { particles, contacts, solver_bodies, .. } = self;
-        let solver_bodies = &mut solver_bodies.all[..];
-        contacts
-            .body_pins
-            .iter_mut()
-            .for_each(|body_pin| body_pin.solve(particles, solver_bodies, remaining, h));
-        for constraint in &mut contacts.faces.constraints {
-            let push = constraint.solve(particles, solver_bodies, remaining, h);
+    /// Solves its pins and contacts on the bodies that it moves.
+    pub fn solve_bodies(
+        &mut self,
+        copies: &mut [RigidCopy],
+        &XpbdSubstep { h, remaining, .. }: &XpbdSubstep,
+    ) {
+        let Self { particles, contacts, met: MetBodies { all: met }, .. } = self;
+        let Contacts { body_pins, faces, constraints, report, .. } = contacts;
+        body_pins.iter_mut().for_each(|pin| pin.solve(particles, (met, copies), remaining, h));
+        for constraint in faces.constraints.iter_mut().filter(|it| it.body.is_some()) {
+            let push = constraint.solve(particles, (met, copies), remaining, h);
+            report.add(constraint, push);
+        }
+        for constraint in constraints {
+            let push = constraint.solve(particles, (met, copies), remaining, h);
+            report.add(constraint, push);
+        }
+    }
+
+    /// Solves its contacts with the solids that do not yield. They come last, so that nothing is pressed through a floor.
+    pub fn solve_solids(&mut self, remaining: f32, h: f32) {
+        let Self { particles, contacts, .. } = self;
+        for constraint in contacts.faces.constraints.iter_mut().filter(|it| it.body.is_none()) {
+            let push = constraint.solve(particles, (&[], &mut []), remaining, h);
             contacts.report.add(constraint, push);
         }
-        for constraint in &mut contacts.constraints {
-            let push = constraint.solve(particles, solver_bodies, remaining, h);
-            contacts.report.add(constraint, push);
-        }
-        solver_bodies.iter_mut().for_each(|solver_body| solver_body.lean_on_supports(h));
         particles.solve_contacts(&mut contacts.blocks, remaining, h);
     }
 }

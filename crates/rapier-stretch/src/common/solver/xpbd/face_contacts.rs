@@ -4,13 +4,15 @@
 //! every substep. That happens at the substep's start, while the two are still apart: afterwards a
 //! taut sheet may have pulled the face right through the solid.
 
-use super::common::collision::SlimSolid;
-use super::common::coupling::XpbdSolverBody;
+use super::common::collision::{SlimSolid, SolidSource};
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::constraints::{ContactConstraint, blend};
+use super::met_bodies::MetBody;
+use super::pressed::PressedContacts;
 use super::report::Push;
+use super::rigid_bodies::RigidCopy;
 use crate::numerics::particles::{Particles, Plane};
 
 #[derive(Clone, Debug, Default)]
@@ -47,13 +49,13 @@ impl FaceContacts {
     }
 
     /// Pairs the solids with the faces near them. A face is left out if it is pinned inside the solid,
-    /// as a flag is in its pole.
+    /// as a flag is in its pole, or if the game's filter does not accept it.
     pub fn pair_up(
         &mut self,
         faces: impl Iterator<Item = [usize; DIM]> + Clone,
         particles: &Particles<DIM>,
         is_pinned: impl Fn(usize) -> bool,
-        solver_bodies: &mut [XpbdSolverBody],
+        (met, accepts): (&mut [MetBody], Option<impl Fn(SolidSource, Vector, Vector, f32) -> bool>),
     ) {
         self.pairs.clear();
         for (index, solid) in self.solids.iter().enumerate() {
@@ -67,6 +69,13 @@ impl FaceContacts {
                     && !slots.into_iter().any(|slot| is_pinned(slot) && holds(slot))
                 {
                     let weights = skin::nearest_on_face(corners, solid.pose.translation);
+                    if let Some(accepts) = &accepts
+                        && let Some((x, normal, distance)) =
+                            solid.approach(&solid.pose, corners, &mut { weights })
+                        && !accepts(solid.source, x, normal, distance - solid.clearance)
+                    {
+                        continue;
+                    }
                     self.pairs.push(FacePair {
                         solid: index,
                         slots,
@@ -74,9 +83,7 @@ impl FaceContacts {
                         overlap: None,
                         tally: None,
                     });
-                    solid
-                        .solver_body
-                        .inspect(|&solver_body| solver_bodies[solver_body].engaged = true);
+                    solid.body.inspect(|&body| (met[body].engaged, met[body].idle) = (true, false));
                 }
             }
         }
@@ -95,17 +102,15 @@ impl FaceContacts {
     pub fn aim(
         &mut self,
         particles: &Particles<DIM>,
-        solver_bodies: &[XpbdSolverBody],
-        pushes: &mut Vec<Push>,
+        (met, copies): (&[MetBody], &[RigidCopy]),
+        (pushes, pressed): (&mut Vec<Push>, &PressedContacts),
         [elapsed, h, dt]: [f32; 3],
     ) {
         self.constraints.clear();
         for pairs in self.pairs.chunk_by_mut(|a, b| a.solid == b.solid) {
             let solid = &self.solids[pairs[0].solid];
-            let offset = solid
-                .solver_body
-                .map(|solver_body| solver_bodies[solver_body].offset)
-                .unwrap_or_default();
+            let copy = solid.body.and_then(|body| met[body].copy);
+            let offset = copy.map(|copy| copies[copy].deviation()).unwrap_or_default();
             let moved = solid.path * elapsed + offset;
             let (pose, pivot) = (solid.pose_after(moved), solid.pivot + moved.linear);
             let near = solid.shape.compute_aabb(&pose);
@@ -123,7 +128,9 @@ impl FaceContacts {
                     continue;
                 };
                 // An old overlap is worked off slowly, so that it does not shoot the face away.
-                let overlap = overlap.get_or_insert(solid.clearance - distance);
+                let overlap = overlap.get_or_insert_with(|| {
+                    solid.clearance - distance - pressed.recall(solid.source, *slots).0
+                });
                 *overlap = (*overlap - 0.5 * solid.clearance * h / dt).max(0.0);
                 let gap = distance - solid.clearance + *overlap;
                 let arm = x - normal * distance - pivot;
@@ -136,8 +143,8 @@ impl FaceContacts {
                 };
                 // Next to a pin, a solid that cannot yield would lever the far corners away.
                 let free = |slot| [f32::from(particles.inv_mass(slot) > 0.0); DIM];
-                if solid.solver_body.is_some() || blend(*slots, *weights, free).x > 0.25 {
-                    let (friction, solver_body) = (solid.friction, solid.solver_body);
+                if solid.body.is_some() || blend(*slots, *weights, free).x > 0.25 {
+                    let &SlimSolid { friction, body, pushed, .. } = solid;
                     let tally = *tally.get_or_insert_with(|| {
                         pushes.push(Push::new(solid.source));
                         pushes.len() - 1
@@ -147,10 +154,11 @@ impl FaceContacts {
                         weights: *weights,
                         plane,
                         friction_anchor: end,
-                        arm: Some(arm),
+                        arm,
                         tally,
                         friction,
-                        solver_body,
+                        body,
+                        pushed,
                     });
                 }
             }

@@ -2,8 +2,10 @@
 
 use super::body::ParticleBody;
 use super::common::collision::ColliderSource;
+use super::common::coupling::{ConstraintRow, IslandBody, SolverBodies};
 use super::common::rapier::*;
-use super::common::world::{Environment, StretchEvent};
+use super::common::world::{Environment, RapierSets, StretchEvent};
+use super::rigid_bodies::RigidCopies;
 use super::surface_contacts::SurfaceContacts;
 use crate::base::{MAX_SUBSTEPS, clock};
 
@@ -29,19 +31,19 @@ pub(crate) trait Deformable: Send {
     fn is_fragile(&self) -> bool {
         false
     }
+    /// The most substeps that it may go on with in a step of `dt`, if it `wants` so many.
+    fn allowed_substeps(&self, wants: usize, _dt: f32) -> usize {
+        wants
+    }
+
     /// Adds the bodies that it is pinned to.
     fn pinned_bodies(&self, _bodies: &mut Vec<RigidBodyHandle>) {}
 
     /// Returns the number of substeps that it needs.
-    fn begin_step(
-        &mut self,
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        emit: &mut dyn FnMut(StretchEvent),
-    ) -> usize;
+    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize;
     /// Moves the particles, and solves its own constraints.
     fn deform(&mut self, substep: &XpbdSubstep);
-    /// Solves its contacts with solids, and ends the substep.
+    /// Solves its contacts with the solids that do not yield, and ends the substep.
     fn settle(&mut self, substep: &XpbdSubstep);
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent));
 }
@@ -49,6 +51,7 @@ pub(crate) trait Deformable: Send {
 /// Scratch space for stepping.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ParticleIsland {
+    pub copies: RigidCopies,
     contacts: SurfaceContacts,
     /// Whether any of the members collide with each other, or with themselves.
     meet: bool,
@@ -63,68 +66,95 @@ impl XpbdSubstep {
     }
 }
 
+impl dyn Deformable + '_ {
+    /// Finds its contacts for this step, and how many substeps it needs.
+    pub fn prepare(&mut self, environment: &Environment, colliders: ColliderSource<'_>) {
+        let usual = self.begin_step(environment, colliders);
+        self.body_mut().substeps = with_effort(usual, self, environment);
+    }
+}
+
 impl ParticleIsland {
-    /// Steps `members` in the same substeps. `emit` is told which member an event is from.
-    /// Returns the number of substeps.
+    /// Takes a step of `dt` for `members` that have been prepared, in the same substeps. `emit` is told which
+    /// member an event is from. Returns the number of substeps.
     pub fn step(
         &mut self,
         members: &mut [&mut dyn Deformable],
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        mut emit: impl FnMut(usize, StretchEvent),
+        dt: f32,
+        emit: impl FnMut(usize, StretchEvent),
     ) -> usize {
-        let dt = environment.dt;
-        let substeps = self.begin_step(members, None, environment, colliders, &mut emit);
+        let substeps = self.begin_step(members, 1, dt);
         for substep in (0..substeps).map(|done| XpbdSubstep::new(dt, done, substeps)) {
             self.deform(members, &substep);
             members.iter_mut().for_each(|member| member.settle(&substep));
         }
-        Self::end_step(members, dt, emit);
+        self.end_step(members, dt, emit);
         substeps
     }
 
-    /// Returns the number of substeps that they need. `others` is the speed of the fastest thing that
-    /// moves them in those, but for themselves and solids.
-    pub fn begin_step(
+    /// Takes copies of an island's `bodies` and rows for `members` to move.
+    pub fn take_bodies(
         &mut self,
         members: &mut [&mut dyn Deformable],
-        others: Option<f32>,
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        mut emit: impl FnMut(usize, StretchEvent),
-    ) -> usize {
-        let fastest = members.iter().map(|member| member.body().speed()).chain(others);
-        let fastest = (members.len() > 1 || others.is_some()).then(|| fastest.fold(0.0, f32::max));
-        let mut substeps = 1;
-        for (index, member) in members.iter_mut().enumerate() {
-            member.body_mut().contacts.jostling = fastest;
-            let usual = member.begin_step(environment, colliders, &mut |event| emit(index, event));
-            substeps = substeps.max(with_effort(usual, *member, environment));
-        }
+        bodies: (&[IslandBody], &[ConstraintRow]),
+        solver_bodies: &SolverBodies,
+        world: &RapierSets<'_>,
+    ) {
+        let needed = members.iter().any(|member| member.body().met.solved_with().next().is_some());
+        let masses = members
+            .iter()
+            .filter(|_| needed && !bodies.1.is_empty())
+            .flat_map(|member| &member.body().masses);
+        self.copies.gather(
+            if needed { bodies } else { (&[], &[]) },
+            &solver_bodies.all,
+            masses.sum(),
+            world,
+        );
+        members
+            .iter_mut()
+            .for_each(|member| member.body_mut().join(&self.copies.all, solver_bodies, world.dt()));
+    }
+
+    /// Returns the number of substeps for a step of `dt`, given that their ties want `tied`.
+    pub fn begin_step(&mut self, members: &[&mut dyn Deformable], tied: usize, dt: f32) -> usize {
         let colliding =
             members.iter().filter(|member| member.body().collision.collide_objects).count();
         self.meet = colliding > 1 || members.iter().any(|member| member.self_collision().is_some());
         self.contacts.forget();
-        substeps
+        let wanted = members.iter().map(|member| member.body().substeps).fold(tied, usize::max);
+        members.iter().fold(wanted, |count, member| member.allowed_substeps(count, dt))
     }
 
-    /// The first part of a substep: their own constraints, and their contacts with each other.
+    /// The first part of a substep: their own constraints, and their contacts with each other and with bodies.
     pub fn deform(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
         if self.meet {
             self.contacts.begin_substep(members);
         }
-        members.iter_mut().for_each(|member| member.deform(substep));
+        for member in members.iter_mut() {
+            member.body_mut().begin_substep(&self.copies.all, substep);
+            member.deform(substep);
+        }
         if self.meet {
             self.contacts.solve(members, substep);
+        }
+        if !self.copies.all.is_empty() {
+            self.copies.predict(substep);
+            members
+                .iter_mut()
+                .for_each(|member| member.body_mut().solve_bodies(&mut self.copies.all, substep));
+            self.copies.solve_rows(substep.h);
         }
     }
 
     pub fn end_step(
+        &self,
         members: &mut [&mut dyn Deformable],
         dt: f32,
         mut emit: impl FnMut(usize, StretchEvent),
     ) {
         for (index, member) in members.iter_mut().enumerate() {
+            member.body_mut().leave(&self.copies.all);
             member.end_step(dt, &mut |event| emit(index, event));
         }
     }

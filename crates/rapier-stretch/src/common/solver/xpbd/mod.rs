@@ -7,14 +7,18 @@
 //! constraints through [`Deformable`], and a [`ParticleIsland`] steps objects that may touch together.
 
 mod body;
+mod body_rows;
 mod constraints;
 mod contacts;
 mod face_contacts;
 mod island;
 mod mesh;
+mod met_bodies;
+mod pressed;
 mod queries;
 mod readings;
 mod report;
+mod rigid_bodies;
 #[cfg(feature = "serde")]
 mod save;
 mod surface_contacts;

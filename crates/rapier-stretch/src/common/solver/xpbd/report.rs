@@ -39,7 +39,7 @@ pub struct Report {
 /// The sum of one constraint's pushes, as a mass times a distance, and where it pushed last.
 #[derive(Clone, Copy, Debug)]
 pub struct Push {
-    source: SolidSource,
+    pub source: SolidSource,
     sum: Vector,
     normal: Vector,
     slots: [usize; DIM],
@@ -47,6 +47,10 @@ pub struct Push {
 }
 
 impl Push {
+    pub fn has_pushed(&self) -> bool {
+        self.sum != Vector::ZERO
+    }
+
     pub fn new(source: SolidSource) -> Self {
         Self {
             source,
@@ -62,6 +66,11 @@ impl Report {
     pub fn clear(&mut self) {
         self.pushes.clear();
         self.loaded.clear();
+    }
+
+    /// The sum of the sizes of the pushes, as a mean force over the step, in N.
+    pub fn total_force(&self) -> f32 {
+        self.pushes.iter().map(|push| push.sum.length()).sum::<f32>() * self.per_push
     }
 
     #[inline]
@@ -107,7 +116,7 @@ impl ParticleBody {
             }));
         }
         for &Push { source, sum, normal, slots, weights } in
-            pushes.iter().filter(|it| it.sum != Vector::ZERO)
+            pushes.iter().filter(|it| it.has_pushed())
         {
             let position = blend(slots, weights, |slot| self.positions()[indices[slot]].into());
             let nearest = (0..DIM).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
@@ -119,6 +128,7 @@ impl ParticleBody {
     /// Forgets the contacts of the latest step, which a teleport has outdated.
     pub(super) fn forget_contacts(&mut self) {
         self.contacts.blocks.clear();
+        self.contacts.pressed.0.clear();
         self.contacts.report.clear();
     }
 }

@@ -6,6 +6,8 @@ use super::common::rapier::*;
 use super::common::save::{
     self, Loaded, Saved, all_below, has_length, load, non_negative, positive, saved_as, schema,
 };
+use super::met_bodies::MetBodies;
+use super::pressed::Pressed;
 use super::report::ParticleContact;
 use crate::base::check;
 use crate::numerics::particles::Particles;
@@ -14,6 +16,8 @@ saved_as! {
     struct ParticleContact => ParticleContact { collider, particle, position, normal, force }
     without { obstacle: None }
 }
+
+saved_as!(struct Pressed => Pressed { collider, slots, depth, slip });
 
 impl ParticleBody {
     pub fn save(&self) -> schema::ParticleBody {
@@ -35,8 +39,9 @@ impl ParticleBody {
             contacts: self.contacts().save(),
             resting: self.contacts.resting.save(),
             burden: self.contacts.burden.save(),
+            pressed: self.contacts.pressed.0.save(),
             tugs: self.tugs.save(),
-            partners: self.solver_bodies.all.save(),
+            bodies: self.met.engaged().map(|body| body.save()).collect(),
             footholds: self.friction_anchors.save(),
         }
     }
@@ -69,8 +74,10 @@ impl ParticleBody {
         all_below("a contact's particle", form.contacts.iter().map(|it| it.particle), slots.len())?;
         body.contacts.report.loaded = load("contacts", form.contacts)?;
         body.contacts.resting = load("resting", form.resting)?;
+        form.pressed.iter().try_for_each(|it| non_negative("depth", it.depth))?;
+        body.contacts.pressed.0 = load("pressed", form.pressed)?;
         body.contacts.burden = load("burden", form.burden)?;
-        body.solver_bodies.all = load("partners", form.partners)?;
+        body.met = MetBodies::engaged_with(load("bodies", form.bodies)?);
         Ok(Self {
             positions: vectors("positions", form.positions)?,
             previous: vectors("previous", form.previous)?,

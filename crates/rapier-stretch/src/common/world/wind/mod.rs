@@ -7,6 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::common;
+use super::math::{Point, narrow, wide};
 use crate::base::{Result, check};
 use common::rapier::*;
 
@@ -108,17 +109,19 @@ pub(crate) struct Atmosphere {
     pub density: f32,
     /// The seconds that have been stepped.
     pub time: f64,
+    /// Where the origin is, in the frame that the wind was set in.
+    origin: Point,
 }
 
 impl Default for Atmosphere {
     fn default() -> Self {
-        Self { wind: Wind::default(), density: 1.2, time: 0.0 }
+        Self { wind: Wind::default(), density: 1.2, time: 0.0, origin: Point::zeros() }
     }
 }
 
 impl Atmosphere {
     pub fn set_wind(&mut self, wind: Wind) -> Result<()> {
-        self.wind = wind.checked()?;
+        (self.wind, self.origin) = (wind.checked()?, Point::zeros());
         Ok(())
     }
 
@@ -131,6 +134,17 @@ impl Atmosphere {
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         self.density = check::non_negative("air_density", density)?;
         Ok(())
+    }
+
+    /// Follows a move of the whole world by `shift`.
+    pub fn translate(&mut self, shift: Vector) {
+        self.origin -= wide(shift);
+    }
+
+    /// How much later a gust reaches the origin than it would have before that was shifted, in s.
+    fn delay(&self) -> f64 {
+        let wind = wide(self.wind.velocity);
+        self.origin.dot(&wind) / wind.norm_squared().max(f64::MIN_POSITIVE)
     }
 
     /// The wind with no gusts. That of a function is zero.
@@ -146,8 +160,8 @@ impl Atmosphere {
     pub fn wind_at(&self, point: Vector) -> Vector {
         let Wind { velocity, gusts, field } = &self.wind;
         let change = match (field, gusts) {
-            (Some(field), _) => field(point, self.time),
-            (None, Some(gusts)) => gusts.at(*velocity, point, self.time),
+            (Some(field), _) => field(narrow(wide(point) + self.origin), self.time),
+            (None, Some(gusts)) => gusts.at(*velocity, point, self.time - self.delay()),
             (None, None) => return *velocity,
         };
         if change.length_squared().is_finite() { *velocity + change } else { *velocity }

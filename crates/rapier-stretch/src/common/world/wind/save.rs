@@ -8,13 +8,14 @@ saved_as!(struct Gusts => Gusts { strength, period, seed });
 
 impl Atmosphere {
     pub fn save(&self) -> schema::Atmosphere {
-        let Self { wind: Wind { velocity, gusts, field }, density, time } = self;
+        let Self { wind: Wind { velocity, gusts, field }, density, time, origin } = self;
         schema::Atmosphere {
             wind: velocity.save(),
             gusts: gusts.save(),
             function: field.is_some(),
             density: *density,
             time: *time,
+            origin: origin.save(),
         }
     }
 
@@ -27,6 +28,7 @@ impl Atmosphere {
         let mut atmosphere = Self { time: load("time", form.time)?, ..Self::default() };
         atmosphere.set_wind(Wind { velocity, gusts, field })?;
         atmosphere.set_density(form.density)?;
+        atmosphere.origin = load("origin", form.origin)?;
         Ok(atmosphere)
     }
 }

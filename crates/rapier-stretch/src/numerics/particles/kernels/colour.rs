@@ -20,6 +20,13 @@ impl<const K: usize, const V: usize> Batch<K, V> {
     pub fn lanes<L: Lanes>(&self) -> impl Iterator<Item = usize> + use<L, K, V> {
         (0..self.len.min(BATCH).div_ceil(L::N)).map(|group| group * L::N)
     }
+
+    /// The slots and the numbers of each constraint.
+    pub fn iter(&self) -> impl Iterator<Item = ([usize; K], [f32; V])> {
+        (0..self.len).map(|i| {
+            (self.slots.each_ref().map(|it| it[i] as usize), self.values.each_ref().map(|it| it[i]))
+        })
+    }
 }
 
 /// Constraints in the order that they are solved in.

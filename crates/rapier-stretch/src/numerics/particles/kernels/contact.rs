@@ -14,6 +14,16 @@ pub(crate) struct Plane<const D: usize> {
     pub velocity: [f32; D],
 }
 
+/// How the velocity `v` of a turning surface changes within a step: at the rate `swing·(v − drift)`. Friction that
+/// had to catch up with it at each step's start would let a cloth creep off a turntable.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turn<const D: usize> {
+    pub swing: [[f32; D]; D],
+    pub drift: [f32; D],
+    /// Half the step, in s. The planes have the velocity of that moment.
+    pub middle: f32,
+}
+
 /// The planes of one obstacle against one block of slots.
 #[derive(Clone, Debug)]
 pub(crate) struct ContactBlock<const D: usize> {
@@ -26,6 +36,8 @@ pub(crate) struct ContactBlock<const D: usize> {
     velocity: [[f32; BLOCK]; D],
     /// Whether any of those velocities may be other than zero. Most solids stand still.
     pub(super) moving: bool,
+    /// Present if the obstacle turns.
+    pub turn: Option<Turn<D>>,
     /// How far the planes have moved their particles in this step, in all.
     moved: [[f32; BLOCK]; D],
 }
@@ -40,6 +52,7 @@ impl<const D: usize> ContactBlock<D> {
             offset: [0.0; BLOCK],
             velocity: [[0.0; BLOCK]; D],
             moving: false,
+            turn: None,
             moved: [[0.0; BLOCK]; D],
         }
     }
@@ -132,6 +145,10 @@ fn solve<L: Lanes, const D: usize>(
             if block.moving {
                 surface = surface_velocities.load(l, lane);
                 offset = offset - n.dot(surface) * remaining;
+                if let Some(Turn { swing, drift, middle }) = &block.turn {
+                    let time = l.splat(*middle) - remaining - h * l.splat(0.5);
+                    surface = surface + l.transform(swing, surface - l.splat_vector(*drift)) * time;
+                }
             }
             let depth = l.max(zero, offset - n.dot(x));
             if !l.any_positive(depth) {

@@ -36,6 +36,15 @@ impl<const D: usize> Particles<D> {
         }
     }
 
+    /// Their elastic [energy](super::energy).
+    pub fn gathered_edge_energy(&self, edges: &Edges, h: f32) -> f64 {
+        let energy = |([a, b], [rest_squared, compliance]): ([usize; 2], [f32; 2])| {
+            let stencil = [(a, -1.0), (b, 1.0)];
+            self.energy_of(self.length_of(stencil) - rest_squared.sqrt(), stencil, compliance, h)
+        };
+        edges.0.batches.iter().flat_map(|batch| batch.iter()).map(energy).sum()
+    }
+
     /// The largest ratio of an edge's length to its rest length. Edges between two pins count only if
     /// `with_pinned`.
     pub fn worst_gathered_edge(&self, edges: &Edges, with_pinned: bool) -> f32 {

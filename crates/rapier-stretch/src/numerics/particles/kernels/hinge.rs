@@ -69,6 +69,15 @@ impl<const D: usize> Particles<D> {
     pub fn forget_bending(&mut self) {
         self.bending.iter_mut().for_each(Column::clear);
     }
+
+    /// Their elastic [energy](super::energy).
+    pub fn hinge_energy(&self, hinges: &Hinges, h: f32) -> f64 {
+        let energy = |(slots, values): ([usize; 4], [f32; 6])| {
+            let stencil = std::array::from_fn::<_, 4, _>(|corner| (slots[corner], values[corner]));
+            self.energy_of(self.length_of(stencil) - values[4], stencil, values[5], h)
+        };
+        hinges.all.batches.iter().flat_map(|batch| batch.iter()).map(energy).sum()
+    }
 }
 
 /// Fills in `bending` for the next `n` substeps.

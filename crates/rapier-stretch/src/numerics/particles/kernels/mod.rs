@@ -9,6 +9,7 @@ mod bend;
 mod colour;
 mod contact;
 mod edge;
+mod energy;
 mod extent;
 mod gap;
 mod gathered;
@@ -24,7 +25,7 @@ mod tension;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};
-pub(crate) use contact::{ContactBlock, Plane};
+pub(crate) use contact::{ContactBlock, Plane, Turn};
 pub(crate) use gap::Gaps;
 pub(crate) use gathered::Edges;
 pub(crate) use hinge::Hinges;

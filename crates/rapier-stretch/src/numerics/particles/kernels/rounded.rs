@@ -24,6 +24,8 @@ pub(crate) struct RoundedBox<const D: usize> {
     /// A point `x` of it moves at `velocity + swing·(x − origin)`.
     pub velocity: [f32; D],
     pub swing: [[f32; D]; D],
+    /// The velocity of the point that it turns about.
+    pub drift: [f32; D],
     pub friction: f32,
 }
 
@@ -84,7 +86,7 @@ fn find<L: Lanes, const D: usize>(
     let velocity = Field::read(&particles.velocity, slots);
     let (zero, one, nothing) = (l.splat(0.0), l.splat(1.0), l.splat_vector([0.0; D]));
 
-    let mut resting = zero;
+    let (mut resting, turns) = (zero, solid.swing != [[0.0; D]; D]);
     for first in particles.spans.iter().flat_map(|span| span.clone().step_by(BLOCK)) {
         let (free, count) = (free_lanes(&particles.inv_mass, first), blocks.len());
         for lane in (0..BLOCK).step_by(L::N) {
@@ -97,7 +99,14 @@ fn find<L: Lanes, const D: usize>(
             if !l.any_positive(near) {
                 continue;
             }
-            let Touch { normal, gap, velocity } = look_ahead(l, solid, flight, (x, v), touch, near);
+            let Touch { normal, gap, mut velocity } =
+                look_ahead(l, solid, flight, (x, v), touch, near);
+            if turns {
+                // Its surface goes along a chord. A particle that followed the tangent would spiral outwards.
+                let inward = l.transform(&solid.swing, velocity - l.splat_vector(solid.drift));
+                velocity =
+                    velocity + (inward - normal * normal.dot(inward)) * l.splat(0.5 * flight.dt);
+            }
             let counted = l.if_less(zero, near, one, zero);
             resting = resting + l.if_less(gap, l.splat(0.5 * flight.radius), counted, zero);
 

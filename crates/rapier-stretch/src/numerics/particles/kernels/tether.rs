@@ -112,6 +112,20 @@ impl<const D: usize> Particles<D> {
             }
         }
     }
+
+    /// Their elastic [energy](super::energy).
+    pub fn tether_energy(&self, tethers: &Tethers<D>, h: f32) -> f64 {
+        let energy = |[slot, pin]: [usize; 2]| {
+            let stencil = [(slot, 1.0), (pin, -1.0)];
+            self.energy_of(
+                (self.length_of(stencil) - tethers.reach[slot]).max(0.0),
+                stencil,
+                0.0,
+                h,
+            )
+        };
+        tethers.ties.iter().map(|tie| energy(tie.map(|slot| slot as usize))).sum()
+    }
 }
 
 #[inline(always)]

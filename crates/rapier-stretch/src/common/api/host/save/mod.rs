@@ -17,7 +17,8 @@ impl PhysicsHost {
     /// The state of every capability, which are enabled, and the clock of `advance`, as bytes that every later
     /// release can [`load`](Self::load). Save the [`world`](Self::world) at the same moment, with Rapier's serde.
     ///
-    /// That serde forgets a joint that was removed since Rapier's latest step, as by a break. Take a step first.
+    /// If you have removed a joint of your own since the latest step, call
+    /// [`flush_joint_changes`](RapierSets::flush_joint_changes) first.
     pub fn save(&self) -> Result<Vec<u8>> {
         let PhysicsWorld { bodies, colliders, impulse_joints, .. } = &self.world;
         self.capabilities.write(schema::Census::of(bodies, colliders, impulse_joints), self.clock)
@@ -68,6 +69,7 @@ impl Capabilities {
                 return self.restore(&before).and(Err(error));
             }
         }
+        world.requeue_joints();
         Ok(clock)
     }
 }

@@ -7,6 +7,7 @@
 use super::Spring;
 use super::common::rapier::*;
 use super::common::world::{Effort, Forces, RapierSets, StepContext, Substeps};
+use super::passes::most_passes;
 use super::tuning::{Neighbourhood, RESOLVED, implicit_share};
 
 /// The most solver passes that are added to a substep.
@@ -21,6 +22,10 @@ pub struct EffortPlanner {
     loads: Vec<Load>,
     substeps: Substeps,
     multibodies: bool,
+    passes: usize,
+    /// How many of the springs have a joint, and whether the world has other joints.
+    joints: usize,
+    other_joints: bool,
 }
 
 /// The sums over the springs on one body.
@@ -66,11 +71,14 @@ impl Load {
 impl EffortPlanner {
     pub fn reset(&mut self) {
         self.loads.fill(Load::default());
+        self.joints = 0;
+        self.substeps.forget();
     }
 
     #[inline]
     pub fn count(&mut self, spring: &Spring) {
         let Some(law) = spring.law else { return };
+        self.joints += usize::from(spring.joint.is_some());
         for mover in spring.span.ends.iter().filter_map(|site| site.mover.as_ref()) {
             let (load, mobility) = (self.load_mut(mover.body), mover.mobility());
             load.omega_squared += law.stiffness * mobility;
@@ -105,9 +113,16 @@ impl EffortPlanner {
         }
     }
 
+    /// Tells of `extra` substeps that something else has asked for.
+    pub fn expect(&mut self, body: RigidBodyHandle, extra: usize) {
+        self.substeps.expect(body, extra);
+    }
+
     /// Works out the substeps that each island will get.
     pub fn spread(&mut self, world: &RapierSets<'_>) {
         self.substeps.count(world);
+        self.passes = most_passes(world);
+        self.other_joints = world.impulse_joints.len() > self.joints;
         self.multibodies = world.multibody_joints.iter().next().is_some();
     }
 
@@ -116,9 +131,21 @@ impl EffortPlanner {
         let Load { omega_squared, springs, .. } = self.load_of(spring);
         let substeps = self.substeps.of(spring.anchors.iter().filter_map(|anchor| anchor.body()));
         let h = step.dt() / substeps as f32;
+        let has_more =
+            |body| step.world.jointed(body).count() > self.loads[index(body)].springs as usize;
+        let mut movers = spring.span.ends.iter().filter_map(|site| site.mover);
+        let jointed =
+            self.other_joints && spring.law.is_some() && movers.any(|mover| has_more(mover.body));
         spring.tune(
             step,
-            Neighbourhood { omega_squared, h, shared: springs > 1, multibodies: self.multibodies },
+            Neighbourhood {
+                omega_squared,
+                h,
+                shared: springs > 1,
+                jointed,
+                multibodies: self.multibodies,
+                passes: self.passes,
+            },
         );
     }
 

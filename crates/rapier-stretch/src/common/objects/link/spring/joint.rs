@@ -2,6 +2,7 @@
 
 use super::Spring;
 use super::common::rapier::*;
+use super::common::space;
 use super::common::world::RapierSets;
 
 /// The high 64 bits of the `user_data` of all that we put in the world.
@@ -20,7 +21,7 @@ pub(super) fn exists(joint: ImpulseJointHandle, world: &RapierSets<'_>) -> bool 
 /// The fixed body that joints to world points are made on. It is created when first needed.
 #[derive(Clone, Debug, Default)]
 pub struct Ground {
-    pub(super) body: Option<RigidBodyHandle>,
+    pub body: Option<RigidBodyHandle>,
     pub user_data: u64,
 }
 
@@ -45,6 +46,13 @@ impl Ground {
         {
             self.body = None;
             world.remove_body(body);
+        }
+    }
+
+    /// Puts the body back, after a move of the whole world.
+    pub fn stay_at_origin(&self, world: &mut RapierSets<'_>) {
+        if let Some(body) = self.existing(world) {
+            world.bodies[body].set_position(Pose::IDENTITY, false);
         }
     }
 }
@@ -75,5 +83,37 @@ impl Spring {
         let [a, b] = [a, b].map(|end| end.body().unwrap_or_else(|| ground.get_or_create(world)));
         self.joint = Some(world.impulse_joints.insert(a, b, joint, false));
         self.wake(world);
+    }
+
+    /// Follows a move of the whole world by `shift`.
+    pub fn translate(&mut self, shift: Vector, world: &mut RapierSets<'_>) {
+        self.anchors.iter_mut().for_each(|anchor| anchor.translate(shift));
+        self.span.ends.iter_mut().for_each(|site| site.position += shift);
+        let handle = self.joint.filter(|&joint| exists(joint, world));
+        if let Some(joint) = handle.and_then(|joint| world.impulse_joints.get_mut(joint, false)) {
+            joint
+                .data
+                .set_local_anchor1(self.anchors[0].local())
+                .set_local_anchor2(self.anchors[1].local());
+        }
+    }
+
+    /// Rapier would spin a kinematic body a whole turn on its way from a quaternion to its negative, and the joint
+    /// would feel that.
+    pub(super) fn align_kinematic_ends(&self, world: &mut RapierSets<'_>) {
+        for (anchor, _) in
+            self.anchors.iter().zip(&self.span.ends).filter(|(_, site)| site.mover.is_none())
+        {
+            let Some((handle, body)) =
+                anchor.body().and_then(|it| Some((it, world.bodies.get(it)?)))
+            else {
+                continue;
+            };
+            let next = body.next_position().rotation;
+            let aligned = space::aligned(next, *body.rotation());
+            if aligned != next {
+                world.bodies[handle].set_next_kinematic_rotation(aligned);
+            }
+        }
     }
 }

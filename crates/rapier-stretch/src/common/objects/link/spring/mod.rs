@@ -8,6 +8,7 @@
 mod effort;
 mod joint;
 mod lag;
+mod passes;
 #[cfg(feature = "serde")]
 mod save;
 mod tuning;
@@ -18,6 +19,7 @@ pub(crate) use joint::{Ground, is_ours};
 use super::common;
 use common::rapier::*;
 use common::world::{Anchor, F32_ROUNDING, REST_SPEED, RapierSets, SLEEP_ERROR, Site};
+use passes::last_substep;
 use tuning::Row;
 
 /// How a spring's force depends on its length `l`: `stiffness·(l − rest) + damping·dl/dt`.
@@ -29,6 +31,8 @@ pub(crate) struct Law {
     pub tension_only: bool,
     /// The tension at which it yields, in N.
     pub yield_force: Option<f32>,
+    /// The push at which it does, as a positive force.
+    pub crush_force: Option<f32>,
 }
 
 impl Law {
@@ -38,7 +42,13 @@ impl Law {
         if self.tension_only && (length < self.rest || force < 0.0) {
             return 0.0;
         }
-        self.yield_force.map_or(force, |limit| force.min(limit))
+        self.limited(force)
+    }
+
+    /// What is left of a `force` once it has yielded to it.
+    pub fn limited(&self, force: f32) -> f32 {
+        let force = self.yield_force.map_or(force, |limit| force.min(limit));
+        self.crush_force.map_or(force, |limit| force.max(-limit))
     }
 }
 
@@ -103,6 +113,11 @@ impl Span {
         self.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.asleep))
     }
 
+    /// Whether Rapier may have stopped an end short of a wall, which changes the length with no force.
+    pub fn is_swept(&self) -> bool {
+        self.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.swept))
+    }
+
     pub fn middle(&self) -> Vector {
         self.ends[0].position.midpoint(self.ends[1].position)
     }
@@ -162,6 +177,7 @@ impl Spring {
             self.attach(user_data, ground, world);
         }
         self.measure(world)?;
+        self.align_kinematic_ends(world);
         // Rapier panics on an enabled joint with a disabled body, and does not always disable it.
         if self.span.ends.iter().any(|site| site.disabled) {
             if self.joint.is_some() {
@@ -204,8 +220,12 @@ impl Spring {
     /// After Rapier's step: reads the joint's impulse. A sleeping joint keeps its last reading.
     pub fn read_joint(&mut self, world: &RapierSets<'_>) {
         if let Some(joint) = self.joint.filter(|_| !self.span.is_asleep()) {
-            let impulse = self.row.solved_impulse(|| Some(&world.impulse_joints.get(joint)?.data));
-            self.solved_force = impulse.map(|impulse| impulse / self.substep);
+            let data = || Some(&world.impulse_joints.get(joint)?.data);
+            let impulse = self
+                .row
+                .solved_impulse(self.law.is_some_and(|law| self.was_swept(&law, world.dt())), data);
+            self.solved_force = impulse
+                .map(|impulse| impulse / data().and_then(last_substep).unwrap_or(self.substep));
         }
     }
 
@@ -227,7 +247,10 @@ impl Spring {
             <= (REST_SPEED as f32 * world.length_unit()).max(resolution)
             && self.span.rate().abs()
                 <= (SLEEP_ERROR as f32 * extension / creep_time).max(resolution);
-        if settled && change <= SLEEP_ERROR as f32 * force.abs() {
+        // A force that is read from the length has the rounding of that.
+        let noise =
+            if self.solved_force.is_some() { 0.0 } else { law.stiffness * F32_ROUNDING * size };
+        if settled && change <= noise.max(SLEEP_ERROR as f32 * force.abs()) {
             return;
         }
         for mover in self.span.ends.iter().filter_map(Site::awake) {

@@ -16,7 +16,7 @@ saved_as! {
 }
 
 saved_as!(struct Site => End { position, velocity } without { mover: None, disabled: false });
-saved_as!(struct Law => Law { rest, stiffness, damping, tension_only, yield_force });
+saved_as!(struct Law => Law { rest, stiffness, damping, tension_only, yield_force, crush_force });
 saved_as!(enum Row => Row { Idle, Motor(motor), Stop(length) });
 saved_as!(struct Motor => Motor { rest, stiffness, damping, max_force, resolved, lag });
 saved_as!(struct Ground => Ground { body, user_data });

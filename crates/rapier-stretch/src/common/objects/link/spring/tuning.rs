@@ -4,6 +4,7 @@ use super::common::rapier::*;
 use super::common::space;
 use super::common::world::{Anchor, RapierSets, Site, StepContext};
 use super::joint::is_ours;
+use super::passes::{add_clock, has_clock};
 use super::{Law, Spring};
 
 /// A spring is *resolved* by substeps of length `h` if `(ω·h)²` is at most this.
@@ -32,6 +33,14 @@ fn lone_implicit_share(omega_h_squared: f32) -> f32 {
     implicit_share(omega_h_squared).max(0.5 * excess.min(1.0))
 }
 
+/// The same for a spring on a body that also has a joint of the game's.
+///
+/// Rapier closes a joint by moving its bodies, at no cost in speed, and that winds up the springs on them. Only
+/// a damper takes it out again. This one is in proportion to the stiffness, so slow swings hardly feel it.
+fn jointed_implicit_share(omega_h_squared: f32) -> f32 {
+    (2.0 * lone_implicit_share(omega_h_squared)).min(1.0)
+}
+
 /// What the other springs and the world mean for one spring in one step.
 #[derive(Clone, Copy)]
 pub(super) struct Neighbourhood {
@@ -41,8 +50,12 @@ pub(super) struct Neighbourhood {
     pub h: f32,
     /// One of its bodies has another spring.
     pub shared: bool,
+    /// One of its bodies has a joint that is no spring.
+    pub jointed: bool,
     /// The world has a multibody.
     pub multibodies: bool,
+    /// The most passes that Rapier may split this step into. Each has substeps of its own, which are shorter.
+    pub passes: usize,
 }
 
 /// The one row that the joint has in Rapier's solver.
@@ -66,10 +79,15 @@ pub(super) struct Motor {
 }
 
 impl Row {
-    /// The last substep's impulse, unless the length tells the force just as well.
-    pub fn solved_impulse<'a>(&self, joint: impl Fn() -> Option<&'a GenericJoint>) -> Option<f32> {
+    /// The last substep's impulse, unless the length tells the force just as well. That of a stiff spring
+    /// does not if an end was `swept`.
+    pub fn solved_impulse<'a>(
+        &self,
+        swept: bool,
+        joint: impl Fn() -> Option<&'a GenericJoint>,
+    ) -> Option<f32> {
         match self {
-            Self::Motor(motor) if !motor.resolved => Some(joint()?.motors[0].impulse),
+            Self::Motor(motor) if !motor.resolved || swept => Some(joint()?.motors[0].impulse),
             Self::Stop(_) => Some(joint()?.limits[0].impulse),
             Self::Motor(_) | Self::Idle => None,
         }
@@ -123,12 +141,18 @@ impl Spring {
         let frame = around.multibodies.then(|| self.multibody_frame(&step.world)).flatten();
         self.substep = around.h;
         // Writing to any joint makes Rapier reassemble them all.
-        if (row != self.row || frame.is_some())
+        let clocked = step.world.integration_parameters.max_ccd_substeps > 1;
+        let lacks_clock =
+            || step.world.impulse_joints.get(handle).is_some_and(|it| !has_clock(&it.data));
+        if (row != self.row || frame.is_some() || clocked && lacks_clock())
             && let Some(joint) = step.world.impulse_joints.get_mut(handle, false)
             && is_ours(joint.data.user_data)
         {
             self.row = row;
             row.write(&mut joint.data);
+            if clocked {
+                add_clock(&mut joint.data);
+            }
             joint.data.coupled_axes = match frame {
                 Some(_) => JointAxesMask::empty(),
                 None => JointAxesMask::LIN_AXES,
@@ -141,7 +165,7 @@ impl Spring {
         &self,
         law: Law,
         step: &StepContext<'_>,
-        Neighbourhood { omega_squared, h, shared, .. }: Neighbourhood,
+        Neighbourhood { omega_squared, h, shared, jointed, passes, .. }: Neighbourhood,
     ) -> Row {
         let law = match self.two_sided(law, step) {
             Ok(law) => law,
@@ -149,23 +173,56 @@ impl Spring {
         };
         let omega_h_squared = omega_squared * h * h;
         let lone = !shared && self.is_lone(&step.world);
-        let share = if lone { lone_implicit_share } else { implicit_share };
-        let explicit = 1.0 - share(omega_h_squared);
-        // The cap holds both ways, and only a stretched spring yields. It stays on while a push is far from
-        // it, since every change is a write to the joint.
-        let (length, rate) = (self.span.length(), self.span.rate());
-        let capped = |&force: &f32| {
-            law.force(length + rate.min(0.0) * step.dt(), rate) > -0.5 * force
-                || length.max(self.coast(step)) >= law.rest
+        let share = match (lone, jointed) {
+            (true, _) => lone_implicit_share,
+            (_, true) => jointed_implicit_share,
+            _ => implicit_share,
         };
+        let explicit = 1.0 - share(omega_h_squared);
+        // Wound up by a sweep, it creeps back over the step, and so flings nothing.
+        let relaxation = if self.is_wound_up(&law, step.dt()) { 0.5 * step.dt() } else { 0.0 };
+        // Taking more off its damping than the substeps add would feed the spring.
+        let h = h / passes as f32;
         Row::Motor(Motor {
             rest: law.rest,
             stiffness: law.stiffness,
-            damping: law.damping - explicit * law.stiffness * h,
-            max_force: law.yield_force.filter(capped).unwrap_or(f32::MAX),
+            damping: law.damping + law.stiffness * (relaxation - explicit * h),
+            max_force: self.cap(&law, lone, step).unwrap_or(f32::MAX),
             resolved: omega_h_squared <= RESOLVED,
             lag: if lone { (explicit - 0.5).max(0.0) * h } else { 0.0 },
         })
+    }
+
+    /// Whether it is far further from rest than its latest force can account for.
+    fn is_wound_up(&self, law: &Law, dt: f32) -> bool {
+        let elastic = || law.stiffness * (self.span.length() - law.rest).abs();
+        self.was_swept(law, dt)
+            && self.solved_force.is_some_and(|solved| elastic() > 2.0 * solved.abs())
+    }
+
+    /// Whether an end was swept, and it is so stiff that it would spring back from that within a step of `dt`.
+    pub(super) fn was_swept(&self, law: &Law, dt: f32) -> bool {
+        self.span.is_swept() && law.stiffness * self.span.mobility() * dt * dt > RESOLVED
+    }
+
+    /// The most force in this step. A motor's cap holds both ways, so it is that of the side that the spring may
+    /// yield on. It stays on while the other side is far from it, since every change is a write to the joint.
+    fn cap(&self, law: &Law, lone: bool, step: &StepContext<'_>) -> Option<f32> {
+        law.yield_force.or(law.crush_force)?;
+        let (length, rate) = (self.span.length(), self.span.rate());
+        let now = self.solved_force.unwrap_or_else(|| law.force(length, rate));
+        let side = |limit: Option<f32>, sign: f32| {
+            let receding = if sign * rate < 0.0 { rate * step.dt() } else { 0.0 };
+            let least =
+                sign * self.solved_force.unwrap_or_else(|| law.force(length + receding, rate));
+            // Only a lone spring's ends go where they coast to.
+            let reached = || {
+                lone && [length, self.coast(step)].iter().any(|it| sign * (it - law.rest) >= 0.0)
+            };
+            limit.filter(|limit| least > -0.5 * limit || reached())
+        };
+        let [pull, push] = [side(law.yield_force, 1.0), side(law.crush_force, -1.0)];
+        if now >= 0.0 { pull.or(push) } else { push.or(pull) }
     }
 
     /// The ordinary spring that does this step's work of `law`, or the row to use in its place.

@@ -5,7 +5,7 @@ use super::common::collision::{CollisionProperties, RUN};
 use super::common::coupling::SolverBodies;
 use super::common::objects::rope::chain::Chain;
 use super::common::rapier::*;
-use super::common::world::{RapierSets, SweptAabbs, narrow};
+use super::common::world::{Motions, RapierSets, StepContext, narrow};
 
 impl Contacts {
     /// Starts a step: gathers the parts within `reach` of the rope, and gives those that move a solver body.
@@ -13,17 +13,18 @@ impl Contacts {
         &mut self,
         chain: &Chain,
         (collision, reach): (&CollisionProperties, f32),
-        (world, swept): (&RapierSets<'_>, &SweptAabbs),
+        (step, motions): (&StepContext<'_>, &Motions),
         solver_bodies: &mut SolverBodies,
     ) {
+        let world = &step.world;
         self.tally.clear();
         self.clear = false;
         self.released.retain(|&body| overlaps(chain, collision.radius, body, world));
         let attached = |body| chain.holds().any(|(_, hold)| hold.attached_body() == Some(body));
         let passes =
             |body| !collision.collide_attached && (attached(body) || self.released.contains(&body));
-        let meet = &mut |body| solver_bodies.meet(body, world);
-        self.parts.gather(runs(chain, reach), collision, passes, (world, swept), meet);
+        let meet = &mut |body| solver_bodies.meet(body, step, motions);
+        self.parts.gather(runs(chain, reach), collision, passes, (world, motions), meet);
     }
 }
 

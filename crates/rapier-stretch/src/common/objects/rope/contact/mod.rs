@@ -20,10 +20,10 @@ pub use report::RopeContact;
 use super::chain::{Chain, Node, NodeContact, Role};
 use super::common;
 use super::solve::RopeTerms;
-use common::collision::NearbyParts;
+use common::collision::{NearbyParts, Pushed};
 use common::coupling::SolverBody;
 use common::rapier::*;
-use common::solver::implicit::{Freedom, LEAST_STRAIN, RIGID, Substep, System};
+use common::solver::implicit::{Freedom, LEAST_STRAIN, PointJacobian, RIGID, Substep, System};
 use detect::Detector;
 use plane::Plane;
 use report::Tally;
@@ -136,11 +136,12 @@ impl Contacts {
     pub fn assemble(&self, terms: &RopeTerms, system: &mut System) {
         for plane in &self.planes {
             if let Some((force, stiffness)) = plane.constraint.linearise() {
-                system.add_spring(
-                    [&terms.nodes[plane.node].jacobian, &plane.jacobian],
-                    force,
-                    &stiffness,
-                );
+                let own = if plane.pushed == Pushed::Body {
+                    &PointJacobian::Fixed
+                } else {
+                    &terms.nodes[plane.node].jacobian
+                };
+                system.add_spring([own, &plane.jacobian], force, &stiffness);
             }
         }
     }
@@ -185,7 +186,9 @@ impl Contacts {
                     -force,
                     substep,
                 );
-                if let Some(solver_body) = plane.solver_body {
+                if let Some(solver_body) =
+                    plane.solver_body.filter(|_| plane.pushed != Pushed::Object)
+                {
                     solver_bodies[solver_body].add_pull(-force, node.position, substep);
                 }
             }

@@ -1,11 +1,11 @@
 //! A node against a plane that moves with a solid.
 
-use super::common::collision::{Part, Probe, TOLERATED};
+use super::common::collision::{Part, Probe, Pushed, TOLERATED};
 use super::common::coupling::SolverBody;
 use super::common::objects::rope::chain::{Chain, Node, NodeContact, Role};
 use super::common::rapier::*;
 use super::common::solver::implicit::{ContactConstraint, PointJacobian, Substep};
-use super::common::world::{Point, STICKING_SPEED, direction};
+use super::common::world::{Point, STICKING_SPEED, direction, swung};
 
 /// Impacts slower than this do not bounce, in m/s.
 const LEAST_BOUNCE: f64 = 0.5;
@@ -19,6 +19,7 @@ pub struct Plane {
     pub node: usize,
     pub collider: ColliderHandle,
     pub solver_body: Option<usize>,
+    pub pushed: Pushed,
     /// Of the solid's surface.
     pub jacobian: PointJacobian,
     /// On the node.
@@ -36,6 +37,9 @@ pub struct Plane {
     approach: f64,
     start: Point,
     surface_moved: Point,
+    /// The normal at the start, and the turn of its body that the node is expected to go along with.
+    found_normal: Point,
+    turn: Point,
 }
 
 impl Plane {
@@ -45,6 +49,7 @@ impl Plane {
             node,
             collider: part.collider,
             solver_body: part.solver_body,
+            pushed: part.pushed,
             jacobian: PointJacobian::Fixed,
             constraint: ContactConstraint::new(probe.normal, part.friction, gap),
             gap,
@@ -56,6 +61,8 @@ impl Plane {
             approach: 0.0,
             start: Point::zeros(),
             surface_moved: Point::zeros(),
+            found_normal: probe.normal,
+            turn: Point::zeros(),
         }
     }
 
@@ -70,9 +77,15 @@ impl Plane {
     ) {
         let (node, h, unit) = (&chain.nodes[self.node], substep.bdf.h, substep.length_unit);
         self.start = node.position;
-        self.jacobian = self
-            .solver_body
-            .map_or(PointJacobian::Fixed, |i| solver_bodies[i].jacobian_at(node.position));
+        let body = self.solver_body.map(|body| &solver_bodies[body]);
+        let yielding = body.filter(|_| self.pushed != Pushed::Object);
+        self.turn =
+            body.map_or(Point::zeros(), |body| body.coast.angular * share_of_turn(node, body));
+        self.jacobian = yielding
+            .map_or(PointJacobian::Fixed, |body| body.jacobian_at(node.position, self.turn));
+        if self.turn != Point::zeros() {
+            self.constraint.normal = direction(swung(self.found_normal, self.turn));
+        }
         self.approach = self.constraint.normal.dot(&(self.velocity - node.motion.velocity));
         let overlap = if self.lifts && self.gap < 0.0 { self.overlap_to_undo(chain) } else { 0.0 };
         self.lifts = overlap > 0.01 * self.tolerated;
@@ -113,15 +126,16 @@ impl Plane {
     }
 
     pub fn follow(&mut self, x: Point, solver_bodies: &[SolverBody]) {
-        self.surface_moved =
-            self.solver_body.map_or(Point::zeros(), |i| solver_bodies[i].move_of(self.start));
+        self.surface_moved = self
+            .solver_body
+            .map_or(Point::zeros(), |i| solver_bodies[i].move_of(self.start, self.turn));
         self.constraint.moved = x - self.start - self.surface_moved;
     }
 
     /// Stops or bounces a node that has ended the substep on the plane. Returns the force on it.
     pub fn finish(&self, node: &mut Node, substep: &Substep) -> Option<Point> {
         let ContactConstraint { normal, pressing, force, .. } = self.constraint;
-        if pressing {
+        if pressing && self.pushed != Pushed::Body {
             let surface = normal.dot(&self.surface_moved) / substep.bdf.h;
             let bounces = self.approach > LEAST_BOUNCE * substep.length_unit;
             let rebound = if bounces { self.restitution * self.approach } else { 0.0 };
@@ -145,9 +159,23 @@ impl Plane {
     pub fn contact(&self, substep: &Substep) -> NodeContact {
         NodeContact {
             gap: self.gap + self.constraint.normal.dot(&self.constraint.moved),
-            load: self.constraint.load.max(0.0),
+            load: if self.pushed == Pushed::Body { 0.0 } else { self.constraint.load.max(0.0) },
             velocity: self.surface_moved / substep.bdf.h,
             ..self.contact_at_start()
         }
+    }
+}
+
+/// How much of the turn of `body` a node goes along with, from 0 to 1.
+///
+/// Its plane must turn by that much within the substep. The forces are those at the substep's end, and against the
+/// plane of its start they would brake a sheave.
+fn share_of_turn(node: &Node, body: &SolverBody) -> f64 {
+    let swing = body.velocity.at(node.position - body.center) - body.velocity.linear;
+    let following = (node.motion.velocity - body.velocity.linear).dot(&swing);
+    match node.role {
+        Role::Sliding => 1.0,
+        _ if following > 0.0 => (following / swing.norm_squared()).min(1.0),
+        _ => 0.0,
     }
 }

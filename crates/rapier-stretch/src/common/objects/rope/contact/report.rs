@@ -1,12 +1,13 @@
 //! Contacts as the game sees them.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::common::collision::Probe;
+use super::common::collision::{Accept, NearContact, ObjectFilter, Probe};
 use super::common::rapier::*;
 use super::common::solver::implicit::Substep;
 use super::common::world::{Point, direction, narrow};
-use crate::base::RopeHandle;
+use crate::base::{ObjectHandle, RopeHandle};
 
 /// A rope against a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,30 +26,41 @@ pub struct RopeContact {
     pub force: Vector,
 }
 
-type Accept = dyn Fn(RopeHandle, &RopeContact) -> bool + Send + Sync;
+type AcceptRope = dyn Fn(RopeHandle, &RopeContact) -> bool + Send + Sync;
 
-/// The game's say in which contacts there are.
+/// The game's say in which contacts there are. A rope's must pass both filters.
 #[derive(Default)]
-pub struct ContactFilter(pub Option<Box<Accept>>);
+pub struct ContactFilter {
+    pub ropes: Option<Box<AcceptRope>>,
+    pub all: Option<Arc<Accept>>,
+}
 
 impl ContactFilter {
+    pub fn of(&self, object: ObjectHandle) -> ObjectFilter {
+        ObjectFilter(self.all.clone().map(|accept| (object, accept)))
+    }
+
     pub fn accepts(
         &self,
         rope: RopeHandle,
         radius: f64,
         (collider, position, probe): (ColliderHandle, Point, Probe),
     ) -> bool {
-        self.0.as_ref().is_none_or(|accept| {
-            let (position, normal) = (narrow(position), narrow(probe.normal));
-            let gap = (probe.distance - radius) as f32;
+        let (position, normal, gap) =
+            (narrow(position), narrow(probe.normal), (probe.distance - radius) as f32);
+        let for_ropes = |accept: &AcceptRope| {
             accept(rope, &RopeContact { collider, position, normal, gap, force: Vector::ZERO })
-        })
+        };
+        let for_all = |accept: &Accept| {
+            accept(&NearContact { object: rope.into(), collider, position, normal, gap })
+        };
+        self.ropes.as_deref().is_none_or(for_ropes) && self.all.as_deref().is_none_or(for_all)
     }
 }
 
 impl fmt::Debug for ContactFilter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+        f.debug_struct("ContactFilter").finish_non_exhaustive()
     }
 }
 
@@ -69,6 +81,10 @@ pub(super) struct Sum {
 impl Tally {
     pub fn clear(&mut self) {
         self.0.clear();
+    }
+
+    pub fn translate(&mut self, shift: Point) {
+        self.0.iter_mut().for_each(|sum| sum.position += shift * sum.weight);
     }
 
     pub fn add(

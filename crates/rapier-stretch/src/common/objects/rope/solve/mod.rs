@@ -61,7 +61,7 @@ impl RopeTerms {
         self.segments.clear();
         self.segments.extend(chain.segments.iter().enumerate().map(|(i, segment)| {
             let remembered = chain.elastic(segment.strain + bdf.carry * segment.strain_rate);
-            let onset = chain.rest(i) + memory * remembered * segment.built;
+            let onset = chain.relaxed(i) + memory * remembered * segment.built;
             SegmentTerm {
                 stiffness: (rigidity / segment.built).min(STIFFEST * self.nodes[i].inertia),
                 slack_stiffness: if segment.broken { 0.0 } else { squeeze / segment.built },
@@ -117,7 +117,8 @@ impl RopeTerms {
 fn node_term(node: &Node, chain: &Chain, slots: &mut usize, substep: &Substep) -> NodeTerm {
     let bdf = &substep.bdf;
     let mut take_slot = || std::mem::replace(slots, *slots + 1);
-    let (mut mass, mut acceleration) = (node.mass, node.gravity + node.air.push);
+    let (mut mass, mut acceleration) =
+        (node.mass, node.gravity + node.air.push + chain.drift * chain.material.drag);
     let mut drag = chain.material.drag + node.air.rate;
     let (mut start, mut free) = (node.position, true);
     if let Some(hold) = node.hold() {
@@ -336,7 +337,7 @@ impl RopeTerms {
             node.position = x;
         }
         for (i, term) in self.segments.iter().enumerate() {
-            let extension = chain.elastic(term.length - chain.rest(i) - term.inflow);
+            let extension = chain.elastic(term.length - chain.relaxed(i) - term.inflow);
             let tension = chain.elastic(term.tension);
             let segment = &mut chain.segments[i];
             let (strain, snatched) =

@@ -1,0 +1,117 @@
+//! Keeping up with bodies that have moved without the rope: by a teleport, or while the capability was off.
+
+use super::Rope;
+use super::chain::{Chain, Node};
+use super::common::coupling::SolverBodies;
+use super::common::rapier::*;
+use super::common::world::{Point, RapierSets, direction, wide};
+use super::hold::{Hold, Support};
+
+/// A jump that adds less strain than this is not worth easing.
+const UNFELT_STRAIN: f64 = 1e-4;
+
+impl Rope {
+    /// Carries the rope along with the holds whose bodies have jumped. If that would overstretch it on a dynamic
+    /// body, the excess is eased in, since it would otherwise fling the body.
+    pub(crate) fn follow_teleports(
+        &mut self,
+        solver_bodies: &SolverBodies,
+        world: &RapierSets<'_>,
+    ) {
+        let moved = |hold: &Hold| {
+            let Support::Body { body, local, .. } = hold.support else { return None };
+            let solver_body = &solver_bodies.all[solver_bodies.find(body)?];
+            solver_body
+                .was_teleported()
+                .then(|| (solver_body.anchor(local), world.bodies[body].is_dynamic()))
+        };
+        let jumps = self.chain.holds().filter_map(|(_, hold)| moved(hold));
+        let Some(on_dynamic) = jumps.map(|(_, dynamic)| dynamic).reduce(|a, b| a | b) else {
+            return;
+        };
+        let shifts = self.chain.blend(|node, hold| {
+            moved(hold).map_or(Point::zeros(), |(anchor, _)| anchor + hold.gap - node.position)
+        });
+        self.chain.carry(&shifts, on_dynamic);
+    }
+
+    /// Before the first step after a pause. It goes to where its bodies are now, takes on their velocities, and
+    /// brakes a load that is still falling.
+    pub(crate) fn resume(&mut self, world: &RapierSets<'_>) {
+        let site = |hold: &Hold| hold.anchor().filter(|it| it.body().is_some())?.locate(world);
+        if self.chain.holds().all(|(_, hold)| site(hold).is_none()) {
+            return;
+        }
+        let chain = &mut self.chain;
+        let shifts = chain.blend(|node, hold| {
+            site(hold).map_or(Point::zeros(), |it| wide(it.position) + hold.gap - node.position)
+        });
+        let kicks = chain.blend(|node, hold| {
+            site(hold).map_or(Point::zeros(), |it| wide(it.velocity) - node.motion.velocity)
+        });
+        chain.carry(&shifts, true);
+        chain.nodes.iter_mut().zip(&kicks).for_each(|(node, &kick)| node.motion.kick(kick));
+        if !chain.surplus.is_over() {
+            let parting = |i: usize| direction(chain.span(i)).dot(&(kicks[i + 1] - kicks[i]));
+            let rate: f64 = (0..chain.segments.len()).map(parting).sum();
+            chain.surplus.rate.x += rate * chain.eased_length() / chain.built_length();
+        }
+        chain.previous_substep = None;
+    }
+
+    /// Follows a move of the whole world by `shift`.
+    pub(crate) fn translate(&mut self, shift: Vector) {
+        self.points.iter_mut().for_each(|point| *point += shift);
+        let shift = wide(shift);
+        for node in &mut self.chain.nodes {
+            (node.position, node.previous) = (node.position + shift, node.previous + shift);
+            if let Some(Hold { support: Support::Point { from, to }, .. }) = node.hold_mut() {
+                (*from, *to) = (*from + shift, *to + shift);
+            }
+        }
+        self.contacts.tally.translate(shift);
+    }
+}
+
+impl Chain {
+    /// Takes in what a substep of `h` does of the surplus.
+    pub fn ease(&mut self, h: f64, length_unit: f64) {
+        if !self.surplus.is_over() {
+            self.surplus.advance(h, length_unit);
+        }
+    }
+
+    /// For each node that a hold leads, `change` of it. For any other, a blend of those beside it. At least one is led.
+    fn blend(&self, change: impl Fn(&Node, &Hold) -> Point) -> Vec<Point> {
+        let led = self.holds().filter(|(_, hold)| hold.leads());
+        let known: Vec<_> =
+            led.map(|(i, hold)| (self.distance(i), change(&self.nodes[i], hold))).collect();
+        let mut along = 0.0;
+        let at = |i: usize| {
+            let next = known.partition_point(|&(at, _)| at < along);
+            let (a, b) = (known[next.saturating_sub(1)], known[next.min(known.len() - 1)]);
+            let blended = if a.0 < b.0 { a.1.lerp(&b.1, (along - a.0) / (b.0 - a.0)) } else { a.1 };
+            along += if i < self.last_node() { self.rest(i) } else { 0.0 };
+            blended
+        };
+        (0..self.nodes.len()).map(at).collect()
+    }
+
+    /// Moves each node by its shift, with no change of velocity. If `gently`, no segment is strained more for it.
+    fn carry(&mut self, shifts: &[Point], gently: bool) {
+        self.nodes.iter_mut().zip(shifts).for_each(|(node, shift)| node.position += shift);
+        let added = |i: usize| {
+            self.elastic(self.span(i).norm() - self.relaxed(i)) / self.segments[i].built
+                - self.segments[i].strain
+        };
+        let worst = (0..self.segments.len())
+            .map(|i| self.elastic(added(i)))
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        if let Some(strain) =
+            worst.filter(|strain| gently && strain.abs() > UNFELT_STRAIN && strain.is_finite())
+        {
+            self.surplus.gap.x += strain * self.eased_length();
+        }
+        self.measure_strains();
+    }
+}
