@@ -13,7 +13,7 @@ fn examples_pass() {
     assert_passes("examples/scenes");
 }
 
-/// Takes the value of `key` from 3D to 2D. The test scenes all lie in the plane z = 0, and turn about z.
+/// Takes the value of `key` from 3D to 2D. A test scene with no `dim` lies in the plane z = 0, and turns about z.
 fn flatten(key: &str, value: &mut Value) {
     match (key, &mut *value) {
         ("distances", _) => {}
@@ -36,6 +36,9 @@ fn flatten(key: &str, value: &mut Value) {
 fn test_scenes_pass_in_2d() {
     for path in find_scenes("tests/scenes").unwrap() {
         let mut scene: Value = toml::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        if scene.get("dim").is_some() {
+            continue;
+        }
         flatten("", &mut scene);
         let text = format!("dim = 2\n{}", toml::to_string(&scene).unwrap());
         let report = Scene::parse(&text).and_then(|scene| scene.run()).unwrap();

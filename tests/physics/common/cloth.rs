@@ -95,10 +95,10 @@ fn pins_move_and_release() {
     assert!(lab.cloth(cloth).center().y < held.y - 0.3);
 }
 
-/// With no air, a cloth falls as g·t, less its damping: v = (g/c)·(1 − e^(−c·t)).
+/// With no air, a cloth falls as g·t, less any damping that is set: v = (g/c)·(1 − e^(−c·t)).
 #[test]
 fn a_loose_cloth_falls_freely() {
-    let mut cloth = curtain().pinned(Pins::None).substeps(50).standalone(at(0.0, -G)).unwrap();
+    let mut cloth = curtain().pinned(Pins::None).damping(0.1).standalone(at(0.0, -G)).unwrap();
     cloth.set_air_density(0.0).unwrap();
     (0..180).for_each(|_| cloth.step(DT).unwrap());
     let mean = cloth.velocities().map(|v| v.y).sum::<f32>() / 400.0;
@@ -163,7 +163,8 @@ fn sensors_and_filtered_colliders_are_not_there() {
         obstacle
             .map(|obstacle| lab.world().insert_collider(obstacle.translation(at(0.5, -2.0)), None));
         let groups = InteractionGroups::all().with_filter(Group::GROUP_1);
-        let cloth = lab.add_cloth(curtain().pinned(Pins::None).collision_groups(groups));
+        let cloth = lab
+            .add_cloth(curtain().pinned(Pins::None).collision_groups(groups).solver_groups(groups));
         lab.run(1.0);
         lab.cloth(cloth).positions().to_vec()
     };

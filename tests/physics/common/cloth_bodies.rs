@@ -107,10 +107,17 @@ fn a_body_hangs_on_its_pins() {
             lab.stretch().pin_to(cloth, index, Anchor::on(bar, local)).unwrap();
         }
         lab.run(4.0);
-        let forces = lab.cloth(cloth).pin_forces();
-        let sum = |pins: &[(usize, Vector)]| pins.iter().map(|(_, force)| force.y).sum::<f32>();
-        assert_near(-sum(&forces[..20]), (mass + 0.4) * G, 0.03);
-        assert_near(sum(&forces[20..]), mass * G, 0.03);
+        // The bar still bounces by a fraction of a millimetre.
+        let forces = lab.record(1.0, |lab| lab.cloth(cloth).pin_forces());
+        let sum = |pins: std::ops::Range<usize>| {
+            forces
+                .iter()
+                .flat_map(|all| &all[pins.clone()])
+                .map(|(_, force)| force.y / 60.0)
+                .sum::<f32>()
+        };
+        assert_near(-sum(0..20), (mass + 0.4) * G, 0.01);
+        assert_near(sum(20..40), mass * G, 0.01);
         assert_near(lab.y(bar), -1.1, 0.03);
 
         lab.world().remove_body(bar);

@@ -62,10 +62,11 @@ fn a_load_falls_freely_while_the_capability_is_off() {
         assert!(lab.events.is_empty() && lab.world().impulse_joints.is_empty());
         assert_eq!((lab.body(bob).user_force(), lab.world().bodies.len()), (Vector::ZERO, 1));
 
-        // It resumes at its true strain, which is now far past breaking.
+        // A link resumes at its true strain, which is now far past breaking. A rope eases its load back.
         lab.host.enable("stretch").unwrap();
+        let links = lab.read().links().len();
         lab.step();
-        assert_eq!(lab.count(EventKind::Break), 1);
+        assert_eq!(lab.count(EventKind::Break), links);
     }
 }
 

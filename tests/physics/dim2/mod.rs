@@ -1,5 +1,6 @@
 #[path = "../common/mod.rs"]
 mod common;
+mod truss;
 
 use rapier_stretch::dim2 as stretch;
 use rapier2d::prelude::*;
@@ -74,4 +75,9 @@ fn a_polygon_encloses_its_area_either_way_round() {
         assert_eq!(blob.volume(), 3.0);
         ell.reverse();
     }
+}
+
+/// A floor at y = 0 that has only an upper side.
+pub fn one_sided_floor() -> ColliderBuilder {
+    ColliderBuilder::oriented_polyline(vec![at(2.0, 0.0), at(-2.0, 0.0)], None)
 }

@@ -3,7 +3,9 @@ mod common;
 mod crossings;
 mod folds;
 mod hinges;
+mod rapier_soft_bodies;
 mod sheets;
+mod spinning;
 mod towing;
 mod tubes;
 
@@ -83,4 +85,17 @@ pub fn plain_box(half: f32) -> (Vec<Vector>, Vec<[u32; 3]>) {
     let faces =
         (0..6).flat_map(|side| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|i| 4 * side + i)));
     (sides.flat_map(corners).collect(), faces.collect())
+}
+
+/// A floor at y = 0 that has only an upper side.
+pub fn one_sided_floor() -> ColliderBuilder {
+    let corners =
+        [[-2.0, -2.0], [-2.0, 3.0], [2.0, 3.0], [2.0, -2.0]].map(|[x, z]| Vector::new(x, 0.0, z));
+    let triangles = vec![[0, 1, 2], [0, 2, 3]];
+    ColliderBuilder::trimesh_with_flags(
+        corners.to_vec(),
+        triangles,
+        TriMeshFlags::FIX_INTERNAL_EDGES,
+    )
+    .unwrap()
 }

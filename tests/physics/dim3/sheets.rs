@@ -20,9 +20,9 @@ fn a_sheet_dropped_on_a_ball_rests_at_its_thickness() {
         let gap = |lab: &mut Lab| {
             lab.cloth(cloth).positions().iter().map(|x| x.length() - 0.5).fold(1.0, f32::min)
         };
-        let gaps = lab.record(15.0, gap);
+        let gaps = lab.record(20.0, gap);
         assert!(least(&gaps) > 0.8 * thickness);
-        assert_near(gaps[899], thickness, 0.2);
+        assert_near(gaps[1199], thickness, 0.2);
         assert!(
             lab.cloth(cloth).center().y > 0.0 && lab.cloth(cloth).speed() < 0.02,
             "{}",

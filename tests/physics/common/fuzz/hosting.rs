@@ -26,6 +26,15 @@ pub const MOVES: &[Move] = &[
     }),
     ("change a rarer setting", change_setting),
     ("govern", govern),
+    ("shift the origin", |Play { lab, dice, .. }| Some(lab.host.shift_origin(dice.vector(10.0)))),
+    ("filter contacts", |Play { lab, dice, .. }| {
+        match dice.flag() {
+            true => lab.stretch().set_contact_filter(|contact| contact.normal.y > 0.0),
+            false => lab.stretch().clear_contact_filter(),
+        }
+        None
+    }),
+    ("read the energy", |play| Some(play.lab.host.energy().map(drop))),
 ];
 
 /// A capability of the game's, which pushes a body with a force at a point, for one step.

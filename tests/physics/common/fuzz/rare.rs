@@ -34,7 +34,7 @@ impl Play {
             preset(self.dice.of(&[Bungee, CopperWire, RubberBand])),
             anchor_a(self.dice.vector(0.2)),
             anchor_b(self.dice.vector(0.2)),
-            user_data(u128::MAX),
+            user_data(u128::MAX), compressive_yield_strain(self.dice.number(0.01, 0.5)), compressive_break_force(self.dice.number(1.0, 1e4)),
         };
         self.note(link)
     }
@@ -42,7 +42,7 @@ impl Play {
     fn rare_rope(&mut self) -> RopeBuilder {
         let rope = vary! { self, self.rope(),
             a(self.body()),
-            fix_to(),
+            fix_to(), solver_groups(self.groups()),
             area(self.dice.number(1e-6, 1e-3)),
             drag_coefficient(self.dice.number(0.1, 2.0)),
             collision_groups(self.groups()),

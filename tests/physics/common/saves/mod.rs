@@ -302,7 +302,7 @@ fn a_capability_of_the_games_is_saved_and_must_be_there_to_load() {
     assert_eq!(lab.host.capability::<Counter>().unwrap().0, 4);
 }
 
-/// The limit that the manual states. It is Rapier's, so this has no capability.
+/// Why the manual asks for `flush_joint_changes`. The fault is Rapier's, so this has no capability.
 #[test]
 fn rapiers_serde_forgets_that_a_joint_has_just_been_removed() {
     let mut world = PhysicsWorld::new();
@@ -311,9 +311,13 @@ fn rapiers_serde_forgets_that_a_joint_has_just_been_removed() {
     let joint = world.insert_impulse_joint(a, b, FixedJointBuilder::new());
     world.step();
     world.remove_impulse_joint(joint);
-    let copy = Saved { world: rmp_serde::to_vec(&world).unwrap(), state: Vec::new() }.world();
+    let copy = |world: &PhysicsWorld| {
+        Saved { world: rmp_serde::to_vec(world).unwrap(), state: Vec::new() }.world()
+    };
+    let unflushed = copy(&world);
+    RapierSets::from(&mut world).flush_joint_changes();
     // One body is kept in motion. The other can sleep only in an island of its own.
-    let sleeps = [world, copy].map(|mut world| {
+    let sleeps = [copy(&world), unflushed].map(|mut world| {
         world.gravity = Vector::ZERO;
         world.bodies[a].set_linvel(at(1.0, 0.0), true);
         world.bodies[b].set_linvel(Vector::ZERO, true);

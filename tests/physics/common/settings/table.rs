@@ -132,6 +132,9 @@ subject! {
     Hardening: hardening, set_hardening(f32);
     BreakStrain: break_strain, set_break_strain(f32);
     BreakForce: break_force, set_break_force(f32);
+    CompressiveYieldStrain: compressive_yield_strain, set_compressive_yield_strain(f32);
+    CompressiveBreakStrain: compressive_break_strain, set_compressive_break_strain(f32);
+    CompressiveBreakForce: compressive_break_force, set_compressive_break_force(f32);
 }
 
 subject! {
@@ -157,8 +160,12 @@ subject! {
     Hardening: hardening, set_hardening(f32);
     BreakStrain: break_strain, set_break_strain(f32);
     BreakForce: break_force, set_break_force(f32);
+    CompressiveYieldStrain: compressive_yield_strain, set_compressive_yield_strain(f32);
+    CompressiveBreakStrain: compressive_break_strain, set_compressive_break_strain(f32);
+    CompressiveBreakForce: compressive_break_force, set_compressive_break_force(f32);
     Friction: friction, set_friction(f32);
     CollisionGroups: collision_groups, set_collision_groups(InteractionGroups);
+    SolverGroups: solver_groups, set_solver_groups(InteractionGroups);
     CollideObjects: collide_objects, set_collide_objects(bool);
     GravityScale: gravity_scale, set_gravity_scale(f32);
     Effort: effort, set_effort(f32);
@@ -189,6 +196,7 @@ subject! {
     OneWay: one_way, set_one_way(bool);
     Friction: friction, set_friction(f32);
     CollisionGroups: collision_groups, set_collision_groups(InteractionGroups);
+    SolverGroups: solver_groups, set_solver_groups(InteractionGroups);
     CollideObjects: collide_objects, set_collide_objects(bool);
     GravityScale: gravity_scale, set_gravity_scale(f32);
     Effort: effort, set_effort(f32);
@@ -212,6 +220,7 @@ subject! {
     OneWay: one_way, set_one_way(bool);
     Friction: friction, set_friction(f32);
     CollisionGroups: collision_groups, set_collision_groups(InteractionGroups);
+    SolverGroups: solver_groups, set_solver_groups(InteractionGroups);
     CollideObjects: collide_objects, set_collide_objects(bool);
     GravityScale: gravity_scale, set_gravity_scale(f32);
     Effort: effort, set_effort(f32);
