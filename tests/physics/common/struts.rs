@@ -59,3 +59,22 @@ fn a_negative_limit_is_refused() {
     assert!(error.contains("compressive_break_force") && error.contains("-5"), "{error}");
     assert_eq!(lab.read().links().len(), 0);
 }
+
+/// The body keeps what the strut does not store before it breaks, which is `F²/2k`.
+#[test]
+fn an_impact_snaps_a_strut_however_stiff() {
+    for stiffness in [1e4, 1e5, 1e6, 1e7, 1e8] {
+        let mut lab = Lab::weightless();
+        let ram = lab.ball(at(1.0, 0.0), 10.0);
+        lab.body_mut(ram).set_linvel(at(-5.0, 0.0), true);
+        let strut = LinkBuilder::new(Vector::ZERO, ram).stiffness(stiffness).damping(0.0);
+        lab.add_link(strut.compressive_break_force(500.0));
+        lab.run(0.1);
+        assert_eq!(lab.count(EventKind::Break), 1, "{stiffness}");
+        assert_near(
+            -lab.body(ram).linvel().x,
+            (25.0 - 500.0 * 500.0 / (10.0 * stiffness)).sqrt(),
+            0.07,
+        );
+    }
+}

@@ -4,14 +4,16 @@ use rapier_stretch::{Command, Info};
 use toml::Spanned;
 
 use super::{
-    Action, BodyKind, BodyTable, Cue, File, JointKind, JointTable, LinkTable, Scene, Timeline,
-    WorldCommand,
+    Action, BodyKind, BodyTable, Cue, File, JointKind, JointTable, LinkTable, RopeTable, Scene,
+    Timeline, WorldCommand,
 };
 use crate::error::{Clue, Fault, SceneError};
 use crate::report::Warning;
 
 /// The most warnings that are given.
 const MAX_WARNINGS: usize = 50;
+const COMPRESSIVE: [&str; 3] =
+    ["compressive_yield_strain", "compressive_break_strain", "compressive_break_force"];
 
 impl Scene {
     /// The warnings about a run that ended in the state `info`.
@@ -21,6 +23,7 @@ impl Scene {
             .chain(in_each(&file.body, in_body))
             .chain(in_each(&file.joint, in_joint))
             .chain(in_each(&file.link, in_link))
+            .chain(in_each(&file.rope, in_rope))
             .chain(lone_collider(file))
             .chain(in_commands(file, &cues, timeline))
             .chain(over_budget(info));
@@ -86,8 +89,24 @@ fn in_joint(joint: &JointTable) -> Vec<Fault> {
 }
 
 fn in_link(link: &LinkTable) -> Vec<Fault> {
-    let elastic = !link.settings.has("yield_strain") && !link.settings.has("preset");
-    idle_keys(elastic, "without `yield_strain`", &[("hardening", link.settings.has("hardening"))])
+    let settings = &link.settings;
+    let elastic =
+        !["yield_strain", "compressive_yield_strain", "preset"].iter().any(|key| settings.has(key));
+    let mut faults =
+        idle_keys(elastic, "without `yield_strain`", &[("hardening", settings.has("hardening"))]);
+    let slack =
+        settings.is_true("tension_only") || settings.has("preset") && !settings.has("tension_only");
+    faults.extend(idle_keys(
+        slack,
+        "on a link that only pulls",
+        &COMPRESSIVE.map(|key| (key, settings.has(key))),
+    ));
+    faults
+}
+
+fn in_rope(rope: &RopeTable) -> Vec<Fault> {
+    let keys = COMPRESSIVE.map(|key| (key, rope.settings.has(key)));
+    idle_keys(!rope.settings.is_true("rod"), "on a rope that is no `rod`", &keys)
 }
 
 /// It takes two objects with `collide_objects` to collide, or a rope and a piece of it.

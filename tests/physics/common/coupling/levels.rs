@@ -136,3 +136,20 @@ fn a_save_is_exact_on_the_step_on_which_a_joint_comes_or_goes() {
         assert_eq!(lab.host.state_hash(), straight.host.state_hash(), "saved before step {first}");
     }
 }
+
+#[test]
+fn a_rope_stays_on_its_pulley_through_a_pause() {
+    let mut lab = Lab::new();
+    lab.floor();
+    lab.world().insert_collider(peg(0.45).translation(at(0.5, 4.0)), None);
+    let (heavy, light) = (lab.ball(at(0.0, 0.05), 50.0), lab.ball(at(1.0, 2.5), 20.0));
+    let over = [at(0.0, 4.2), at(0.3, 4.5), at(0.7, 4.5), at(1.0, 4.2)];
+    let rope = lab.add_rope(RopeBuilder::between(heavy, light).via(over));
+    lab.run(3.0);
+    let hung = lab.y(light);
+    lab.host.disable("stretch").unwrap();
+    lab.run(0.5);
+    lab.host.enable("stretch").unwrap();
+    lab.run(5.0);
+    assert!(lab.rope(rope).bounds().maxs.y > 4.45 && lab.y(light) > hung - 0.5, "{}", lab.y(light));
+}

@@ -10,6 +10,8 @@ use super::solver_body::Mobility;
 const STIFF_LOCK: f64 = 10.0;
 /// A joint's tension counts once it would swing a body at this `(ω·dt)²`.
 const QUICK_SWING: f64 = 0.25;
+/// Its stiffness is overstated by this factor. That damps only the correction, which lags behind such a swing.
+const SWING_MARGIN: f64 = 3.0;
 /// The force of a motor that is there only to measure Rapier's substep, and moves nothing.
 pub const CLOCK_FORCE: f32 = 1e-20;
 
@@ -82,7 +84,7 @@ impl BodyPair<'_> {
     fn add_tension(&mut self, frames: [Pose; 2], bodies: [&RigidBody; 2], tension: f64, dt: f64) {
         for side in 0..2 {
             let arm = wide(frames[side].translation - bodies[side].center_of_mass());
-            let stiffness = tension / arm.norm();
+            let stiffness = SWING_MARGIN * tension / arm.norm();
             for axis in Vector::AXES {
                 let torque = SpatialVector64 {
                     linear: Point::zeros(),

@@ -85,7 +85,10 @@ impl Sim {
 
         let world = self.host.world_mut();
         let Some(shape) = &table.shape else {
-            return Ok(Named::Body(world.insert_body(body.additional_mass(mass))));
+            let body = world.insert_body(body.additional_mass(mass));
+            // Rapier would leave it with no mass until its first step.
+            world.bodies[body].recompute_mass_properties_from_colliders(&world.colliders);
+            return Ok(Named::Body(body));
         };
         let collider = ColliderBuilder::new(build_shape(shape)?)
             .friction(friction)

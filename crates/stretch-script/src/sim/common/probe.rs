@@ -95,7 +95,8 @@ impl Sim {
             let paths = move |quantity| endings.map(|axis| format!("{name}.{quantity}{axis}"));
             named.quantities().into_iter().flat_map(paths)
         });
-        paths.filter(|path| self.read(path).is_ok()).collect()
+        let world = quantities_on(WORLD).into_iter().map(|quantity| format!("world.{quantity}"));
+        paths.chain(world).filter(|path| self.read(path).is_ok()).collect()
     }
 
     fn read_object(&self, query: &Query<'_>, kind: ObjectKind) -> Result<f32> {

@@ -161,7 +161,7 @@ impl Link {
         if self.is_on_object() {
             return !self.parted;
         }
-        let outset = self.outset();
+        let (outset, chord) = (self.outset(), self.spring.span.chord());
         if let Err(Detached) = self.spring.measure(world) {
             return self.end(self.event(EventKind::Detach), world, emit);
         }
@@ -182,6 +182,7 @@ impl Link {
             return self.end(self.event(EventKind::Fault), world, emit);
         }
         if self.material.strength.breaks_either_way(self.strain(), self.force) {
+            let outset = outset.facing(!self.material.strength.breaks(self.strain(), self.force));
             if let Some(snap) = self.snap(outset, outset.speed) {
                 self.settle(&snap, world);
             }
@@ -194,7 +195,7 @@ impl Link {
             return self.end(event, world, emit);
         }
         if self.force != 0.0 {
-            self.spring.keep_awake(&law, self.force, world);
+            self.spring.keep_awake(&law, (self.force, chord), world);
         }
         let lag = self.spring.catch_up(&law, world);
         self.unseen_speed = self.speed_owed(outset, world).unwrap_or(lag);

@@ -29,7 +29,7 @@ impl Rope {
         let Some(on_dynamic) = jumps.map(|(_, dynamic)| dynamic).reduce(|a, b| a | b) else {
             return;
         };
-        let shifts = self.chain.blend(|node, hold| {
+        let shifts = self.chain.blend(false, |node, hold| {
             moved(hold).map_or(Point::zeros(), |(anchor, _)| anchor + hold.gap - node.position)
         });
         self.chain.carry(&shifts, on_dynamic);
@@ -43,10 +43,10 @@ impl Rope {
             return;
         }
         let chain = &mut self.chain;
-        let shifts = chain.blend(|node, hold| {
+        let shifts = chain.blend(true, |node, hold| {
             site(hold).map_or(Point::zeros(), |it| wide(it.position) + hold.gap - node.position)
         });
-        let kicks = chain.blend(|node, hold| {
+        let kicks = chain.blend(true, |node, hold| {
             site(hold).map_or(Point::zeros(), |it| wide(it.velocity) - node.motion.velocity)
         });
         chain.carry(&shifts, true);
@@ -81,11 +81,14 @@ impl Chain {
         }
     }
 
-    /// For each node that a hold leads, `change` of it. For any other, a blend of those beside it. At least one is led.
-    fn blend(&self, change: impl Fn(&Node, &Hold) -> Point) -> Vec<Point> {
-        let led = self.holds().filter(|(_, hold)| hold.leads());
-        let known: Vec<_> =
-            led.map(|(i, hold)| (self.distance(i), change(&self.nodes[i], hold))).collect();
+    /// For each node that a hold leads, `change` of it. For any other, a blend of those beside it. At least one is led. If
+    /// it is `draped`, the nodes at which it is bent round a solid stay where they are.
+    fn blend(&self, draped: bool, change: impl Fn(&Node, &Hold) -> Point) -> Vec<Point> {
+        let given = |(i, node): (usize, &Node)| match node.hold() {
+            Some(hold) if hold.leads() => Some((self.distance(i), change(node, hold))),
+            _ => (draped && node.flows()).then(|| (self.distance(i), Point::zeros())),
+        };
+        let known: Vec<_> = self.nodes.iter().enumerate().filter_map(given).collect();
         let mut along = 0.0;
         let at = |i: usize| {
             let next = known.partition_point(|&(at, _)| at < along);

@@ -232,8 +232,14 @@ impl Spring {
     /// Holds off Rapier's sleep until the ends have settled under `law`, and its `force` is steady.
     ///
     /// Rapier calls a body still at 0.1 m/s, which on a spring can be far from rest. A damped spring
-    /// that creeps at speed `v` is `v·damping/stiffness` from rest.
-    pub fn keep_awake(&mut self, law: &Law, force: f32, world: &mut RapierSets<'_>) {
+    /// that creeps at speed `v` is `v·damping/stiffness` from rest. Speeds are taken from the `chord` that it started the step
+    /// with, since among joints Rapier leaves bodies that stand still with some velocity.
+    pub fn keep_awake(
+        &mut self,
+        law: &Law,
+        (force, chord): (f32, Vector),
+        world: &mut RapierSets<'_>,
+    ) {
         let change = (force - std::mem::replace(&mut self.previous_force, force)).abs();
         if !self.span.ends.iter().any(|site| site.mover.is_some_and(|mover| mover.drowsy)) {
             return;
@@ -243,10 +249,13 @@ impl Spring {
         // Below this speed a substep no longer changes an `f32` position.
         let size = self.span.middle().abs().max_element() + self.span.length();
         let resolution = F32_ROUNDING * size / world.dt();
-        let settled = self.span.velocity().length()
+        let (velocity, rate) = (
+            (self.span.chord() - chord) / world.dt(),
+            (self.span.length() - chord.length()) / world.dt(),
+        );
+        let settled = velocity.length()
             <= (REST_SPEED as f32 * world.length_unit()).max(resolution)
-            && self.span.rate().abs()
-                <= (SLEEP_ERROR as f32 * extension / creep_time).max(resolution);
+            && rate.abs() <= (SLEEP_ERROR as f32 * extension / creep_time).max(resolution);
         // A force that is read from the length has the rounding of that.
         let noise =
             if self.solved_force.is_some() { 0.0 } else { law.stiffness * F32_ROUNDING * size };
