@@ -17,7 +17,7 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// What each dimension mounts beside `common`, for every layer to use.
-const GEOMETRY: &[&str] = &["rapier", "space", "skin", "axes", "section"];
+const GEOMETRY: &[&str] = &["rapier", "space", "skin", "axes", "section", "rims"];
 
 fn source_files(folder: &Path, found: &mut Vec<PathBuf>) {
     for entry in std::fs::read_dir(folder).unwrap() {

@@ -59,8 +59,10 @@ fn a_one_way_tarp_leaves_the_crate_alone() {
         let mut lab = Lab::new();
         let cloth = with_tarp.then(|| lab.add_cloth(tarp(11).one_way(true)));
         let load = add_crate(&mut lab, 0.3, 20.0);
-        lab.run(0.25);
-        assert!(cloth.is_none_or(|cloth| lab.cloth(cloth).bounds().mins.y < lab.y(load) - 0.25));
+        // The crate pushes it down, until it is taut and lets the crate through.
+        let lowest =
+            lab.record(0.25, |lab| cloth.map_or(-1.0, |cloth| lab.cloth(cloth).bounds().mins.y));
+        assert!(least(&lowest) < -0.15, "{}", least(&lowest));
         lab.y(load)
     };
     assert_eq!(fall(true), fall(false));

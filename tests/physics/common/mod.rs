@@ -9,6 +9,7 @@ mod contact_reports;
 mod containment;
 mod coupling;
 mod drawing;
+mod edges;
 mod effort;
 mod fuzz;
 mod gravity;

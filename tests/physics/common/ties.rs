@@ -134,8 +134,14 @@ fn a_hoist_lifts_a_crate_in_a_net_on_slings() {
         // The crate's damping takes 2/s × the mean speed of 0.25 m/s.
         assert_near(mean(&forces), (mass + 2.875) * G + 0.5 * mass, 0.02);
         lab.run(1.0);
+        // The crate still bounces, so its change of momentum counts.
+        let before = lab.body(load).linvel().y;
         let forces = lab.record(2.0, |lab| lab.rope(hoist).force());
-        assert_near(mean(&forces), (mass + 2.75) * G, 0.01);
+        assert_near(
+            mean(&forces),
+            (mass + 2.75) * G + 0.5 * mass * (lab.body(load).linvel().y - before),
+            0.01,
+        );
         assert_near(lab.y(load) - from, 1.0, 0.05);
         assert!(lab.cloth(net).strain() < 0.15, "{}", lab.cloth(net).strain());
     }

@@ -81,3 +81,9 @@ fn a_polygon_encloses_its_area_either_way_round() {
 pub fn one_sided_floor() -> ColliderBuilder {
     ColliderBuilder::oriented_polyline(vec![at(2.0, 0.0), at(-2.0, 0.0)], None)
 }
+
+/// A heightfield that is level at y = 0 up to x = 0, and then drops steeply.
+pub fn cliff() -> ColliderBuilder {
+    let heights = (0..=40).map(|i| if i <= 20 { 0.0 } else { -1.0 });
+    ColliderBuilder::heightfield(heights.collect(), at(4.0, 1.0))
+}

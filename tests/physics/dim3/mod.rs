@@ -3,9 +3,12 @@ mod common;
 mod crossings;
 mod folds;
 mod hinges;
+mod limbs;
 mod rapier_soft_bodies;
 mod sheets;
 mod spinning;
+mod tablecloths;
+mod tangles;
 mod towing;
 mod tubes;
 
@@ -98,4 +101,10 @@ pub fn one_sided_floor() -> ColliderBuilder {
         TriMeshFlags::FIX_INTERNAL_EDGES,
     )
     .unwrap()
+}
+
+/// A heightfield that is level at y = 0 up to x = 0, and then drops steeply.
+pub fn cliff() -> ColliderBuilder {
+    let heights = (0..3 * 41).map(|i| if i / 3 <= 20 { 0.0 } else { -1.0 });
+    ColliderBuilder::heightfield(Array2::new(3, 41, heights.collect()), Vector::new(4.0, 1.0, 3.0))
 }

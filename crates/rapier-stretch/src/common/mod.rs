@@ -34,7 +34,7 @@ pub use solver::xpbd::{ParticleContact, ParticleHit};
 pub use world::{Anchor, Forces, RapierSets, StepContext, StretchEvent, Wind};
 
 use super::space::rapier::prelude as rapier;
-use super::{axes, common, section, skin, space};
+use super::{axes, common, rims, section, skin, space};
 
 /// What most programs need. No name here clashes with Rapier's prelude.
 pub mod prelude {

@@ -90,3 +90,8 @@ pub fn hems(_faces: &[[u32; 2]]) -> Vec<[u32; 2]> {
 pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
     [8 << subdivisions; 2]
 }
+
+/// A face as one of Parry's shapes.
+pub fn face_shape([a, b]: [Vector; 2]) -> rapier2d::prelude::Segment {
+    rapier2d::prelude::Segment::new(a, b)
+}

@@ -26,6 +26,7 @@
 mod axes;
 #[path = "../common/mod.rs"]
 mod common;
+mod rims;
 mod section;
 mod skin;
 mod space;

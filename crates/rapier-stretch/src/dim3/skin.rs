@@ -118,3 +118,8 @@ pub fn hems(faces: &[[u32; 3]]) -> Vec<[u32; 2]> {
 pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
     [10, 6].map(|factor| (factor << (2 * subdivisions)) + 2)
 }
+
+/// A face as one of Parry's shapes.
+pub fn face_shape([a, b, c]: [Vector; 3]) -> Triangle {
+    Triangle::new(a, b, c)
+}

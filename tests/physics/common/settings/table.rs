@@ -180,6 +180,7 @@ subject! {
     Preset: preset, set_preset(ClothPreset);
     Mass: get_mass, set_mass(f32);
     Thickness: thickness, set_thickness(f32);
+    LayerGap: layer_gap, set_layer_gap(f32);
     StretchStiffness: stretch_stiffness, set_stretch_stiffness(f32);
     ShearStiffness: shear_stiffness, set_shear_stiffness(f32);
     BendStiffness: bend_stiffness, set_bend_stiffness(f32);
@@ -216,6 +217,8 @@ subject! {
     Pressure: pressure, set_pressure(f32);
     DampingRatio: damping_ratio, set_damping_ratio(f32);
     Thickness: thickness, set_thickness(f32);
+    LayerGap: layer_gap, set_layer_gap(f32);
+    SelfCollision: self_collision, set_self_collision(bool);
     Substeps: substeps, set_substeps(usize);
     OneWay: one_way, set_one_way(bool);
     Friction: friction, set_friction(f32);

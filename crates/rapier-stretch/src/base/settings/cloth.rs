@@ -36,6 +36,12 @@ settings! {
             unit: "m", check: check::size, default(s): 0.01 * s.basis.length_unit
         }
 
+        /// How far apart its layers rest, in m, from each other and from other objects. Two objects keep the mean of
+        /// their gaps. Its own layers rest at most half a spacing apart. Default: twice the `thickness`.
+        LayerGap(layer_gap, set_layer_gap): Plain<f32> {
+            unit: "m", check: check::size, default(s): 2.0 * s.thickness()
+        }
+
         /// The force per width per strain along the threads, in N/m. With none, the threads are as
         /// stiff as the solver can make them. Default: the preset's, which only rubber has.
         StretchStiffness(stretch_stiffness, set_stretch_stiffness): Optional<f32> {

@@ -10,6 +10,8 @@ pub(crate) struct SoftBodyBasis {
     pub length_unit: f32,
     /// That of a ball, or half the width of a box, or as near to that as another shape has.
     pub radius: f32,
+    /// It was built from a mesh or a polygon, and so may have limbs.
+    pub is_mesh: bool,
 }
 
 settings! {
@@ -51,6 +53,18 @@ settings! {
         /// its width.
         Thickness(thickness, set_thickness): Plain<f32> {
             unit: "m", check: check::positive, default(s): 0.01 * s.basis.radius
+        }
+
+        /// How far its skin rests from itself and from other objects, in m. Two objects keep the mean of their gaps.
+        /// Default: twice the `thickness`.
+        LayerGap(layer_gap, set_layer_gap): Plain<f32> {
+            unit: "m", check: check::positive, default(s): 2.0 * s.thickness()
+        }
+
+        /// Whether its skin collides with itself. Default: true for a mesh or a polygon, and at a `stiffness` under 0.2.
+        /// A firmer ball or box does not fold.
+        SelfCollision(self_collision, set_self_collision): Plain<bool> {
+            default(s): s.basis.is_mesh || s.stiffness() < 0.2
         }
 
         /// Substeps in each step at an effort of 1, up to 1,024. Default: none, so it takes enough for

@@ -26,7 +26,7 @@ pub struct ConvexPart<'a> {
 /// The side from which a face of an oriented polyline, or of a mesh with `FIX_INTERNAL_EDGES`, can be touched.
 #[derive(Clone, Copy, Debug)]
 pub struct Front {
-    normal: Vector,
+    pub normal: Vector,
     corner: Vector,
 }
 
@@ -76,6 +76,15 @@ pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(ConvexPart<
                 visit(ConvexPart { key, shape: &cube, pose, front: None });
             }
         }
+    }
+}
+
+/// The same, where a convex shape is its own one part.
+pub fn visit_all(shape: &dyn Shape, bounds: &Aabb, visitor: &mut dyn FnMut(ConvexPart<'_>)) {
+    if has_parts(shape) {
+        visit(shape, bounds, visitor)
+    } else {
+        visitor(ConvexPart { key: PartKey::default(), shape, pose: Pose::IDENTITY, front: None })
     }
 }
 

@@ -18,9 +18,9 @@ const SLIM: f32 = 2.0;
 /// Rounds of projecting from face to solid and back. Each substep goes on from the one before.
 const PROJECTION_ROUNDS: usize = 2;
 
-/// A slim solid, at the start of the step.
+/// A solid that is looked at again in every substep, as it is at the start of the step.
 #[derive(Clone, Debug)]
-pub(crate) struct SlimSolid {
+pub(crate) struct NearSolid {
     pub source: SolidSource,
     pub shape: SharedShape,
     pub pose: Pose,
@@ -36,6 +36,8 @@ pub(crate) struct SlimSolid {
     /// The number that the solver knows its body by, if it moves that.
     pub body: Option<usize>,
     pub pushed: Pushed,
+    /// Nothing can stop it, so its contacts give way where they cannot be met.
+    pub yields: bool,
 }
 
 /// Whether `shape` could pass between particles that are `spacing` apart. Only particles can tell which side of a
@@ -46,13 +48,13 @@ pub fn is_slim(shape: &dyn Shape, spacing: f32) -> bool {
         && !convex_parts::is_one_sided(shape)
 }
 
-impl SlimSolid {
+impl NearSolid {
     /// A solid that particles at up to `speed` may meet.
     pub fn new(
         (solid, shape): (&Solid<'_>, &SharedShape),
         (sweep, speed): (&Sweep, f32),
         friction: f32,
-        (body, pushed): (Option<usize>, Pushed),
+        (body, pushed, yields): (Option<usize>, Pushed, bool),
     ) -> Self {
         let rounding = shape.as_ball().map(|ball| ball.radius);
         let reach = sweep.reach(speed + solid.top_speed());
@@ -68,6 +70,7 @@ impl SlimSolid {
             friction,
             body,
             pushed,
+            yields,
         }
     }
 

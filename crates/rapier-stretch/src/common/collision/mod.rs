@@ -1,11 +1,12 @@
 //! Finding contacts. What is done about them is up to each solver.
 //!
-//! The [`broad_phase`] finds the colliders near an object. Five detectors then find the contacts:
+//! The [`broad_phase`] finds the colliders near an object. These detectors then find the contacts:
 //!
 //! | Module | Between |
 //! |---|---|
 //! | [`particle_vs_collider`], and [`particle_vs_box`] for simple shapes | a particle of a cloth or a soft body, and a collider |
 //! | [`face_vs_collider`] | a face, and a collider that is slim enough to pass between particles |
+//! | [`ridges`] | threads and faces, and a collider's sharp edges and corners |
 //! | [`surface_vs_surface`] | cloths and soft bodies, with themselves and each other |
 //! | [`rope_vs_collider`] | a rope and a collider |
 //! | [`rope_vs_object`] | a rope, and a rope, a cloth or a soft body |
@@ -20,6 +21,7 @@ mod particle_vs_box;
 mod particle_vs_collider;
 mod properties;
 mod ray;
+mod ridges;
 mod rope_vs_collider;
 mod rope_vs_object;
 #[cfg(feature = "serde")]
@@ -30,12 +32,13 @@ mod surface_vs_surface;
 pub(crate) use blade::Blade;
 pub(crate) use broad_phase::{ColliderSource, Nearby, Obstacle, Query};
 pub(crate) use closest_points::weights_within;
-pub(crate) use face_vs_collider::{SlimSolid, is_slim};
+pub(crate) use face_vs_collider::{NearSolid, is_slim};
 pub use filter::NearContact;
 pub(crate) use filter::{Accept, ObjectFilter};
 pub(crate) use particle_vs_collider::{ContactPoint, Sweep};
 pub(crate) use properties::{CollisionProperties, Pushed};
 pub(crate) use ray::cast_on_segment;
+pub(crate) use ridges::{Approach, Grain, Peak, Relief, Ridge};
 pub(crate) use rope_vs_collider::{
     BodyMotion, NearbyParts, Part, Placed, Probe, RUN, SEARCH_STEPS, Sag, TOLERATED, look_ahead,
 };
@@ -44,8 +47,8 @@ pub(crate) use rope_vs_object::{
 };
 pub(crate) use solid::{Solid, SolidSource};
 pub(crate) use surface_vs_surface::{
-    FrictionAnchor, FrictionAnchors, GRAZING, PairFinder, PairQuery, SurfaceOwner, SurfacePair,
-    Surfaces, Weights, between,
+    AdjacencyLists, Crossing, Crossings, FrictionAnchor, FrictionAnchors, GRAZING, PairFinder,
+    PairQuery, SurfaceOwner, SurfacePair, Surfaces, Weights, between, crossing_point, edges_of,
 };
 
 use super::common;

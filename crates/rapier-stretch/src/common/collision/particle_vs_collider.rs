@@ -23,6 +23,8 @@ pub struct Sweep {
     pub radius: f32,
     /// How far from its straight path a particle's constraints may take it.
     pub slack: f32,
+    /// The furthest that a particle is lifted out of an overlap.
+    pub lift: f32,
     pub gravity: Vector,
 }
 
@@ -39,9 +41,9 @@ impl Sweep {
 
     /// The same, as the kernels take it.
     pub fn flight(&self) -> Flight<DIM> {
-        let Self { dt, radius, slack, gravity } = *self;
+        let Self { dt, radius, lift, gravity, .. } = *self;
         let (reach, lead) = (self.reach(0.0), FORESIGHT * dt);
-        Flight { dt, gravity: gravity.into(), radius, lift: radius + slack, reach, lead }
+        Flight { dt, gravity: gravity.into(), radius, lift, reach, lead }
     }
 }
 
@@ -63,7 +65,7 @@ impl ContactPoint {
     /// The lift happens between steps, so it gives no velocity, and an overlap does not shoot the
     /// particle out. A deep overlap is worked off over several steps.
     pub fn lift(&self, sweep: &Sweep) -> f32 {
-        (-self.gap).clamp(0.0, sweep.radius + sweep.slack)
+        (-self.gap).clamp(0.0, sweep.lift)
     }
 }
 
@@ -162,7 +164,7 @@ impl Solid<'_> {
     }
 
     /// The outward normal and the signed distance at `point`, unless it is outside by over `range`.
-    fn nearest(&self, point: Vector, range: f32) -> Option<(Vector, f32)> {
+    pub fn nearest(&self, point: Vector, range: f32) -> Option<(Vector, f32)> {
         let local = self.pose.inverse_transform_point(point);
         let (normal, distance) = nearest(self.shape, local, 1e-3 * range.abs(), range)?;
         (distance <= range).then_some((self.pose.rotation * normal, distance))

@@ -8,6 +8,8 @@ use super::common::world::ContactGroups;
 pub(crate) struct CollisionProperties {
     /// How far from a collider its particles rest: a rope's radius, or the thickness of the others.
     pub radius: f32,
+    /// Its half of the distance at which it rests from another object. For a rope that is its radius.
+    pub half_gap: f32,
     pub friction: f32,
     pub groups: ContactGroups,
     /// It meets the other objects that have this set.

@@ -45,6 +45,14 @@ impl Solid<'_> {
         bounds.add_half_extents(Vector::splat(self.skin))
     }
 
+    /// Whether its shape is of a kind that can have ridges.
+    pub fn has_edges(&self) -> bool {
+        !matches!(
+            self.shape.shape_type(),
+            ShapeType::Ball | ShapeType::Capsule | ShapeType::HalfSpace
+        )
+    }
+
     /// The same solid, in coordinates whose zero is at `origin`.
     pub fn relative_to(mut self, origin: Vector) -> Self {
         self.pose.translation -= origin;

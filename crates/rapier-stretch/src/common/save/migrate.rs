@@ -214,7 +214,7 @@ impl schema::v1::SoftBody {
             label: self.label,
             settings: schema::Settings {
                 given,
-                basis: schema::SoftBodyBasis { length_unit, radius },
+                basis: schema::SoftBodyBasis { length_unit, radius, is_mesh: false },
             },
             rest: self.rest,
             mesh: self.mesh,
@@ -271,6 +271,7 @@ impl schema::v1::ParticleBody {
             resting: self.resting,
             burden: self.burden,
             pressed: Vec::new(),
+            entries: Vec::new(),
             tugs: self.tugs,
             bodies: self.partners.iter().map(|it| it.body).collect(),
             footholds: self.footholds,

@@ -2,7 +2,7 @@
 
 use super::common::rapier::*;
 use super::groups::ContactGroups;
-use super::tolerances::{OBJECT_CALM_TIME, REST_SPEED};
+use super::tolerances::OBJECT_CALM_TIME;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SleepState {
@@ -70,12 +70,12 @@ impl SleepState {
         self.calm_for >= OBJECT_CALM_TIME
     }
 
-    /// Whether `positions` are still near to where they were when the calm began.
-    pub fn has_stayed(&mut self, positions: &[Vector], length_unit: f32) -> bool {
+    /// Whether `positions` are still near to where they were when the calm began, as they would be at `speed`.
+    pub fn has_stayed(&mut self, positions: &[Vector], speed: f32) -> bool {
         if self.calm_for == 0.0 {
             positions.clone_into(&mut self.resting_at);
         }
-        let reach = REST_SPEED as f32 * self.calm_for.max(OBJECT_CALM_TIME) * length_unit;
+        let reach = speed * self.calm_for.max(OBJECT_CALM_TIME);
         positions
             .iter()
             .zip(&self.resting_at)

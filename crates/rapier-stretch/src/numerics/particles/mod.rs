@@ -104,6 +104,11 @@ impl<const D: usize> Particles<D> {
         std::array::from_fn(|axis| self.velocity[axis][slot])
     }
 
+    /// Within a substep of `h`: where a particle began it.
+    pub fn start_of_substep(&self, slot: usize, h: f32) -> [f32; D] {
+        std::array::from_fn(|axis| self.predicted[axis][slot] - self.velocity[axis][slot] * h)
+    }
+
     pub fn inv_mass(&self, slot: usize) -> f32 {
         self.inv_mass[slot]
     }

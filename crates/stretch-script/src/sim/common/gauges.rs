@@ -98,6 +98,10 @@ pub const WORLD: Panel<Energy> = &[&[
     ("elastic_energy", Number(|it| it.elastic as f32)),
 ]];
 
+/// Of a cloth or a soft body. They are slow to measure, and so are read only when they are asked for by name.
+pub const OVERLAPS: Panel<(usize, f32)> =
+    &[&[("crossings", Number(|it| it.0 as f32)), ("penetration", Number(|it| it.1))]];
+
 pub const LINK: Panel<Link> = &[
     tension_gauges!(),
     &[

@@ -42,6 +42,10 @@ impl<'a> Query<'a> {
         Some((&self.name[..start], &self.name[start + word.len()..]))
     }
 
+    fn is_on<T>(&self, panel: Panel<T>) -> bool {
+        quantities_on(panel).iter().any(|it| it.eq_ignore_ascii_case(self.quantity))
+    }
+
     fn read<T>(&self, panel: Panel<T>, subject: Option<&T>) -> Result<f32> {
         let mut gauges = panel.iter().copied().flatten();
         let Some((_, gauge)) = gauges.find(|it| it.0.eq_ignore_ascii_case(self.quantity)) else {
@@ -102,6 +106,18 @@ impl Sim {
     fn read_object(&self, query: &Query<'_>, kind: ObjectKind) -> Result<f32> {
         let (stretch, name) = (self.host.stretch_ref()?, query.name);
         match kind {
+            ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(OVERLAPS) => {
+                let cloth = stretch.cloth_named(name).map(ObjectHandle::from);
+                let object =
+                    cloth.or_else(|_| stretch.soft_shell_named(name).map(ObjectHandle::from));
+                let overlaps = object.and_then(|it| {
+                    Ok((
+                        stretch.crossings(it)?,
+                        stretch.penetration(it, &self.host.world().colliders)?,
+                    ))
+                });
+                query.read(OVERLAPS, overlaps.ok().as_ref())
+            }
             ObjectKind::Link => {
                 query.read(LINK, stretch.link_named(name).and_then(|it| stretch.link(it)).ok())
             }

@@ -4,6 +4,7 @@ mod capability;
 mod commands;
 mod energy;
 mod info;
+mod overlaps;
 mod queries;
 mod ropes;
 #[cfg(feature = "serde")]

@@ -139,17 +139,9 @@ fn add_collider(
 
 /// Visits the convex pieces of `shape` that meet `bounds`, each with the part that it stands for.
 fn take_apart(shape: &SharedShape, bounds: &Aabb, visit: &mut dyn FnMut(Piece, ConvexPart<'_>)) {
-    if !convex_parts::has_parts(&**shape) {
-        let whole = ConvexPart {
-            key: PartKey::default(),
-            shape: &**shape,
-            pose: Pose::IDENTITY,
-            front: None,
-        };
-        return visit(Piece::Shared(shape.clone()), whole);
-    }
-    convex_parts::visit(&**shape, bounds, &mut |part| {
+    convex_parts::visit_all(&**shape, bounds, &mut |part| {
         let piece = match (shape.as_compound(), part.shape.as_typed_shape()) {
+            _ if !convex_parts::has_parts(&**shape) => Piece::Shared(shape.clone()),
             (Some(compound), _) => Piece::Shared(compound.shapes()[part.key[0] as usize].1.clone()),
             (_, TypedShape::Triangle(&triangle)) => Piece::Triangle(triangle),
             (_, TypedShape::Segment(&segment)) => Piece::Segment(segment),

@@ -31,3 +31,12 @@ impl AdjacencyLists {
         &self.items[self.starts[particle] as usize..self.starts[particle + 1] as usize]
     }
 }
+
+/// The edges of some faces, each once and from its lower end, in order.
+pub fn edges_of<const N: usize>(faces: &[[u32; N]]) -> Vec<[u32; 2]> {
+    let sides = faces.iter().flat_map(|face| (0..N).map(|i| [face[i], face[(i + 1) % N]]));
+    let mut edges: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}

@@ -5,11 +5,14 @@
 //! tested, and not the path between two substeps, so substeps are kept short enough.
 
 mod adjacency;
+mod crossings;
 mod friction_anchor;
 mod pair;
 mod pair_finder;
 mod surfaces;
 
+pub(crate) use adjacency::{AdjacencyLists, edges_of};
+pub(crate) use crossings::{Crossing, Crossings, crossing_point};
 pub(crate) use friction_anchor::{FrictionAnchor, FrictionAnchors};
 #[cfg(feature = "serde")]
 pub(crate) use pair::PairKind;

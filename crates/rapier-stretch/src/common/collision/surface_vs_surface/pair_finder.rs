@@ -11,6 +11,7 @@
 
 use super::adjacency::AdjacencyLists;
 use super::common::rapier::*;
+use super::crossings::Crossings;
 use super::pair::{PairKind, SurfacePair};
 use super::surfaces::Surfaces;
 use crate::numerics::particles::{Gaps, LaneWidth, Search, Seeker};
@@ -49,6 +50,14 @@ impl PairFinder {
             self.near.fill(query.points.len(), self.found.iter().copied());
             self.list_particles(query, lanes, pairs);
             self.list_hems(query, pairs);
+        }
+    }
+
+    /// Finds the edges that pass through faces, after a [`list`](Self::list) for the same `query`.
+    pub fn find_crossings(&self, query: &PairQuery<'_>, crossings: &mut Crossings) {
+        crossings.all.clear();
+        if !self.found.is_empty() {
+            crossings.find(query.surfaces, query.points, &self.near);
         }
     }
 

@@ -11,7 +11,7 @@ pub struct SurfaceOwner {
     pub first: u32,
     pub closed: bool,
     pub friction: f32,
-    pub thickness: f32,
+    pub half_gap: f32,
     /// `None` if it meets no other objects.
     pub groups: Option<ContactGroups>,
     /// How far apart its own layers rest, if they collide.
@@ -47,7 +47,7 @@ impl Surfaces {
         if a.first == b.first {
             return a.fold;
         }
-        a.groups?.test(b.groups?).then_some(a.thickness + b.thickness)
+        a.groups?.test(b.groups?).then_some(a.half_gap + b.half_gap)
     }
 
     pub fn friction(&self, a: u32, b: u32) -> f32 {

@@ -19,7 +19,7 @@ impl Stiffness {
 }
 
 pub(super) fn properties(settings: &ClothSettings) -> (CollisionProperties, Dynamics) {
-    body_properties!(settings, self_collision: settings.self_collision())
+    body_properties!(settings)
 }
 
 /// Settings. A change takes effect in the next step, and wakes the cloth. A bad value gives the error that the

@@ -17,6 +17,8 @@ const SAG_STRAIN: f32 = 0.02;
 const STAYED_LOAD: f32 = 6.0;
 /// By default, rigid threads give way by this strain under their `tear_force`.
 const TEARING_STRAIN: f32 = 0.1;
+/// The strains at which rigid and elastic threads let an unstoppable body through. They halve once it is on its way.
+const YIELDING_STRAINS: [f32; 2] = [0.3, 2.0];
 /// Past this strain, rigid threads hold energy that counts.
 const WOUND_UP: f32 = 0.1;
 /// Shorter substeps may then add the work of lifting the load by this share of an edge, in each step.
@@ -99,6 +101,9 @@ impl Deformable for Cloth {
         tethers.follow_pins(&self.body.particles, self.body.origin.into(), pin_speed > 0.0);
         let led_speed = pin_speed.max(self.aim_max_distances(environment.dt));
         let slack = self.fabric.spacing + led_speed * environment.dt;
+        self.body.contacts.let_go.watch(
+            self.settings.can_tear().then(|| self.pins.keys().copied()).into_iter().flatten(),
+        );
         self.body.find_contacts(environment, colliders, gravity, slack);
         self.feel_air(&environment.atmosphere, environment.length_unit);
 
@@ -129,11 +134,14 @@ impl Deformable for Cloth {
         }
     }
 
-    fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
-        self.body.solve_solids(remaining, h);
-        self.body.particles.settle(h);
-        self.latest.h = h;
-        self.tear_worst_thread();
+    fn settle(&mut self, substep: &XpbdSubstep) {
+        self.body.solve_solids(substep);
+        self.body.particles.settle(substep.h);
+        self.latest.h = substep.h;
+        self.give_way();
+        if !self.body.is_giving_way() {
+            self.tear_worst_thread();
+        }
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
@@ -184,6 +192,41 @@ impl Cloth {
         }
         let longest = h_squared.sqrt().clamp(SHORTEST_SUBSTEP, LONGEST_CLOTH_SUBSTEP);
         clock::substeps(environment.dt, longest.min(self.body.longest_substep()), MAX_SUBSTEPS)
+    }
+
+    /// Lets go of the threads that an unstoppable body has overstretched against the pins.
+    fn give_way(&mut self) {
+        if !self.body.meets_unstoppable() || self.pins.is_empty() {
+            return;
+        }
+        // A body that rams the middle of a cloth that can tear is meant to tear it.
+        if self.settings.can_tear() && !self.body.is_past_stopping() {
+            return;
+        }
+        let (limit, fabric) = (1.0 + self.yielding_strain(), &self.fabric);
+        if fabric.worst_stretch(&self.body.particles, false) <= limit {
+            return;
+        }
+        for ends in fabric.threads() {
+            let slots = ends.map(|end| self.body.slot(end as usize));
+            if self.body.local(slots[0]).distance(self.body.local(slots[1]))
+                > limit * fabric.rest_length(ends)
+            {
+                slots.into_iter().for_each(|slot| self.body.let_go(slot));
+            }
+        }
+    }
+
+    /// It is well short of what would tear the cloth, and of its stretch limit.
+    fn yielding_strain(&self) -> f32 {
+        let (settings, stiffness) = (&self.settings, self.fabric.stiffness.stretch);
+        let by_force =
+            settings.tear_force().map(|force| stiffness.map_or(TEARING_STRAIN, |k| force / k));
+        let limits =
+            [settings.tear_strain(), by_force, settings.stretch_limit().map(|it| it - 1.0)];
+        let usual = YIELDING_STRAINS[usize::from(stiffness.is_some())]
+            * if self.body.is_past_stopping() { 0.5 } else { 1.0 };
+        limits.into_iter().flatten().fold(usual, |least, limit| least.min(0.5 * limit))
     }
 
     /// The velocity that it has in common with its pins, or else with what it lies on. A `damping` that is set acts against

@@ -82,6 +82,7 @@ impl Rope {
         let settings = &self.settings;
         self.strength = strength_of!(settings, pushes: settings.rod());
         self.collision = CollisionProperties {
+            half_gap: settings.radius(),
             radius: settings.radius(),
             friction: settings.friction(),
             groups: ContactGroups {

@@ -123,8 +123,14 @@ impl SoftShellBuilder {
             Outline::Ball(radius) => (radius, vec![mass / points.len() as f32; points.len()]),
             _ => (depth, lump_masses(mass, points.len(), sizes)),
         };
-        let settings =
-            SoftBodySettings { basis: SoftBodyBasis { length_unit, radius }, ..self.settings };
+        let settings = SoftBodySettings {
+            basis: SoftBodyBasis {
+                length_unit,
+                radius,
+                is_mesh: matches!(self.outline, Outline::Mesh(_)),
+            },
+            ..self.settings
+        };
         settings.check_derived()?;
 
         let material = Material::of(&settings, points.len());

@@ -113,7 +113,7 @@ impl Deformable for SoftShell {
     }
 
     fn self_collision(&self) -> Option<&[Vector]> {
-        None
+        self.settings.self_collision().then_some(&self.lattice.rest)
     }
 
     fn is_closed(&self) -> bool {
@@ -140,9 +140,9 @@ impl Deformable for SoftShell {
         self.interior.solve(&mut self.body, self.inflation * self.rest_volume);
     }
 
-    fn settle(&mut self, &XpbdSubstep { h, remaining, .. }: &XpbdSubstep) {
-        self.body.solve_solids(remaining, h);
-        self.body.particles.settle(h);
+    fn settle(&mut self, substep: &XpbdSubstep) {
+        self.body.solve_solids(substep);
+        self.body.particles.settle(substep.h);
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {

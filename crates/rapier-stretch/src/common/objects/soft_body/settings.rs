@@ -36,7 +36,7 @@ impl Material {
 }
 
 pub(super) fn properties(settings: &SoftBodySettings) -> (CollisionProperties, Dynamics) {
-    body_properties!(settings, self_collision: false)
+    body_properties!(settings)
 }
 
 /// Settings. A change takes effect in the next step, and wakes the soft body. A bad value gives the error that the

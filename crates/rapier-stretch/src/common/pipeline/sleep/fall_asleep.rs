@@ -10,7 +10,7 @@ use super::common::pipeline::object_store::ObjectStore;
 use super::common::rapier::*;
 use super::common::solver::xpbd::Deformable;
 use super::common::world::{
-    ContactGroups, Environment, REST_SPEED, RapierSets, SleepState, WakeRegion,
+    ContactGroups, Environment, REST_SPEED, RapierSets, SleepState, WakeRegion, XPBD_REST_SPEED,
 };
 use crate::base::ObjectHandle;
 
@@ -95,7 +95,10 @@ impl dyn Deformable + '_ {
         let (body, unit) = (self.body_mut(), environment.length_unit);
         let calm = body.dynamics.can_sleep && body.speed() < ROUNDING_SPEED * unit && !body.faulted;
         let mut sleep = std::mem::take(&mut body.sleep);
-        let calm = calm && sleep.has_stayed(body.positions(), unit);
+        // Its contacts with bodies keep its loose folds swaying a little.
+        let rest =
+            if body.met.engaged().next().is_some() { XPBD_REST_SPEED } else { REST_SPEED as f32 };
+        let calm = calm && sleep.has_stayed(body.positions(), rest * unit);
         body.sleep = sleep;
         body.sleep.note_calm(calm, environment.dt)
     }

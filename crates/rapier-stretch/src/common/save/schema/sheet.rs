@@ -82,9 +82,17 @@ pub struct SoftBody {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub collider: Handle,
+    pub index: u32,
+    pub normal: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct SoftBodyBasis {
     pub length_unit: f32,
     pub radius: f32,
+    pub is_mesh: bool,
 }
 
 /// The pull back to the form that it was built in.
@@ -137,6 +145,7 @@ pub struct ParticleBody {
     pub bodies: Vec<Handle>,
     /// Memory.
     pub pressed: Vec<Pressed>,
+    pub entries: Vec<Entry>,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
 }
 

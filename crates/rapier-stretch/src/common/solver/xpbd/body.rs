@@ -21,17 +21,18 @@ pub(crate) struct Dynamics {
 
 /// The [`CollisionProperties`] and the [`Dynamics`] in the settings of a cloth or a soft body.
 macro_rules! body_properties {
-    ($settings:expr, self_collision: $self_collision:expr) => {
+    ($settings:expr) => {
         (
             CollisionProperties {
                 radius: $settings.thickness(),
+                half_gap: 0.5 * $settings.layer_gap(),
                 friction: $settings.friction(),
                 groups: ContactGroups {
                     collision: $settings.collision_groups().into(),
                     solver: $settings.solver_groups().into(),
                 },
                 collide_objects: $settings.collide_objects(),
-                self_collision: $self_collision,
+                self_collision: $settings.self_collision(),
                 one_way: $settings.one_way(),
                 ..CollisionProperties::default()
             },

@@ -12,6 +12,9 @@ use crate::numerics::particles::{Particles, Plane};
 /// the body up.
 const STUCK_RECOVERY: f32 = 0.1;
 
+/// Next to a pin, a contact would lever the other particles away. So it needs this share of free ones.
+pub const LEAST_FREE: f32 = 0.25;
+
 /// A point among `N` particles that must stay outside a moving plane.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactConstraint<const N: usize> {

@@ -4,11 +4,12 @@
 //! every substep. That happens at the substep's start, while the two are still apart: afterwards a
 //! taut sheet may have pulled the face right through the solid.
 
-use super::common::collision::{SlimSolid, SolidSource};
+use super::common::collision::{NearSolid, SolidSource};
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
-use super::constraints::{ContactConstraint, blend};
+use super::constraints::{ContactConstraint, LEAST_FREE, blend};
+use super::giving_way::LetGo;
 use super::met_bodies::MetBody;
 use super::pressed::PressedContacts;
 use super::report::Push;
@@ -17,7 +18,7 @@ use crate::numerics::particles::{Particles, Plane};
 
 #[derive(Clone, Debug, Default)]
 pub struct FaceContacts {
-    solids: Vec<SlimSolid>,
+    solids: Vec<NearSolid>,
     pairs: Vec<FacePair>,
     pub constraints: Vec<ContactConstraint<DIM>>,
 }
@@ -44,7 +45,7 @@ impl FaceContacts {
         self.constraints.clear();
     }
 
-    pub fn add(&mut self, solid: SlimSolid) {
+    pub fn add(&mut self, solid: NearSolid) {
         self.solids.push(solid);
     }
 
@@ -91,7 +92,7 @@ impl FaceContacts {
 
     /// The longest substep, in s, in which no solid moves past a face by more than its own width.
     pub fn longest_substep(&self, velocity: Vector) -> f32 {
-        let time = |solid: &SlimSolid| {
+        let time = |solid: &NearSolid| {
             let width = solid.shape.ccd_thickness() + solid.clearance;
             width / (solid.path.linear - velocity).length()
         };
@@ -103,7 +104,7 @@ impl FaceContacts {
         &mut self,
         particles: &Particles<DIM>,
         (met, copies): (&[MetBody], &[RigidCopy]),
-        (pushes, pressed): (&mut Vec<Push>, &PressedContacts),
+        (pushes, pressed, let_go): (&mut Vec<Push>, &PressedContacts, &LetGo),
         [elapsed, h, dt]: [f32; 3],
     ) {
         self.constraints.clear();
@@ -117,6 +118,9 @@ impl FaceContacts {
             let margin = 2.0 * (solid.clearance + solid.path.linear.length() * h);
 
             for FacePair { slots, weights, overlap, tally, .. } in pairs {
+                if solid.yields && let_go.has_any(slots) {
+                    continue;
+                }
                 let corners = slots.map(|slot| Vector::from(particles.position(slot)));
                 let face = Aabb::from_points(corners);
                 let room = Vector::splat(margin + 0.5 * face.extents().max_element());
@@ -143,8 +147,8 @@ impl FaceContacts {
                 };
                 // Next to a pin, a solid that cannot yield would lever the far corners away.
                 let free = |slot| [f32::from(particles.inv_mass(slot) > 0.0); DIM];
-                if solid.body.is_some() || blend(*slots, *weights, free).x > 0.25 {
-                    let &SlimSolid { friction, body, pushed, .. } = solid;
+                if solid.body.is_some() || blend(*slots, *weights, free).x > LEAST_FREE {
+                    let &NearSolid { friction, body, pushed, .. } = solid;
                     let tally = *tally.get_or_insert_with(|| {
                         pushes.push(Push::new(solid.source));
                         pushes.len() - 1

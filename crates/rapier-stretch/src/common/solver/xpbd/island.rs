@@ -129,7 +129,7 @@ impl ParticleIsland {
     /// The first part of a substep: their own constraints, and their contacts with each other and with bodies.
     pub fn deform(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
         if self.meet {
-            self.contacts.begin_substep(members);
+            self.contacts.begin_substep(members, substep);
         }
         for member in members.iter_mut() {
             member.body_mut().begin_substep(&self.copies.all, substep);
@@ -163,7 +163,7 @@ impl ParticleIsland {
 impl ParticleBody {
     /// How far from its particles it may touch another object in a step of `dt`.
     pub fn leeway(&self, dt: f32) -> f32 {
-        self.collision.radius + self.spacing + 2.0 * self.speed() * dt
+        self.collision.half_gap + self.spacing + 2.0 * self.speed() * dt
     }
 }
 

@@ -11,6 +11,8 @@ mod body_rows;
 mod constraints;
 mod contacts;
 mod face_contacts;
+mod find_contacts;
+mod giving_way;
 mod island;
 mod mesh;
 mod met_bodies;
@@ -18,9 +20,11 @@ mod pressed;
 mod queries;
 mod readings;
 mod report;
+mod ridge_contacts;
 mod rigid_bodies;
 #[cfg(feature = "serde")]
 mod save;
+mod skeleton;
 mod surface_contacts;
 
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};

@@ -129,6 +129,7 @@ impl ParticleBody {
     pub(super) fn forget_contacts(&mut self) {
         self.contacts.blocks.clear();
         self.contacts.pressed.0.clear();
+        self.contacts.let_go.entries.clear();
         self.contacts.report.clear();
     }
 }

@@ -6,6 +6,7 @@ use super::common::rapier::*;
 use super::common::save::{
     self, Loaded, Saved, all_below, has_length, load, non_negative, positive, saved_as, schema,
 };
+use super::giving_way::Entry;
 use super::met_bodies::MetBodies;
 use super::pressed::Pressed;
 use super::report::ParticleContact;
@@ -18,6 +19,7 @@ saved_as! {
 }
 
 saved_as!(struct Pressed => Pressed { collider, slots, depth, slip });
+saved_as!(struct Entry => Entry { collider, index, normal });
 
 impl ParticleBody {
     pub fn save(&self) -> schema::ParticleBody {
@@ -40,6 +42,7 @@ impl ParticleBody {
             resting: self.contacts.resting.save(),
             burden: self.contacts.burden.save(),
             pressed: self.contacts.pressed.0.save(),
+            entries: self.contacts.let_go.entries.save(),
             tugs: self.tugs.save(),
             bodies: self.met.engaged().map(|body| body.save()).collect(),
             footholds: self.friction_anchors.save(),
@@ -76,6 +79,7 @@ impl ParticleBody {
         body.contacts.resting = load("resting", form.resting)?;
         form.pressed.iter().try_for_each(|it| non_negative("depth", it.depth))?;
         body.contacts.pressed.0 = load("pressed", form.pressed)?;
+        body.contacts.let_go.entries = load("entries", form.entries)?;
         body.contacts.burden = load("burden", form.burden)?;
         body.met = MetBodies::engaged_with(load("bodies", form.bodies)?);
         Ok(Self {

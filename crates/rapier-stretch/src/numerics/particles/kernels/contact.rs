@@ -36,6 +36,8 @@ pub(crate) struct ContactBlock<const D: usize> {
     velocity: [[f32; BLOCK]; D],
     /// Whether any of those velocities may be other than zero. Most solids stand still.
     pub(super) moving: bool,
+    /// Its planes give way where they cannot be met.
+    pub yields: bool,
     /// Present if the obstacle turns.
     pub turn: Option<Turn<D>>,
     /// How far the planes have moved their particles in this step, in all.
@@ -53,17 +55,22 @@ impl<const D: usize> ContactBlock<D> {
             velocity: [[0.0; BLOCK]; D],
             moving: false,
             turn: None,
+            yields: false,
             moved: [[0.0; BLOCK]; D],
         }
     }
 
     /// A block that gives the slot `new` the plane that `old` has in this one, if it has any.
     pub fn copied(&self, old: usize, new: usize) -> Option<Self> {
-        let lane = old.checked_sub(self.first_slot).filter(|&lane| lane < self.len)?;
-        let [normal, velocity] = [&self.normal, &self.velocity].map(|all| all.map(|it| it[lane]));
-        let mut block = Self::new(new - new % BLOCK, self.friction);
-        block.set(new % BLOCK, Plane { normal, offset: self.offset[lane], velocity });
-        Some(block)
+        let mut block = Self {
+            turn: self.turn,
+            yields: self.yields,
+            ..Self::new(new - new % BLOCK, self.friction)
+        };
+        self.holds(old).then(|| {
+            block.set(new % BLOCK, self.get(old % BLOCK));
+            block
+        })
     }
 
     /// The slot and the normal of each plane that has moved its particle, and how far in all.
@@ -72,6 +79,26 @@ impl<const D: usize> ContactBlock<D> {
         lanes.map(|lane| {
             (self.first_slot + lane, self.normal.map(|it| it[lane]), self.moved.map(|it| it[lane]))
         })
+    }
+
+    pub fn first_slot(&self) -> usize {
+        self.first_slot
+    }
+
+    /// Whether it has a lane for `slot`.
+    pub fn holds(&self, slot: usize) -> bool {
+        (self.first_slot..self.first_slot + self.len).contains(&slot)
+    }
+
+    pub fn get(&self, lane: usize) -> Plane<D> {
+        let [normal, velocity] = [&self.normal, &self.velocity].map(|all| all.map(|it| it[lane]));
+        Plane { normal, offset: self.offset[lane], velocity }
+    }
+
+    /// Takes a plane out of its particle's reach, and returns whether it has pushed.
+    pub fn withdraw(&mut self, lane: usize) -> bool {
+        self.offset[lane] = -1e30;
+        self.moved.iter().any(|axis| axis[lane] != 0.0)
     }
 
     pub fn set(&mut self, lane: usize, plane: Plane<D>) {
@@ -115,6 +142,33 @@ impl<const D: usize> Particles<D> {
     pub fn solve_contacts(&mut self, contacts: &mut [ContactBlock<D>], remaining: f32, h: f32) {
         if !contacts.is_empty() {
             with_lanes!(self.lanes, l => solve(l, self, contacts, remaining, h));
+        }
+    }
+}
+
+impl<const D: usize> Particles<D> {
+    /// Moves each plane that yields back to its particle, if that is still behind it.
+    pub fn yield_contacts(&self, contacts: &mut [ContactBlock<D>], remaining: f32) {
+        with_lanes!(self.lanes, l => fall_back(l, self, contacts, remaining));
+    }
+}
+
+#[inline(always)]
+fn fall_back<L: Lanes, const D: usize>(
+    l: L,
+    particles: &Particles<D>,
+    contacts: &mut [ContactBlock<D>],
+    remaining: f32,
+) {
+    let position = Field::read(&particles.position, particles.slots());
+    for block in contacts {
+        let (normals, velocities) =
+            (Field::read(&block.normal, BLOCK), Field::read(&block.velocity, BLOCK));
+        for lane in (0..if block.yields { block.len } else { 0 }).step_by(L::N) {
+            let at_end = position.load(l, block.first_slot + lane)
+                + velocities.load(l, lane) * l.splat(remaining);
+            let offset = l.min(l.load(&block.offset, lane), normals.load(l, lane).dot(at_end));
+            l.store(offset, &mut block.offset, lane);
         }
     }
 }

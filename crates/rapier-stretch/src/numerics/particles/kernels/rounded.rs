@@ -52,14 +52,14 @@ struct Touch<F, const D: usize> {
 
 impl<const D: usize> Particles<D> {
     /// Adds the planes of `solid` to `blocks`, and lifts the particles out of it. Pins get none, and
-    /// neither do the slots of `exempt`, which are in order. Returns how many particles rest on it.
+    /// neither do the slots of `exempt`, which are in order. Returns how many particles rest on it, and how many are inside.
     pub fn find_planes(
         &mut self,
         solid: &RoundedBox<D>,
         flight: &Flight<D>,
         exempt: impl Iterator<Item = usize>,
         blocks: &mut Vec<ContactBlock<D>>,
-    ) -> usize {
+    ) -> [usize; 2] {
         let mut exempt = exempt.peekable();
         let mut free_lanes = |inv_mass: &[f32], first: usize| {
             let mut free: [f32; BLOCK] = std::array::from_fn(|lane| inv_mass[first + lane]);
@@ -80,13 +80,13 @@ fn find<L: Lanes, const D: usize>(
     flight: &Flight<D>,
     free_lanes: &mut dyn FnMut(&[f32], usize) -> [f32; BLOCK],
     blocks: &mut Vec<ContactBlock<D>>,
-) -> usize {
+) -> [usize; 2] {
     let slots = particles.slots();
     let mut position = Field::write(&mut particles.position, slots);
     let velocity = Field::read(&particles.velocity, slots);
     let (zero, one, nothing) = (l.splat(0.0), l.splat(1.0), l.splat_vector([0.0; D]));
 
-    let (mut resting, turns) = (zero, solid.swing != [[0.0; D]; D]);
+    let (mut resting, mut inside, turns) = (zero, zero, solid.swing != [[0.0; D]; D]);
     for first in particles.spans.iter().flat_map(|span| span.clone().step_by(BLOCK)) {
         let (free, count) = (free_lanes(&particles.inv_mass, first), blocks.len());
         for lane in (0..BLOCK).step_by(L::N) {
@@ -110,6 +110,7 @@ fn find<L: Lanes, const D: usize>(
             let counted = l.if_less(zero, near, one, zero);
             resting = resting + l.if_less(gap, l.splat(0.5 * flight.radius), counted, zero);
 
+            inside = inside + l.if_less(gap, l.splat(-flight.radius), counted, zero);
             let lift = l.min(l.max(zero, zero - gap), l.splat(flight.lift));
             let x = l.if_positive(near, x + normal * lift, x);
             position.store(l, first + lane, x);
@@ -127,7 +128,7 @@ fn find<L: Lanes, const D: usize>(
             );
         }
     }
-    l.reduce(resting, |a, b| a + b) as usize
+    [l.reduce(resting, |a, b| a + b) as usize, l.reduce(inside, |a, b| a + b) as usize]
 }
 
 /// A plane reaches beyond its solid, and would stop a particle that flies past. Where the path crosses

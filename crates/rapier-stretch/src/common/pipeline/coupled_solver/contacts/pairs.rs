@@ -1,7 +1,7 @@
 //! Listing the pairs of segments and facets that touch in a substep.
 
 use super::common::collision::{Facet, ParticleRef, around, meeting_places, nearest_on_facet};
-use super::common::objects::rope::Rope;
+use super::common::objects::rope::{Rope, Support};
 use super::common::pipeline::coupled_solver::particle_proxy::ParticleProxies;
 use super::common::pipeline::coupled_solver::term_point::{Participants, TermPoint};
 use super::common::pipeline::islands::Island;
@@ -15,6 +15,8 @@ use super::{Patch, RopeObjectContact, RopeObjectContacts, SQUASH};
 /// Nothing collides within this many resting distances of a hold, where knotted things overlap, or with
 /// the same rope as near along it.
 const CLEARANCE: f64 = 2.5;
+/// Two ropes are held at one place if their holds are within this many resting distances.
+const SHARED: f64 = 1.5;
 /// A contact takes a share of its particles once its gap is under this share of its distance.
 const NEAR: f64 = 0.05;
 
@@ -36,6 +38,20 @@ impl Rope {
         });
         self.collision.self_collision
             && between.any(|sum| sum > CLEARANCE * f64::from(self.collision.radius))
+    }
+
+    /// Whether `point` is near a hold at which it may overlap `other`: a tie to an object, or a place that both are held at.
+    fn is_knotted_near(&self, point: Point, other: &Rope, distance: f64) -> bool {
+        self.chain.holds().any(|(node, hold)| {
+            let held = self.chain.nodes[node].position;
+            let shared = || {
+                other.chain.holds().any(|(it, _)| {
+                    (other.chain.nodes[it].position - held).norm() < SHARED * distance
+                })
+            };
+            (held - point).norm() < CLEARANCE * distance
+                && (matches!(hold.support, Support::Object(_)) || shared())
+        })
     }
 
     fn is_near_hold(&self, point: Point, distance: f64) -> bool {
@@ -149,7 +165,7 @@ impl RopeObjectContacts {
                         TermPoint::Along { rope: ours, segment: first, share: shares[0] },
                         TermPoint::Along { rope: theirs, segment: second, share: shares[1] },
                     ];
-                    if !a.is_near_hold(x, distance) && !b.is_near_hold(y, distance) {
+                    if !a.is_knotted_near(x, b, distance) && !b.is_knotted_near(y, a, distance) {
                         let contact =
                             RopeObjectContact::new(points, y - x, distance, friction, 2.0 * SQUASH);
                         self.all.extend(
@@ -164,7 +180,7 @@ impl RopeObjectContacts {
     fn find_on_facets(&mut self, ropes: &Ropes, proxies: &ParticleProxies, substep: &Substep) {
         for facet in &self.facets {
             let other = self.members[facet.corners[0].member];
-            let thickness = f64::from(other.radius);
+            let thickness = f64::from(other.half_gap);
             let places = facet.corners.map(|corner| proxies.find(corner));
             let [starts, coasts] =
                 [places.map(|i| proxies.all[i].start), places.map(|i| proxies.all[i].coast)];

@@ -7,11 +7,15 @@
 mod motion;
 mod response;
 mod survey;
+mod untangle;
 
 use super::common;
+use super::common::rapier::*;
 use super::island::{Deformable, XpbdSubstep};
 use common::collision::{PairFinder, PairQuery, SurfacePair, Surfaces};
 use motion::SubstepMotion;
+use motion::move_particle;
+use untangle::Untangler;
 
 /// Pairs are listed between this many edges before they touch: as early as the rest of the step needs.
 const MARGINS: (f32, f32) = (0.1, 0.6);
@@ -25,6 +29,7 @@ pub struct SurfaceContacts {
     /// Whether the survey is of this step.
     surveyed: bool,
     finder: PairFinder,
+    untangler: Untangler,
     pairs: Vec<SurfacePair>,
     /// How far the particles have moved against each other since the pairs were listed, and how far they may.
     strayed: f32,
@@ -36,7 +41,10 @@ impl SurfaceContacts {
         self.surveyed = false;
     }
 
-    pub fn begin_substep(&mut self, members: &[&mut dyn Deformable]) {
+    pub fn begin_substep(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
+        if self.surveyed {
+            self.slide(members, substep.h / (substep.dt - substep.h));
+        }
         self.motion.read_start(members);
         let points = &self.motion.start;
         // A tear adds particles.
@@ -54,7 +62,11 @@ impl SurfaceContacts {
             if substep.elapsed > 0.0 {
                 members[0].body_mut().friction_anchors.keep(&self.pairs);
             }
-            self.list_pairs(members, stride * (1.0 + substep.remaining / substep.h));
+            self.list_pairs(
+                members,
+                stride * (1.0 + substep.remaining / substep.h),
+                self.strayed == f32::INFINITY,
+            );
             self.strayed = stride;
         }
         for pair in self.pairs.iter_mut().filter(|pair| pair.is_due(self.strayed)) {
@@ -72,8 +84,21 @@ impl SurfaceContacts {
         }
     }
 
-    /// The particles are expected to stray by `expected` in the rest of the step.
-    fn list_pairs(&mut self, members: &[&mut dyn Deformable], expected: f32) {
+    /// Between two substeps: moves crossed layers by a `share` of this step's slide.
+    fn slide(&mut self, members: &mut [&mut dyn Deformable], share: f32) {
+        let mut furthest = 0.0_f32;
+        for (&slide, particle) in
+            self.untangler.slides.iter().zip(0..).filter(|(it, _)| **it != Vector::ZERO)
+        {
+            move_particle(particle, slide * share, members, &self.surfaces);
+            furthest = furthest.max(slide.length() * share);
+        }
+        self.strayed += 2.0 * furthest;
+    }
+
+    /// The particles are expected to stray by `expected` in the rest of the step. The `first` list after a
+    /// survey also looks for crossings.
+    fn list_pairs(&mut self, members: &[&mut dyn Deformable], expected: f32, first: bool) {
         let (surfaces, points) = (&self.surfaces, &self.motion.start[..]);
         let (least, most) = (MARGINS.0 * surfaces.spacing, MARGINS.1 * surfaces.spacing);
         self.margin = (SPEED_HEADROOM * expected).max(least).min(most);
@@ -81,6 +106,11 @@ impl SurfaceContacts {
         if points.iter().all(|point| point.is_finite()) {
             let query = PairQuery { surfaces, points, margin: self.margin };
             self.finder.list(&query, members[0].body().particles.lanes, &mut self.pairs);
+            if first {
+                self.finder.find_crossings(&query, &mut self.untangler.crossings);
+                self.untangler.plan(surfaces, points);
+            }
+            self.pairs.retain(|pair| !self.untangler.suspends(pair));
         }
         members[0].body().friction_anchors.restore(&mut self.pairs);
     }

@@ -44,11 +44,20 @@ impl SubstepMotion {
     pub fn write(&mut self, members: &mut [&mut dyn Deformable], surfaces: &Surfaces) {
         for particle in self.shifted.drain(..) {
             let shift = std::mem::take(&mut self.shifts[particle as usize]);
-            let body = members[surfaces.owners[particle as usize] as usize].body_mut();
-            let slot = body.slot((particle - surfaces.member_of(particle).first) as usize);
-            body.particles.set_position(slot, (body.local(slot) + shift).into());
+            move_particle(particle, shift, members, surfaces);
         }
     }
+}
+
+pub fn move_particle(
+    particle: u32,
+    by: Vector,
+    members: &mut [&mut dyn Deformable],
+    surfaces: &Surfaces,
+) {
+    let body = members[surfaces.owners[particle as usize] as usize].body_mut();
+    let slot = body.slot((particle - surfaces.member_of(particle).first) as usize);
+    body.particles.set_position(slot, (body.local(slot) + by).into());
 }
 
 fn read(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {

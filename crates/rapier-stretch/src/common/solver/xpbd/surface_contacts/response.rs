@@ -2,6 +2,7 @@
 
 use super::common::collision::{FrictionAnchor, GRAZING, SurfacePair, Surfaces, Weights, between};
 use super::common::rapier::*;
+use super::common::solver::xpbd::constraints::LEAST_FREE;
 use super::common::solver::xpbd::island::XpbdSubstep;
 use super::motion::SubstepMotion;
 
@@ -22,8 +23,18 @@ impl SurfacePair {
         let Some(normal) = self.way_out(apart, weights[1], &motion.start, surfaces) else { return };
         self.normal = normal;
 
+        // Beside a pin, the other corners would be levered far to open a small gap.
+        let shares = corners.as_flattened().iter().zip(weights.as_flattened());
+        let free: f32 = shares
+            .filter(|&(&it, _)| surfaces.inv_masses[it as usize] > 0.0)
+            .map(|(_, share)| share)
+            .sum();
+        if free < LEAST_FREE {
+            return;
+        }
         // An overlap is worked off over a step, so that it does not shoot the two apart.
-        let wanted = self.distance.min(apart.dot(normal) + self.distance * substep.h / substep.dt);
+        let recovery = free.min(1.0) * self.distance * substep.h / substep.dt;
+        let wanted = self.distance.min(apart.dot(normal) + recovery);
         let now = between(corners, weights, &motion.now);
         let depth = wanted - now.dot(normal);
         if depth <= 0.0 {

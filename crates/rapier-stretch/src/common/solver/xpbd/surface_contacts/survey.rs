@@ -19,7 +19,7 @@ impl ParticleBody {
 
     /// How far apart its own layers rest.
     fn fold(&self) -> f32 {
-        (2.0 * self.collision.radius).min(WIDEST_FOLD * self.spacing)
+        (2.0 * self.collision.half_gap).min(WIDEST_FOLD * self.spacing)
     }
 }
 
@@ -46,12 +46,12 @@ impl Surfaces {
         let fold = body.fold();
         self.spacing = self.spacing.min(body.spacing);
         self.widest_gap =
-            self.widest_gap.max(if alone { fold } else { 2.0 * body.collision.radius });
+            self.widest_gap.max(if alone { fold } else { 2.0 * body.collision.half_gap });
         self.members.push(SurfaceOwner {
             first,
             closed: member.is_closed(),
             friction: body.collision.friction,
-            thickness: body.collision.radius,
+            half_gap: body.collision.half_gap,
             groups: body.collision.collide_objects.then_some(body.collision.groups),
             fold: rest.map(|_| fold),
         });

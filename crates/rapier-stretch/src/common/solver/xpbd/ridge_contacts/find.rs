@@ -1,0 +1,184 @@
+//! Listing the threads, faces and particles that may meet a ridge or a peak in a step.
+
+use super::common::collision::{Approach, Grain, NearSolid, Sweep, convex_parts};
+use super::common::rapier::*;
+use super::common::solver::xpbd::body::ParticleBody;
+use super::common::solver::xpbd::skeleton::Skeleton;
+use super::{Ends, Group, Hinge, Pair, RidgeContacts};
+
+/// An overlap of this share of the thickness is mended at once. The rest is worked off by half a thickness a step.
+const SHALLOW: f32 = 0.1;
+/// Threads that are stretched beyond this many times their usual length are not searched for.
+const LONGEST: f32 = 4.0;
+
+impl<const N: usize> Pair<N> {
+    fn new(
+        feature: usize,
+        slots: [usize; N],
+        approach: Option<Approach<N>>,
+        clearance: f32,
+    ) -> Self {
+        let overlap = approach.map_or(0.0, |it| (1.0 - SHALLOW) * clearance - it.distance).max(0.0);
+        Self { feature, slots, overlap, tally: None, held: None }
+    }
+}
+
+impl ParticleBody {
+    /// Lists the pairs for a `solid` that has just been given the planes from the place `first` on.
+    pub(crate) fn find_ridge_contacts(&mut self, solid: NearSolid, first: usize, sweep: &Sweep) {
+        let mut all = std::mem::take(&mut self.contacts.ridges);
+        let reach = sweep.reach(self.speed + solid.path.linear.length());
+        let region = self
+            .local_bounds
+            .add_half_extents(Vector::splat(reach))
+            .transform_by(&solid.pose.inverse());
+        all.relief.find(
+            &*solid.shape,
+            &region,
+            Grain { spacing: self.spacing, thickness: solid.clearance },
+        );
+        if !all.relief.ridges.is_empty() || !all.relief.peaks.is_empty() {
+            if all.groups.is_empty() {
+                all.skeleton
+                    .measure(&self.faces, self.slots.iter().map(|&slot| self.local(slot as usize)));
+            }
+            let before = all.threads.len() + all.faces.len();
+            (0..all.relief.ridges.len())
+                .for_each(|ridge| all.pair_ridge(ridge, self, (&solid, first), (sweep, reach)));
+            (0..all.relief.peaks.len())
+                .for_each(|peak| all.pair_peak(peak, self, &solid, (sweep, reach)));
+            if let Some(body) = solid.body {
+                self.met.all[body].engaged |= all.threads.len() + all.faces.len() > before;
+            }
+            let ends = Ends {
+                ridges: all.ridges.len(),
+                peaks: all.peaks.len(),
+                threads: all.threads.len(),
+                faces: all.faces.len(),
+                hinges: all.hinges.len(),
+            };
+            all.groups.push(Group {
+                is_convex: !convex_parts::has_parts(&*solid.shape),
+                solid,
+                ends,
+            });
+        }
+        self.contacts.ridges = all;
+    }
+
+    /// How near a particle may come to a feature of `solid` in this step. Most of an edge's slack is for particles
+    /// that whip round, which a thread that lies over a ridge does not.
+    fn reach_of(&self, slot: usize, solid: &NearSolid, sweep: &Sweep) -> f32 {
+        let velocity = Vector::from(self.particles.velocity(slot))
+            - solid.path.at(self.local(slot) - solid.pivot);
+        sweep.reach(velocity.length()) + solid.clearance - sweep.radius - 0.7 * self.spacing
+    }
+
+    /// Whether the game wants a contact, and it is not one with a pin that is held within the solid.
+    fn accepts(
+        &self,
+        slots: &[usize],
+        solid: &NearSolid,
+        approach: impl Fn(Vector) -> (Vector, f32),
+    ) -> bool {
+        slots.iter().all(|&slot| {
+            if !self.is_pinned(slot) && !self.contacts.filter.is_set() {
+                return true;
+            }
+            let (normal, distance) = approach(self.local(slot));
+            let buried = self.is_pinned(slot) && distance < 0.5 * solid.clearance;
+            !buried
+                && self.contacts.filter.accepts(
+                    solid.source,
+                    self.origin + self.local(slot),
+                    normal,
+                    distance - solid.clearance,
+                )
+        })
+    }
+}
+
+/// Once a step.
+impl RidgeContacts {
+    pub fn is_empty(&self) -> bool {
+        self.threads.is_empty() && self.faces.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.groups.clear();
+        self.ridges.clear();
+        self.peaks.clear();
+        self.threads.clear();
+        self.faces.clear();
+        self.hinges.clear();
+    }
+
+    fn pair_ridge(
+        &mut self,
+        ridge: usize,
+        body: &ParticleBody,
+        (solid, first): (&NearSolid, usize),
+        (sweep, furthest): (&Sweep, f32),
+    ) {
+        let (local, Skeleton { points, edges, .. }) = (self.relief.ridges[ridge], &self.skeleton);
+        let (ridge, place) = (local.transformed(&solid.pose), self.ridges.len());
+        let longest = self.skeleton.longest.min(LONGEST * body.spacing);
+        let before = self.threads.len() + self.hinges.len();
+        let bounds = Aabb::from_points(ridge.ends)
+            .add_half_extents(Vector::splat(furthest + longest + ridge.rounding));
+        for index in self.skeleton.within(bounds) {
+            let (slot, distance) = (body.slot(index), ridge.distance(points[index]));
+            let reach = body.reach_of(slot, solid, sweep);
+            if distance > reach + longest {
+                continue;
+            }
+            if distance < reach {
+                let planes = body.contacts.planes_of(slot, first, solid.body.is_some());
+                self.hinges.extend(planes.map(|plane| Hinge { ridge: place, slot, plane }));
+            }
+            for &other in edges.of(index as u32) {
+                let (ends, slots) =
+                    ([points[index], points[other as usize]], [slot, body.slot(other as usize)]);
+                let (approach, wedge) =
+                    (ridge.approach_thread(ends, || ends), |x| ridge.approach_point(x));
+                let near = approach.is_some_and(|it| it.distance < 0.0)
+                    || ridge.distance_to_thread(ends) < reach;
+                if near && body.accepts(&slots, solid, |x| (wedge(x).normal, wedge(x).distance)) {
+                    self.threads.push(Pair::new(place, slots, approach, solid.clearance));
+                }
+            }
+        }
+        self.ridges
+            .extend((self.threads.len() + self.hinges.len() > before).then_some([local, ridge]));
+    }
+
+    fn pair_peak(
+        &mut self,
+        peak: usize,
+        body: &ParticleBody,
+        solid: &NearSolid,
+        (sweep, furthest): (&Sweep, f32),
+    ) {
+        let (local, Skeleton { points, faces, .. }) = (self.relief.peaks[peak], &self.skeleton);
+        let (peak, longest) =
+            (local.transformed(&solid.pose), self.skeleton.longest.min(LONGEST * body.spacing));
+        for index in self.skeleton.within(Aabb::from_half_extents(
+            peak.point,
+            Vector::splat(furthest + longest + peak.rounding),
+        )) {
+            let reach = body.reach_of(body.slot(index), solid, sweep) + peak.rounding;
+            for face in faces.of(index as u32).iter().map(|&face| body.faces[face as usize]) {
+                let (corners, slots) =
+                    (face.map(|it| points[it as usize]), face.map(|it| body.slot(it as usize)));
+                let near = Aabb::from_points(corners)
+                    .intersects(&Aabb::from_half_extents(peak.point, Vector::splat(reach)));
+                if near && body.accepts(&slots, solid, |x| (x - peak.point).normalize_and_length())
+                {
+                    let approach = peak.approach_face(corners, solid.clearance);
+                    self.faces.push(Pair::new(self.peaks.len(), slots, approach, solid.clearance));
+                }
+            }
+        }
+        self.peaks.push([local, peak]);
+    }
+}

@@ -1,0 +1,198 @@
+//! Undoing crossings, by intersection contour minimisation (Volino and Magnenat-Thalmann 2006).
+//!
+//! Contacts keep each layer on the side that it is on, also if that is the wrong one. So they are switched off around
+//! a crossing, and the two layers are slid in the direction that shortens the curve along which they cross. It needs
+//! no history, and it gives them no speed.
+//!
+//! For an edge `E` through a face with the normal `N`, where the curve leaves the edge in the directions `R`:
+//!
+//! ```text
+//! G = Σ (R − N·(E·R)/(E·N))
+//! ```
+//!
+//! `G` is summed over each whole curve. One layer moves along it, and the other against it.
+
+use super::common::collision::{
+    AdjacencyLists, Crossing, Crossings, SurfacePair, Surfaces, crossing_point,
+};
+use super::common::rapier::*;
+use super::common::skin;
+
+/// How far the layers slide in a step, as a share of an edge.
+const SLIDE: f32 = 0.5;
+/// They slide less once `G` is shorter than this.
+const FAINT: f32 = 0.1;
+/// The longest `G` of one crossing. An edge that lies almost in a face would else outvote its whole curve.
+const STEEPEST: f32 = 2.0;
+
+/// Scratch space.
+#[derive(Clone, Debug, Default)]
+pub struct Untangler {
+    pub crossings: Crossings,
+    /// The stretches of the curves: the two faces in order, a crossing at an end, and whether its edge is the first's.
+    stretches: Vec<([u32; 2], usize, bool)>,
+    /// By crossing: its `G`, and its curve with the side that its edge is on.
+    gradients: Vec<Vector>,
+    curves: Vec<Option<(usize, f32)>>,
+    /// The sum of `G` over each curve.
+    sums: Vec<Vector>,
+    open: Vec<usize>,
+    /// By particle: its slide in this step. It is empty while nothing is crossed.
+    pub slides: Vec<Vector>,
+    /// For each particle, the curves that it is near: twice the curve's number, plus 1 on its second side.
+    near: AdjacencyLists,
+    marks: Vec<[u32; 2]>,
+}
+
+impl Untangler {
+    /// Whether a pair is on the two sides of one curve, and so may be the wrong way round. Other layers keep their
+    /// contacts, or one crossing would bring down a whole pile.
+    pub fn suspends(&self, pair: &SurfacePair) -> bool {
+        let marks = |side: usize| pair.corners[side].iter().flat_map(|&it| self.near.of(it));
+        !self.slides.is_empty() && marks(0).any(|ours| marks(1).any(|theirs| ours ^ theirs == 1))
+    }
+
+    /// Once the crossings of a step have been found.
+    pub fn plan(&mut self, surfaces: &Surfaces, points: &[Vector]) {
+        self.slides.clear();
+
+        if self.crossings.all.is_empty() {
+            return;
+        }
+        self.measure(surfaces, points);
+        self.trace(surfaces);
+        self.mark(surfaces, points.len());
+        self.share_out(surfaces, points);
+    }
+
+    /// Marks the particles of each crossing, and those next to them.
+    fn mark(&mut self, surfaces: &Surfaces, count: usize) {
+        self.marks.clear();
+        for (Crossing { edge, face }, &(curve, side)) in
+            self.crossings.all.iter().zip(self.curves.iter().flatten())
+        {
+            let mark = 2 * curve as u32 + u32::from(side < 0.0);
+            for (corners, mark) in
+                [(&edge[..], mark), (&surfaces.faces[*face as usize][..], mark ^ 1)]
+            {
+                let faces = corners.iter().flat_map(|&it| surfaces.faces_around.of(it));
+                self.marks.extend(
+                    faces.flat_map(|&face| surfaces.faces[face as usize]).map(|it| [it, mark]),
+                );
+            }
+        }
+        self.marks.sort_unstable();
+        self.marks.dedup();
+
+        self.near.fill(count, self.marks.iter().copied());
+    }
+
+    /// Finds each crossing's `G`, and the stretches of curve that leave it.
+    fn measure(&mut self, surfaces: &Surfaces, points: &[Vector]) {
+        self.stretches.clear();
+        self.gradients.clear();
+        let at = |it: u32| points[it as usize];
+        for (index, crossing) in self.crossings.all.iter().enumerate() {
+            let (corners, [a, b]) =
+                (surfaces.faces[crossing.face as usize].map(at), crossing.edge.map(at));
+            let (normal, mut gradient) =
+                (skin::area_vector(&corners).normalize_or_zero(), Vector::ZERO);
+            for (wing, apex) in wings(crossing, surfaces) {
+                // From the edge into the wing, within the plane of the face.
+                let out = at(apex) - a;
+                let along =
+                    (out - (b - a) * (normal.dot(out) / normal.dot(b - a))).normalize_or_zero();
+                gradient += along - normal * ((b - a).dot(along) / (b - a).dot(normal));
+                self.stretches.push((
+                    [wing.min(crossing.face), wing.max(crossing.face)],
+                    index,
+                    wing < crossing.face,
+                ));
+            }
+            self.gradients.push(if gradient.is_finite() {
+                gradient.clamp_length_max(STEEPEST)
+            } else {
+                Vector::ZERO
+            });
+        }
+        self.stretches.sort_unstable();
+    }
+
+    /// Follows each curve, and sums its `G` for the layer that its first edge is in.
+    fn trace(&mut self, surfaces: &Surfaces) {
+        self.sums.clear();
+        self.curves.clear();
+        self.curves.resize(self.gradients.len(), None);
+        for first in 0..self.curves.len() {
+            if self.curves[first].is_some() {
+                continue;
+            }
+            let (curve, mut sum) = (self.sums.len(), Vector::ZERO);
+            self.curves[first] = Some((curve, 1.0));
+            self.open.push(first);
+            while let Some(index) = self.open.pop() {
+                let (crossing, side) =
+                    (&self.crossings.all[index], self.curves[index].map_or(1.0, |it| it.1));
+                sum += self.gradients[index] * side;
+                for (wing, _) in wings(crossing, surfaces) {
+                    let faces = [wing.min(crossing.face), wing.max(crossing.face)];
+                    let stretches =
+                        &self.stretches[self.stretches.partition_point(|it| it.0 < faces)..];
+                    for &(_, next, in_first) in stretches.iter().take_while(|it| it.0 == faces) {
+                        if self.curves[next].is_none() {
+                            self.curves[next] = Some((
+                                curve,
+                                if in_first == (wing < crossing.face) { side } else { -side },
+                            ));
+                            self.open.push(next);
+                        }
+                    }
+                }
+            }
+            self.sums.push(sum);
+        }
+    }
+
+    fn share_out(&mut self, surfaces: &Surfaces, points: &[Vector]) {
+        self.slides.resize(points.len(), Vector::ZERO);
+        let (at, most) = (|it: u32| points[it as usize], SLIDE * surfaces.spacing);
+        for (&Crossing { edge, face }, curve) in self.crossings.all.iter().zip(&self.curves) {
+            let face = surfaces.faces[face as usize];
+            let (Some((curve, side)), Some((share, weights))) =
+                (*curve, crossing_point(edge.map(at), face.map(at)))
+            else {
+                continue;
+            };
+            let sum = self.sums[curve] * side;
+
+            let slide = sum * (most / (sum.length_squared() + FAINT * FAINT).sqrt());
+            let shares = edge
+                .into_iter()
+                .zip([1.0 - share, share])
+                .chain(face.into_iter().zip(weights.map(|it| -it)));
+            for (particle, share) in
+                shares.filter(|&(it, _)| surfaces.inv_masses[it as usize] > 0.0)
+            {
+                self.slides[particle as usize] += slide * share;
+            }
+        }
+        self.slides.iter_mut().for_each(|slide| *slide = slide.clamp_length_max(most));
+    }
+}
+
+/// The faces on a crossing's edge, each with its corner off that edge.
+fn wings(
+    &Crossing { edge, .. }: &Crossing,
+    surfaces: &Surfaces,
+) -> impl Iterator<Item = (u32, u32)> {
+    surfaces.faces_around.of(edge[0]).iter().filter_map(move |&wing| {
+        let corners = surfaces.faces[wing as usize];
+        Some((
+            wing,
+            corners
+                .into_iter()
+                .find(|it| !edge.contains(it))
+                .filter(|_| corners.contains(&edge[1]))?,
+        ))
+    })
+}

@@ -1,0 +1,155 @@
+//! Cloth and ropes on the sharp edges of colliders.
+
+use super::lab::*;
+
+/// A table whose top is at y = 0 and ends at x = 0, as each kind of shape.
+fn tables() -> Vec<ColliderBuilder> {
+    let half = at(2.0, 0.5) + out_of_plane();
+    let placed = |shape: SharedShape| ColliderBuilder::new(shape).translation(at(-2.0, -0.5));
+    let slab = |half| SharedShape::new(Cuboid::new(half));
+    let steps = (0..4).map(|i| {
+        (Pose::from_translation(at(0.0, 0.4) + at(0.15, -0.15) * i as f32), slab(half.with_y(0.1)))
+    });
+    let cells = (0..4 * 16 * 8)
+        .map(|i| at((i % 16) as f32, (i / 16 % 4) as f32) + out_of_plane() * (i / 64) as f32);
+    let cells: Vec<_> = cells.map(|cell| (cell + 0.5) * 0.25 - half).collect();
+    vec![
+        placed(slab(half)),
+        placed(SharedShape::convex_hull(&Aabb::new(-half, half).vertices()).unwrap()),
+        placed(SharedShape::compound(steps.collect())),
+        placed(SharedShape::voxels_from_points(Vector::splat(0.25), &cells)),
+        sheet(&[at(-4.0, 0.0), at(0.0, 0.0), at(0.0, -1.0)]),
+        super::super::cliff(),
+    ]
+}
+
+/// A strip of 1 m that lies half on the table, and whose first row is pinned. In 2D it has two columns.
+fn strip(spacing: f32, as_mesh: bool) -> (ClothBuilder, usize) {
+    let (across, nu) =
+        if DIM == 3 { (out_of_plane(), (0.2 / spacing) as usize + 1) } else { (Vector::Y, 2) };
+    let grid = ClothBuilder::grid(nu, (1.0 / spacing) as usize + 1, spacing)
+        .u(across)
+        .v(Vector::X)
+        .origin(at(-0.5, 0.01));
+    if !as_mesh {
+        return (grid, nu);
+    }
+    let (grid, mut noise) = (grid.standalone(Vector::ZERO).unwrap(), noise(3));
+    let mut jitter = |index| {
+        (Vector::X * (noise() - 0.5) + out_of_plane() * (noise() - 0.5))
+            * if index < nu { 0.0 } else { 0.4 * spacing }
+    };
+    let vertices: Vec<_> =
+        grid.positions().iter().enumerate().map(|(index, &it)| it + jitter(index)).collect();
+    (ClothBuilder::mesh(vertices, grid.triangles().to_vec()), nu)
+}
+
+/// Draws the strip back onto the table, and returns the mean pull as a share of its weight.
+fn draw_up(
+    table: ColliderBuilder,
+    (strip, nu): (ClothBuilder, usize),
+    speed: f32,
+    case: &str,
+) -> f32 {
+    let mut lab = Lab::new();
+    lab.world().insert_collider(table, None);
+    let hand = lab.mover(Vector::ZERO, Vector::ZERO);
+    let cloth = lab.add_cloth(strip.pinned((0..nu).collect::<Pins>()).attach(hand));
+    lab.run(2.0);
+    lab.body_mut(hand).set_linvel(at(-speed, 0.0), true);
+    let pulls =
+        lab.record(0.7 / speed, |lab| lab.cloth(cloth).pin_forces().iter().map(|it| it.1.x).sum());
+    lab.body_mut(hand).set_linvel(Vector::ZERO, true);
+    lab.run(1.5);
+    let cloth = lab.cloth(cloth);
+    assert!(
+        cloth.strain() < 0.1 && cloth.bounds().mins.y > 0.0,
+        "{case}: {} {}",
+        cloth.strain(),
+        cloth.bounds().mins.y
+    );
+    mean(&pulls) / (cloth.mass() * G)
+}
+
+/// On average 0.18 of the strip hangs, and pulls with the capstan's factor `exp(μ·π/2)`. The rest drags with `μ`.
+const CAPSTAN_PULL: f32 = 0.18 * 2.19 + 0.82 * 0.5;
+
+#[test]
+fn a_strip_slides_over_the_edge_of_every_shape() {
+    for (kind, table) in tables().into_iter().enumerate() {
+        for (speed, as_mesh) in [(0.2, false), (1.0, true), (8.0, false)] {
+            let case = format!("table {kind} at {speed} m/s");
+            let pull = draw_up(table.clone(), strip(0.05, as_mesh), speed, &case);
+            assert!(speed > 1.0 || (0.5..2.0).contains(&(pull / CAPSTAN_PULL)), "{case}: {pull}");
+        }
+    }
+}
+
+#[test]
+fn a_strip_of_any_spacing_slides_over_an_edge() {
+    for spacing in [0.02, 0.1] {
+        for (speed, as_mesh) in [(0.3, true), (1.0, false), (8.0, true)] {
+            let case = format!("{spacing} m at {speed} m/s");
+            let pull = draw_up(tables().remove(0), strip(spacing, as_mesh), speed, &case);
+            assert!(speed > 1.0 || (0.5..2.0).contains(&(pull / CAPSTAN_PULL)), "{case}: {pull}");
+        }
+    }
+}
+
+#[test]
+fn the_readings_measure_a_known_overlap() {
+    let mut lab = Lab::weightless();
+    lab.world().insert_collider(cuboid(0.1, 0.5).translation(at(0.03, -0.47)), None);
+    let shell = |x| {
+        SoftShellBuilder::cuboid(at(x, 0.3) + out_of_plane() * 0.1 * x, Vector::splat(0.3))
+            .subdivisions(0)
+    };
+    let [first, far] = [0.0, 5.0].map(|x| lab.add_shell(shell(x)));
+    let colliders = &lab.host.world().colliders;
+    assert_near(lab.read().penetration(first, colliders).unwrap(), 0.03, 0.01);
+    assert_eq!(
+        (lab.read().penetration(far, colliders), lab.read().crossings(first)),
+        (Ok(0.0), Ok(0))
+    );
+
+    // A small ball in the middle of a side of the box.
+    let ball = lab.add_shell(SoftShellBuilder::ball(at(0.305, 0.42), 0.05).subdivisions(0));
+    let crossings = lab.read().crossings(ball).unwrap();
+    assert!(if DIM == 2 { crossings == 2 } else { crossings >= 8 }, "{crossings}");
+    assert_eq!(lab.read().crossings(first), Ok(crossings));
+
+    let rope = lab.add_rope(RopeBuilder::new(Vector::ZERO, Vector::X));
+    assert!(lab.read().crossings(rope).unwrap_err().to_string().contains("a cloth or a soft body"));
+}
+
+/// A load swings on a rope round the corner of a tiled ledge, in a world of 100 pixels to the metre.
+#[test]
+fn a_rope_stays_out_of_tile_corners() {
+    for (speed, mass) in [(0.0, 70.0), (600.0, 70.0)] {
+        let mut lab = Lab::in_units(100.0);
+        let tile = |i: i32| {
+            ColliderBuilder::new(SharedShape::new(Cuboid::new(Vector::splat(16.0))))
+                .translation(at(-16.0 - 32.0 * (i % 6) as f32, -16.0 - 32.0 * (i / 6) as f32))
+        };
+        (0..12).for_each(|i| _ = lab.world().insert_collider(tile(i), None));
+        let load = lab.ball(at(300.0, 30.0), mass);
+        lab.body_mut(load).set_linvel(at(0.0, -speed), true);
+        let rope = lab.add_rope(RopeBuilder::between(at(-100.0, 30.0), load));
+        let depths = lab.record(4.0, |lab| {
+            let points = lab
+                .rope(rope)
+                .positions()
+                .windows(2)
+                .flat_map(|it| (0..20).map(|i| it[0].lerp(it[1], i as f32 / 20.0)));
+            points
+                .map(|it| (-it.x).min(-it.y).min(it.y + 64.0).min(it.x + 192.0))
+                .fold(f32::MIN, f32::max)
+        });
+        // Its middle rests one radius outside.
+        assert!(
+            largest(&depths) < 0.0,
+            "at {speed}: {} radii",
+            1.0 + largest(&depths) / lab.rope(rope).radius()
+        );
+    }
+}
