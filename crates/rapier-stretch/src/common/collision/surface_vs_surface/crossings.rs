@@ -21,7 +21,8 @@ pub(crate) fn crossing_point(
     let normal = skin::area_vector(&corners);
     let [from, to] = [a, b].map(|end| normal.dot(end - corners[0]));
     // An edge that lies in the plane of a face has heights that are only rounding.
-    let is_steep = (from - to).powi(2) > 1e-8 * normal.length_squared() * a.distance_squared(b);
+    let is_steep =
+        (from - to) * (from - to) > 1e-8 * normal.length_squared() * a.distance_squared(b);
     let share = (from * to < 0.0 && is_steep).then(|| from / (from - to))?;
     Some((share, weights_within(corners, a.lerp(b, share))?))
 }

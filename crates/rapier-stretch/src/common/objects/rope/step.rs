@@ -147,7 +147,7 @@ impl Rope {
         let bodies = self
             .solver_bodies()
             .filter_map(|(body, _)| solver_bodies[body].mobility)
-            .map(|it| it.linear.max().powi(2));
+            .map(|it| it.linear.max() * it.linear.max());
         let masses = self.chain.holds().filter_map(|(_, hold)| {
             if let Support::Mass { mass, .. } = hold.support { Some(1.0 / mass) } else { None }
         });
