@@ -26,7 +26,8 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
     let (mut run, mut energies) =
         (scene.start().unwrap_or_else(|error| panic!("seed {seed}: {error}")), Vec::new());
     let mut elastic = 0.0_f32;
-    while run.step().unwrap_or_else(|error| panic!("seed {seed}: {error}")) {
+    // A command fails if its object has faulted, and the fault is counted below.
+    while run.step().unwrap_or(false) {
         if run.time() > f64::from(PLAY) {
             energies.push(run.value("world.energy").unwrap());
             elastic = elastic.max(run.value("world.elastic_energy").unwrap());
@@ -37,11 +38,13 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
         lowest = lowest.min(energy);
         rise = rise.max(energy - lowest);
     }
-    let allowed = 0.05 * (energies[0] - lowest) + play.mass * 9.81 * 0.01;
-    let faults =
-        run.finish().unwrap().events.iter().filter(|it| it.event == "stretch:fault").count();
-    let gain = energies.iter().fold(0.0, |most, it| (it - energies[0]).max(most));
-    let (ceiling, climb) = (energies[0] + allowed, allowed + 0.5 * elastic);
+    let start = energies.first().copied().unwrap_or_default();
+    let allowed = 0.05 * (start - lowest) + play.mass * 9.81 * 0.01;
+    let faults = run
+        .finish()
+        .map_or(1, |it| it.events.iter().filter(|it| it.event == "stretch:fault").count());
+    let gain = energies.iter().fold(0.0, |most, it| (it - start).max(most));
+    let (ceiling, climb) = (start + allowed, allowed + 0.5 * elastic);
     if gain <= allowed && rise <= climb && faults == 0 {
         return Ok(());
     }

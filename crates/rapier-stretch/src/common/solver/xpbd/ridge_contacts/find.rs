@@ -8,6 +8,9 @@ use super::{Ends, Group, Hinge, Pair, RidgeContacts};
 
 /// An overlap of this share of the thickness is mended at once. The rest is worked off by half a thickness a step.
 const SHALLOW: f32 = 0.1;
+/// An object with a particle that moves this many edges in a step meets no ridges. It is being crushed or whipped,
+/// and its threads would catch on them from the wrong side.
+const FASTEST: f32 = 24.0;
 /// Threads that are stretched beyond this many times their usual length are not searched for.
 const LONGEST: f32 = 4.0;
 
@@ -26,6 +29,9 @@ impl<const N: usize> Pair<N> {
 impl ParticleBody {
     /// Lists the pairs for a `solid` that has just been given the planes from the place `first` on.
     pub(crate) fn find_ridge_contacts(&mut self, solid: NearSolid, first: usize, sweep: &Sweep) {
+        if self.speed * sweep.dt > FASTEST * self.spacing {
+            return;
+        }
         let mut all = std::mem::take(&mut self.contacts.ridges);
         let reach = sweep.reach(self.speed + solid.path.linear.length());
         let region = self
