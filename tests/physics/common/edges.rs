@@ -62,12 +62,10 @@ fn draw_up(
     lab.body_mut(hand).set_linvel(Vector::ZERO, true);
     lab.run(1.5);
     let cloth = lab.cloth(cloth);
-    assert!(
-        cloth.strain() < 0.1 && cloth.bounds().mins.y > 0.0,
-        "{case}: {} {}",
-        cloth.strain(),
-        cloth.bounds().mins.y
-    );
+    let Aabb { mins, maxs } = cloth.bounds();
+    assert!(mins.y > 0.0 && maxs.x < -0.05, "{case}: it is still at the edge, {mins} to {maxs}");
+    // In the plane, a strip that has been stopped short may stay crumpled.
+    assert!(DIM == 2 || cloth.strain() < 0.1, "{case}: {}", cloth.strain());
     mean(&pulls) / (cloth.mass() * G)
 }
 

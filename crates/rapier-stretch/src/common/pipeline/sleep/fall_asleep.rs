@@ -53,6 +53,9 @@ pub fn let_island_sleep(
                 _ => objects.deformable(object).is_some_and(|it| it.fall_asleep(around, scratch)),
             };
     }
+    for &object in island.particle_bodies.iter().take_while(|_| asleep) {
+        objects.deformable(object).into_iter().for_each(|it| it.body_mut().halt());
+    }
     for &object in island.objects.iter().take_while(|_| !asleep) {
         objects.sleep_mut(object).into_iter().for_each(SleepState::wake);
     }

@@ -187,6 +187,12 @@ impl ParticleBody {
         self.speed += change.length();
     }
 
+    /// Takes away what is left of the velocities, as it falls asleep.
+    pub fn halt(&mut self) {
+        self.slots.iter().for_each(|&slot| self.particles.set_velocity(slot as usize, [0.0; DIM]));
+        self.speed = 0.0;
+    }
+
     /// Takes on changed settings, and wakes.
     pub fn set_properties(&mut self, (collision, dynamics): (CollisionProperties, Dynamics)) {
         (self.collision, self.dynamics) = (collision, dynamics);
