@@ -1,7 +1,7 @@
 //! Scenes that a player could cause, made from a seed, as the text of a scene file.
 //!
 //! A scene is a yard of stations, such as a hammock or a crane, with ordinary sizes, masses and materials. For
-//! [`PLAY`] seconds things are dropped, thrown, dragged and cut. Then whatever drives the scene lets go.
+//! [`PLAY`] seconds things are dropped, thrown, dragged, tugged, cut and crushed. Then whatever drives the scene lets go.
 
 mod stations;
 mod yard;
@@ -10,6 +10,10 @@ use yard::Yard;
 
 /// How long a scene is driven for, in s.
 pub const PLAY: f32 = 3.0;
+/// When its dynamic bodies, ropes and soft bodies are taken away, so that no cloth has a load, in s.
+pub const UNLOADING: f32 = PLAY + 8.0;
+/// When it ends, in s.
+pub const END: f32 = PLAY + 10.0;
 
 /// One seed's scene.
 #[derive(Clone, Debug)]
@@ -18,14 +22,19 @@ pub struct RandomPlay {
     pub text: String,
     /// The mass of all that can move, in kg.
     pub mass: f32,
+    /// Whether its objects collide with each other, and its cloths and soft bodies with themselves.
+    pub has_layers: bool,
+    /// The kind and the name of each table, such as `"cloth"` and `"cloth3"`.
+    pub names: Vec<(&'static str, String)>,
 }
 
 impl RandomPlay {
-    /// The scene of a seed in `dim` dimensions, which goes on for `aftermath` seconds after the play.
+    /// The scene of a seed in `dim` dimensions.
     ///
     /// Every fourth seed is near the limits of 4,000 cloth particles, 20 ropes, 100 bodies, 2,000 kg and 50 m/s.
-    pub fn new(seed: u64, dim: usize, aftermath: f32) -> Self {
-        let mut yard = Yard::new(seed, dim, PLAY + aftermath);
+    /// In two seeds of three, objects collide with each other and with themselves.
+    pub fn new(seed: u64, dim: usize) -> Self {
+        let mut yard = Yard::new(seed, dim, END);
         stations::ground(&mut yard);
         let count = if yard.is_extreme { 14 } else { yard.count(1, 3) };
         for place in 0..count {
@@ -34,6 +43,10 @@ impl RandomPlay {
                 yard.pick(stations::ALL)(&mut yard);
             }
         }
-        Self { text: yard.text, mass: yard.mass }
+        for (kind, name) in std::mem::take(&mut yard.loads) {
+            yard.command(UNLOADING, &format!("{kind}.remove"), &format!("{kind} = {name}"));
+        }
+        let Yard { text, mass, has_layers, names, .. } = yard;
+        Self { text, mass, has_layers, names }
     }
 }

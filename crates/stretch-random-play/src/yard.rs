@@ -9,19 +9,26 @@ pub type Place = [f32; 3];
 
 /// The distance between stations, in m.
 const PITCH: f32 = 5.0;
+/// A level strip in 2D stands for a cloth that is this deep, in m.
+const STRIP: f32 = 0.5;
 /// The limits, less the most that one station adds.
 const MOST_BODIES: usize = 100 - 16;
 const MOST_ROPES: usize = 20 - 4;
-const MOST_PARTICLES: usize = 4000 - 900;
+const MOST_PARTICLES: usize = 4000 - 1800;
 
 pub struct Yard {
     pub text: String,
     pub mass: f32,
     pub is_extreme: bool,
     pub is_flat: bool,
+    /// Its objects collide with each other, and its cloths and soft bodies with themselves.
+    pub has_layers: bool,
+    /// The kind and the name of each table.
+    pub names: Vec<(&'static str, String)>,
+    /// The same, in quotes, for all that could be a load on a cloth.
+    pub loads: Vec<(&'static str, String)>,
     rng: Rng,
     middle: Place,
-    names: usize,
     bodies: usize,
     ropes: usize,
     particles: usize,
@@ -35,9 +42,11 @@ impl Yard {
             mass: 0.0,
             is_extreme: seed % 4 == 3,
             is_flat: dim == 2,
+            has_layers: !seed.is_multiple_of(3),
             rng: Rng::with_seed(seed),
             middle: [0.0; 3],
-            names: 0,
+            names: Vec::new(),
+            loads: Vec::new(),
             bodies: 0,
             ropes: 0,
             particles: 0,
@@ -81,6 +90,7 @@ impl Yard {
 impl Yard {
     pub fn move_to(&mut self, station: usize) {
         let (column, row) = if self.is_flat { (station, 0) } else { (station % 4, station / 4) };
+        self.text += &format!("\n# Station {station}\n");
         self.middle = [PITCH * column as f32, 0.0, PITCH * row as f32];
     }
 
@@ -97,10 +107,17 @@ impl Yard {
     }
 
     /// `keys` are separated by semicolons.
-    pub fn table(&mut self, kind: &str, keys: &str) -> String {
-        self.names += 1;
-        let name = format!("\"{kind}{}\"", self.names);
+    pub fn table(&mut self, kind: &'static str, keys: &str) -> String {
+        let name = format!("{kind}{}", self.names.len() + 1);
+        self.names.push((kind, name.clone()));
+        let name = format!("{name:?}");
         self.text += &format!("\n[[{kind}]]\nname = {name}\n{}\n", keys.replace("; ", "\n"));
+        name
+    }
+
+    fn load_table(&mut self, kind: &'static str, keys: &str) -> String {
+        let name = self.table(kind, keys);
+        self.loads.push((kind, name.clone()));
         name
     }
 
@@ -131,10 +148,8 @@ impl Yard {
 
     pub fn body(&mut self, place: Place, shape: &str, mass: f32) -> String {
         (self.bodies, self.mass) = (self.bodies + 1, self.mass + mass);
-        self.table(
-            "body",
-            &format!("position = {}; shape = {shape}; mass = {mass}", self.at(place)),
-        )
+        let keys = format!("position = {}; shape = {shape}; mass = {mass}", self.at(place));
+        self.load_table("body", &keys)
     }
 
     /// A body of any shape and mass.
@@ -199,7 +214,8 @@ impl Yard {
         let (from, to, segments) = (self.at(from), self.at(to), self.count(8, 32));
         let material =
             format!("mass = {mass}; youngs_modulus = {modulus:e}; segments = {segments}");
-        self.table("rope", &format!("from = {from}; to = {to}; {material}; {keys}"))
+        let layers = format!("collide_objects = {}", self.has_layers);
+        self.load_table("rope", &format!("from = {from}; to = {to}; {material}; {layers}; {keys}"))
     }
 
     pub fn link(&mut self, keys: &str) -> String {
@@ -225,14 +241,17 @@ impl Yard {
         } else {
             (0.5 * width, [0.0, 0.0, 1.0])
         };
-        let mass = self.scale(0.1, 0.8) * width * width;
+        let mass = self.scale(0.1, 0.8) * width * if rows == 2 { STRIP } else { width };
         (self.particles, self.mass) = (self.particles + rows * columns, self.mass + mass);
 
         let corners = [0, columns - 1, (rows - 1) * columns, rows * columns - 1];
-        let (origin, across) = (self.at([x - 0.5 * width, y, z - depth]), self.vector(across));
-        let grid = format!(
-            "nu = {columns}; nv = {rows}; spacing = {spacing}; origin = {origin}; v = {across}"
-        );
+        let origin = self.at([x - 0.5 * width, y, z - depth]);
+        let grid = if self.chance(0.3) {
+            self.uneven_mesh([columns, rows], spacing, across)
+        } else {
+            format!("nu = {columns}; nv = {rows}; spacing = {spacing}; v = {}", self.vector(across))
+        };
+        let grid = format!("{grid}; origin = {origin}; {}", self.layers());
         let material = self.pick(&[
             "preset = \"cotton\"",
             "preset = \"canvas\"",
@@ -245,19 +264,48 @@ impl Yard {
         )
     }
 
+    /// The key for a grid that runs along x and `across`, as a mesh whose inner vertices are out of line.
+    fn uneven_mesh(&mut self, [columns, rows]: [usize; 2], spacing: f32, across: Place) -> String {
+        let (mut vertices, mut faces) = (Vec::new(), Vec::new());
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |it| (row, it))) {
+            let has_cell = row + 1 < rows && column + 1 < columns;
+            let most = if has_cell && row > 0 && column > 0 { 0.25 } else { 0.0 };
+            let [u, v] = [column, row].map(|it| (it as f32 + self.between(-most, most)) * spacing);
+            let (a, c) = (vertices.len(), vertices.len() + columns);
+            vertices.push(self.vector([u, across[1] * v, across[2] * v]));
+            if has_cell {
+                faces.extend(self.pick(&[
+                    [[a, a + 1, c + 1], [a, c + 1, c]],
+                    [[a, a + 1, c], [a + 1, c + 1, c]],
+                ]));
+            }
+        }
+        format!("mesh = {{ vertices = [{}], faces = {faces:?} }}", vertices.join(", "))
+    }
+
+    fn layers(&self) -> String {
+        format!("collide_objects = {0}; self_collision = {0}", self.has_layers)
+    }
+
     pub fn jelly(&mut self, place: Place, size: f32) -> String {
-        let (mass, stiffness) = (self.scale(0.5, 30.0), self.between(0.1, 1.0));
+        let (mass, stiffness) = (self.scale(0.5, 30.0), self.between(0.05, 1.0));
         self.mass += mass;
         let shape = match self.chance(0.5) {
             true => format!("radius = {size}"),
             false => format!("half_extents = {}", self.vector([size; 3])),
         };
-        self.table(
+        self.load_table(
             "soft_body",
             &format!(
-                "center = {}; {shape}; mass = {mass}; stiffness = {stiffness}",
-                self.at(place)
+                "center = {}; {shape}; mass = {mass}; stiffness = {stiffness}; {}",
+                self.at(place),
+                self.layers()
             ),
         )
     }
+}
+
+/// The key that pins the first row of a sheet with these `corners`.
+pub fn pinned_along_top([first, last, ..]: [usize; 4]) -> String {
+    format!("pinned = {:?}", (first..=last).collect::<Vec<_>>())
 }

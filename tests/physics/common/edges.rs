@@ -118,12 +118,17 @@ fn the_readings_measure_a_known_overlap() {
 
     let rope = lab.add_rope(RopeBuilder::new(Vector::ZERO, Vector::X));
     assert!(lab.read().crossings(rope).unwrap_err().to_string().contains("a cloth or a soft body"));
+    // Its middle runs 1 cm under the top of the box.
+    let rope = lab.add_rope(RopeBuilder::new(at(-1.0, 0.02), at(1.0, 0.02)).radius(0.005));
+    assert_near(lab.read().penetration(rope, &lab.host.world().colliders).unwrap(), 0.015, 0.01);
 }
 
 /// A load swings on a rope round the corner of a tiled ledge, in a world of 100 pixels to the metre.
 #[test]
 fn a_rope_stays_out_of_tile_corners() {
-    for (speed, mass) in [(0.0, 70.0), (600.0, 70.0)] {
+    for (speed, mass) in
+        [(0.0, 70.0), (600.0, 70.0), (1500.0, 70.0), (1000.0, 2.0), (1000.0, 500.0)]
+    {
         let mut lab = Lab::in_units(100.0);
         let tile = |i: i32| {
             ColliderBuilder::new(SharedShape::new(Cuboid::new(Vector::splat(16.0))))
@@ -133,21 +138,67 @@ fn a_rope_stays_out_of_tile_corners() {
         let load = lab.ball(at(300.0, 30.0), mass);
         lab.body_mut(load).set_linvel(at(0.0, -speed), true);
         let rope = lab.add_rope(RopeBuilder::between(at(-100.0, 30.0), load));
-        let depths = lab.record(4.0, |lab| {
-            let points = lab
-                .rope(rope)
-                .positions()
-                .windows(2)
-                .flat_map(|it| (0..20).map(|i| it[0].lerp(it[1], i as f32 / 20.0)));
-            points
-                .map(|it| (-it.x).min(-it.y).min(it.y + 64.0).min(it.x + 192.0))
-                .fold(f32::MIN, f32::max)
-        });
-        // Its middle rests one radius outside.
-        assert!(
-            largest(&depths) < 0.0,
-            "at {speed}: {} radii",
-            1.0 + largest(&depths) / lab.rope(rope).radius()
+        let depths = lab
+            .record(4.0, |lab| lab.read().penetration(rope, &lab.host.world().colliders).unwrap());
+        let radii = largest(&depths) / lab.rope(rope).radius();
+        assert!(radii < 1.0, "{mass} kg at {speed}: {radii} radii");
+    }
+}
+
+/// Two weights on a rope are thrown past either side of a thin bar, which must catch the rope.
+#[test]
+fn no_effort_lets_a_rope_through_a_bar() {
+    for (effort, speed) in [0.1, 0.25, 1.0, 4.0].into_iter().flat_map(|it| [(it, 5.0), (it, 30.0)])
+    {
+        let mut lab = Lab::weightless();
+        lab.stretch().set_effort(effort).unwrap();
+        lab.world().insert_collider(peg(0.02).translation(at(0.03, -0.5)), None);
+        let [a, b] = [-1.0, 1.0].map(|x| lab.ball(at(x, 0.0), 5.0));
+        [a, b].map(|it| lab.body_mut(it).set_linvel(at(0.0, -speed), true));
+        lab.add_rope(RopeBuilder::between(a, b).radius(0.005));
+        let heights = lab.record(4.0 / speed, |lab| lab.y(a).min(lab.y(b)));
+        assert!(least(&heights) > -2.0, "at an effort of {effort} and {speed} m/s");
+    }
+}
+
+/// A ram crushes a jelly against a thin wall, so that its skin squirts out faster than anything foretold.
+#[test]
+fn nothing_stays_behind_a_wall_that_it_was_crushed_against() {
+    for speed in [5.0, 20.0] {
+        let mut lab = Lab::new();
+        lab.floor();
+        lab.world().insert_collider(
+            ColliderBuilder::new(SharedShape::new(Cuboid::new(
+                at(0.03, 3.0) + out_of_plane() * 3.0,
+            )))
+            .translation(at(0.45, 3.0)),
+            None,
         );
+        let jelly = lab.add_shell(SoftShellBuilder::ball(at(0.0, 0.3), 0.3).stiffness(0.05));
+        let ram = lab.mover(at(-1.0, 0.3), at(speed, 0.0));
+        lab.world().insert_collider(cuboid(0.3, 0.3), Some(ram));
+        lab.run(1.08 / speed);
+        lab.world().remove_body(ram);
+        lab.run(2.0);
+        let Aabb { mins, maxs } = lab.shell(jelly).bounds();
+        assert!(maxs.x < 0.42 && mins.y > 0.0, "at {speed}: {mins} to {maxs}");
+    }
+}
+
+#[test]
+fn soft_bodies_that_start_in_each_other_come_apart_gently() {
+    for (radius, shift) in [(0.3, 0.3), (0.3, 0.05), (0.1, 0.02)] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let ball = |center, radius| SoftShellBuilder::ball(center, radius).collide_objects(true);
+        let [a, b] =
+            [ball(at(0.0, 0.31), 0.3), ball(at(shift, 0.32), radius)].map(|it| lab.add_shell(it));
+        let speeds = lab.record(3.0, |lab| lab.shell(a).speed().max(lab.shell(b).speed()));
+        let apart = lab.shell(a).center().distance(lab.shell(b).center());
+        assert!(
+            lab.read().crossings(a) == Ok(0) && apart > 0.7 * (0.3 + radius),
+            "{shift}: {apart}"
+        );
+        assert!(largest(&speeds) < 5.0, "{shift}: {} m/s", largest(&speeds));
     }
 }

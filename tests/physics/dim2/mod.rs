@@ -1,5 +1,6 @@
 #[path = "../common/mod.rs"]
 mod common;
+mod tangles;
 mod truss;
 
 use rapier_stretch::dim2 as stretch;

@@ -52,14 +52,14 @@ fn a_curtain_that_is_dragged_through_another_comes_free() {
 
 #[test]
 fn a_deep_pile_has_no_crossing() {
-    let mut lab = Lab::new();
-    lab.floor();
-    let bolt = ClothBuilder::grid(12, 81, 0.03)
-        .origin(at(0.0, 2.5))
-        .v(Vector::new(0.0, -1.0, 0.02).normalize());
-    let bolt = lab.add_cloth(bolt.self_collision(true));
-    lab.run(4.0);
-    assert_eq!(lab.read().crossings(bolt), Ok(0));
+    for run in 0..setting("SWEEP", 3) {
+        let (mut lab, lean) = (Lab::new(), 0.02 + 0.007 * run as f32);
+        lab.floor();
+        let bolt = ClothBuilder::grid(12, 81, 0.03).origin(at(0.0, 2.5)).self_collision(true);
+        let bolt = lab.add_cloth(bolt.v(Vector::new(0.0, -1.0, lean).normalize()));
+        lab.run(3.0);
+        assert_eq!(lab.read().crossings(bolt), Ok(0), "leaning by {lean}");
+    }
 }
 
 #[test]

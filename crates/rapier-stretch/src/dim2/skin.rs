@@ -38,17 +38,36 @@ pub fn nearest_on_face([a, b]: [Vector; 2], point: Vector) -> [f32; 2] {
     [1.0 - along, along]
 }
 
-/// What solids meet of a sheet of triangles. In the plane that is its outline.
-pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
-    let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-    let mut sides: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
-    sides.sort_unstable();
-    sides.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+/// What solids meet of a sheet of triangles between these `points`. In the plane that is its outline, anticlockwise.
+pub fn faces_of_sheet(triangles: &[[u32; 3]], points: &[Vector]) -> Vec<[u32; 2]> {
+    let sides = triangles.iter().flat_map(|&[a, b, c]| {
+        let is_clockwise = signed_area([a, b, c].map(|it| points[it as usize])) < 0.0;
+        if is_clockwise { [[b, a], [c, b], [a, c]] } else { [[a, b], [b, c], [c, a]] }
+    });
+    let (mut sides, ends) = (sides.collect::<Vec<_>>(), |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)]);
+    sides.sort_unstable_by_key(ends);
+    sides
+        .chunk_by(|a, b| ends(a) == ends(b))
+        .filter(|same| same.len() == 1)
+        .map(|same| same[0])
+        .collect()
+}
+
+/// The area of a triangle, which is negative if it is wound clockwise.
+pub fn signed_area([a, b, c]: [Vector; 3]) -> f32 {
+    0.5 * (b - a).perp_dot(c - a)
 }
 
 /// An edge's outward normal, as long as the edge. A triangle in the plane has none.
 pub fn area_vector(corners: &[Vector]) -> Vector {
     if let [a, b] = *corners { (a - b).perp() } else { Vector::ZERO }
+}
+
+/// What an edge adds to the number of times that a skin winds round `point`: ±1 if a ray along x passes through it.
+pub fn winding_share([a, b]: [Vector; 2], point: Vector) -> i32 {
+    let rises = b.y > point.y;
+    let is_ahead = ((a - point).perp_dot(b - point) > 0.0) == rises;
+    if (a.y > point.y) != rises && is_ahead { 2 * i32::from(rises) - 1 } else { 0 }
 }
 
 /// Where an edge meets its neighbours, and whether it leads away from there.

@@ -69,13 +69,33 @@ pub fn nearest_on_face([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
 }
 
 /// What solids meet of a sheet of triangles: all of them.
-pub fn faces_of_sheet(triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+pub fn faces_of_sheet(triangles: &[[u32; 3]], _points: &[Vector]) -> Vec<[u32; 3]> {
     triangles.to_vec()
+}
+
+/// In space, a triangle has no wrong way round, and so no area that could change its sign.
+pub fn signed_area(_corners: [Vector; 3]) -> f32 {
+    0.0
 }
 
 /// A triangle's normal, as long as its area.
 pub fn area_vector(corners: &[Vector]) -> Vector {
     (corners[1] - corners[0]).cross(corners[2] - corners[0]) * 0.5
+}
+
+/// What a triangle adds to the number of times that a skin winds round `point`: ±1 if a ray along x passes through it.
+pub fn winding_share(corners: [Vector; 3], point: Vector) -> i32 {
+    let [a, b, c] = corners.map(|corner| corner - point);
+    // Seen along the ray, that is the winding of its sides. Two triangles agree exactly about a side that they share.
+    let side = |(from, to): (Vector, Vector)| {
+        let rises = to.z > 0.0;
+        let is_met = (from.z > 0.0) != rises
+            && (from.y * to.z > from.z * to.y) == rises
+            && from.y * to.z != from.z * to.y;
+        if is_met { 2 * i32::from(rises) - 1 } else { 0 }
+    };
+    let winding = side((a, b)) + side((b, c)) + side((c, a));
+    if winding != 0 && a.dot(b.cross(c)) * winding as f32 > 0.0 { winding } else { 0 }
 }
 
 /// Where a triangle meets its neighbours, and whether it runs along there from the lower index.

@@ -1,8 +1,8 @@
 //! A blade, and where thin things cross it.
 
-use super::closest_points::weights_within;
 use super::common::rapier::*;
 use super::common::skin;
+use super::narrow_phase::weights_within;
 use crate::base::{Result, StretchError, check};
 
 /// A triangle in 3D, or a segment in 2D, in world space.

@@ -3,8 +3,9 @@
 use super::common::rapier::*;
 use super::common::space;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
-use super::common::world::{ContactGroups, Motions, RapierSets};
-use super::solid::{Coefficient, Solid, SolidSource, moving_solid};
+use super::common::world::{ContactGroups, Motions, RapierSets, SpatialVector32};
+use super::properties::{CollisionProperties, Pushed};
+use super::solid::{Firmness, Solid, SolidSource, combined};
 use crate::base::{Arena, ObstacleHandle};
 
 /// A collider that moves less than this in a step, in m, is found by looking that much further.
@@ -32,11 +33,18 @@ pub struct Obstacle {
 #[derive(Clone, Debug, Default)]
 pub struct Nearby(Vec<ColliderHandle>);
 
+/// The solids that one object may meet in a step.
+#[derive(Clone, Debug, Default)]
+pub struct Candidates {
+    /// In an order that depends only on their handles.
+    pub solids: Vec<Solid>,
+    nearby: Nearby,
+}
+
 /// The region that an object can reach in one step, and what it may meet there.
 pub struct Query {
     pub bounds: Aabb,
     pub groups: ContactGroups,
-    pub dt: f32,
 }
 
 impl Motions {
@@ -48,7 +56,7 @@ impl Motions {
             if !world.colliders.contains(handle) {
                 continue;
             }
-            let solid = moving_solid(handle, world, self);
+            let solid = Solid::of(handle, &CollisionProperties::default(), world, self);
             if solid.top_speed() * world.dt() > CREEP * world.length_unit() {
                 self.swept.push((handle, solid.swept_bounds(world.dt())));
             }
@@ -63,37 +71,29 @@ impl<'a> ColliderSource<'a> {
             Self::Own(_) => None,
         }
     }
+}
 
-    /// Visits the solids that meet the query at any time in the step, in an order that depends only on
-    /// their handles.
-    pub fn visit(
-        &self,
-        query: &Query,
-        motions: &Motions,
-        nearby: &mut Nearby,
-        mut visit: impl FnMut(&Solid<'_>, &SharedShape),
+impl Candidates {
+    /// Lists the solids that an `object` may meet within `bounds` at any time in a step of `dt`.
+    pub fn find(
+        &mut self,
+        (colliders, motions): (ColliderSource<'_>, &Motions),
+        object: &CollisionProperties,
+        bounds: Aabb,
+        dt: f32,
     ) {
-        let mut visit = |solid: Solid<'_>, shape| {
-            if solid.swept_bounds(query.dt).intersects(&query.bounds) {
-                visit(&solid, shape);
-            }
-        };
-        match *self {
-            Self::Own(obstacles) => {
-                for (key, obstacle) in obstacles.iter() {
-                    visit(obstacle.solid(ObstacleHandle(key), query.dt), &obstacle.shape);
-                }
-            }
-            Self::World(world) => {
-                nearby.find(world, motions, query);
-                for &collider in &nearby.0 {
-                    visit(
-                        moving_solid(collider, world, motions),
-                        world.colliders[collider].shared_shape(),
-                    );
-                }
+        let Self { solids, nearby } = self;
+        solids.clear();
+        match colliders {
+            ColliderSource::Own(obstacles) => solids.extend(
+                obstacles.iter().map(|(key, it)| it.solid(ObstacleHandle(key), object, dt)),
+            ),
+            ColliderSource::World(world) => {
+                nearby.find(world, motions, &Query { bounds, groups: object.groups });
+                solids.extend(nearby.0.iter().map(|&it| Solid::of(it, object, world, motions)));
             }
         }
+        solids.retain(|solid| solid.swept_bounds(dt).intersects(&bounds));
     }
 }
 
@@ -121,19 +121,31 @@ impl Nearby {
 }
 
 impl Obstacle {
-    fn solid(&self, handle: ObstacleHandle, dt: f32) -> Solid<'_> {
+    fn solid(&self, handle: ObstacleHandle, object: &CollisionProperties, dt: f32) -> Solid {
         let turn = self.pose.rotation * self.previous.rotation.inverse();
+        let path = SpatialVector32 {
+            linear: (self.pose.translation - self.previous.translation) / dt,
+            angular: space::turn_of(turn) / dt,
+        };
+        let average = |ours, theirs| combined(ours, theirs, CoefficientCombineRule::Average);
         Solid {
             source: SolidSource::Obstacle(handle),
-            shape: &*self.shape,
+            shape: self.shape.clone(),
             pose: self.pose,
+            pivot: self.pose.translation,
+            path,
+            parent: None,
             body: None,
             skin: 0.0,
-            friction: Coefficient(self.friction, CoefficientCombineRule::Average),
-            restitution: Coefficient(0.0, CoefficientCombineRule::Average),
-            pivot: self.pose.translation,
-            velocity: (self.pose.translation - self.previous.translation) / dt,
-            spin: space::turn_of(turn) / dt,
+            clearance: object.radius,
+            friction: average(object.friction, self.friction),
+            restitution: average(object.restitution, 0.0),
+            pushed: Pushed::Object,
+            firmness: if path == SpatialVector32::default() {
+                Firmness::Firm
+            } else {
+                Firmness::Driven
+            },
         }
     }
 }

@@ -14,13 +14,75 @@ pub fn has_parts(shape: &dyn Shape) -> bool {
 }
 
 /// One convex part of a shape.
-pub struct ConvexPart<'a> {
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
     pub key: PartKey,
     pub shape: &'a dyn Shape,
-    /// In the frame of the whole shape.
+    /// In the frame of the whole shape, until it is [placed](Self::placed).
     pub pose: Pose,
     /// Present if it is solid from one side only.
     pub front: Option<Front>,
+}
+
+impl<'a> Part<'a> {
+    pub fn whole(shape: &'a dyn Shape) -> Self {
+        Self { key: PartKey::default(), shape, pose: Pose::IDENTITY, front: None }
+    }
+
+    /// The same part, where its shape has this `pose`.
+    pub fn placed(self, pose: &Pose) -> Self {
+        Self { pose: *pose * self.pose, ..self }
+    }
+
+    /// Whether it is a sheet or a line, with no inside to be pushed out of.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.shape.shape_type(), ShapeType::Triangle | ShapeType::Segment)
+    }
+
+    /// A copy that outlives the visit. `whole` is the shape that it is a part of.
+    pub fn kept(&self, whole: &SharedShape) -> KeptPart {
+        let shape = match (whole.as_compound(), self.shape.as_typed_shape()) {
+            _ if !has_parts(&**whole) => KeptShape::Shared(whole.clone()),
+            (Some(compound), _) => {
+                KeptShape::Shared(compound.shapes()[self.key[0] as usize].1.clone())
+            }
+            (_, TypedShape::Triangle(&triangle)) => KeptShape::Triangle(triangle),
+            (_, TypedShape::Segment(&segment)) => KeptShape::Segment(segment),
+            (_, TypedShape::Cuboid(&cuboid)) => KeptShape::Cuboid(cuboid),
+            _ => KeptShape::Shared(SharedShape(self.shape.clone_dyn().into())),
+        };
+        KeptPart { key: self.key, shape, pose: self.pose, front: self.front }
+    }
+}
+
+/// A [`Part`] that has its own shape.
+#[derive(Clone, Debug)]
+pub struct KeptPart {
+    key: PartKey,
+    shape: KeptShape,
+    pose: Pose,
+    front: Option<Front>,
+}
+
+/// The shapes that meshes and voxels are made of need no allocation.
+#[derive(Clone, Debug)]
+enum KeptShape {
+    Shared(SharedShape),
+    Triangle(Triangle),
+    Segment(Segment),
+    Cuboid(Cuboid),
+}
+
+impl KeptPart {
+    pub fn get(&self) -> Part<'_> {
+        let shape: &dyn Shape = match &self.shape {
+            KeptShape::Shared(shape) => &**shape,
+            KeptShape::Triangle(shape) => shape,
+            KeptShape::Segment(shape) => shape,
+            KeptShape::Cuboid(shape) => shape,
+        };
+        Part { key: self.key, shape, pose: self.pose, front: self.front }
+    }
 }
 
 /// The side from which a face of an oriented polyline, or of a mesh with `FIX_INTERNAL_EDGES`, can be touched.
@@ -31,7 +93,7 @@ pub struct Front {
 }
 
 impl Front {
-    /// Whether a point in the frame of the whole shape is on that side.
+    /// Whether a point in the frame of its part is on that side.
     pub fn has(&self, point: Vector) -> bool {
         self.normal.dot(point - self.corner) >= 0.0
     }
@@ -55,12 +117,12 @@ pub fn is_one_sided(shape: &dyn Shape) -> bool {
 }
 
 /// Visits the parts of `shape` that meet `bounds`, which are in the shape's frame.
-pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(ConvexPart<'_>)) {
+pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(Part<'_>)) {
     if let Some(field) = shape.as_heightfield() {
         let one_sided = space::has_open_underside(field);
         field.map_elements_in_local_aabb(bounds, &mut |index, shape| {
             let front = one_sided.then(|| Front::of(shape, |normal| normal.y > 0.0)).flatten();
-            visit(ConvexPart { key: [index.into(); DIM], shape, pose: Pose::IDENTITY, front })
+            visit(Part { key: [index.into(); DIM], shape, pose: Pose::IDENTITY, front })
         });
     } else if let Some(composite) = shape.as_composite_shape() {
         composite.bvh().intersect_aabb(bounds).for_each(|index| visit_one(composite, index, visit));
@@ -73,28 +135,24 @@ pub fn visit(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut(ConvexPart<
                     voxel.grid_coords.to_array().map(i64::from),
                     Pose::from_translation(voxel.center),
                 );
-                visit(ConvexPart { key, shape: &cube, pose, front: None });
+                visit(Part { key, shape: &cube, pose, front: None });
             }
         }
     }
 }
 
 /// The same, where a convex shape is its own one part.
-pub fn visit_all(shape: &dyn Shape, bounds: &Aabb, visitor: &mut dyn FnMut(ConvexPart<'_>)) {
-    if has_parts(shape) {
-        visit(shape, bounds, visitor)
-    } else {
-        visitor(ConvexPart { key: PartKey::default(), shape, pose: Pose::IDENTITY, front: None })
-    }
+pub fn visit_all(shape: &dyn Shape, bounds: &Aabb, visitor: &mut dyn FnMut(Part<'_>)) {
+    if has_parts(shape) { visit(shape, bounds, visitor) } else { visitor(Part::whole(shape)) }
 }
 
-fn visit_one(composite: &dyn CompositeShape, index: u32, visit: &mut dyn FnMut(ConvexPart<'_>)) {
+fn visit_one(composite: &dyn CompositeShape, index: u32, visit: &mut dyn FnMut(Part<'_>)) {
     composite.map_part_at(index, &mut |pose, shape, normals| {
         // The parts of a compound have poses, and their constraints only hide inner faces.
         let normals = normals.filter(|_| pose.is_none());
         let front = normals
             .and_then(|it| Front::of(shape, |normal| it.project_local_normal(normal).is_some()));
-        visit(ConvexPart {
+        visit(Part {
             key: [index.into(); DIM],
             shape,
             pose: pose.copied().unwrap_or_default(),

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::common::rapier::*;
-use super::solid::SolidSource;
+use super::contact_point::ContactPoint;
+use super::solid::{Solid, SolidSource};
 use crate::base::ObjectHandle;
 
 /// A contact that a rope, a cloth or a soft body is about to make with a collider.
@@ -23,22 +24,47 @@ pub struct NearContact {
     pub gap: f32,
 }
 
-pub(crate) type Accept = dyn Fn(&NearContact) -> bool + Send + Sync;
+type Accept = Arc<dyn Fn(&NearContact) -> bool + Send + Sync>;
 
-/// The game's filter, as it applies to one object.
+/// The game's filters. A rope's contacts must pass both.
+#[derive(Default)]
+pub(crate) struct ContactFilter {
+    pub all: Option<Accept>,
+    pub ropes: Option<Accept>,
+}
+
+/// Those that apply to one object.
 #[derive(Clone, Default)]
-pub(crate) struct ObjectFilter(pub Option<(ObjectHandle, Arc<Accept>)>);
+pub(crate) struct ObjectFilter(Option<(ObjectHandle, [Option<Accept>; 2])>);
+
+impl ContactFilter {
+    pub fn of(&self, object: ObjectHandle) -> ObjectFilter {
+        let for_ropes = self.ropes.as_ref().filter(|_| matches!(object, ObjectHandle::Rope(_)));
+        let filters = [for_ropes.cloned(), self.all.clone()];
+        ObjectFilter(filters.iter().any(Option::is_some).then_some((object, filters)))
+    }
+}
 
 impl ObjectFilter {
     pub fn is_set(&self) -> bool {
         self.0.is_some()
     }
 
-    pub fn accepts(&self, solid: SolidSource, position: Vector, normal: Vector, gap: f32) -> bool {
-        let (Some((object, accept)), SolidSource::Collider(collider)) = (&self.0, solid) else {
+    /// Whether the game wants the `contact` that a point of the object at `position` has with the shape of a `solid`.
+    pub fn accepts<W>(&self, solid: &Solid, position: Vector, contact: &ContactPoint<W>) -> bool {
+        let (Some((object, filters)), SolidSource::Collider(collider)) = (&self.0, solid.source)
+        else {
             return true;
         };
-        accept(&NearContact { object: *object, collider, position, normal, gap })
+        let (normal, gap) = (contact.normal, contact.distance - solid.clearance);
+        let near = NearContact { object: *object, collider, position, normal, gap };
+        filters.iter().flatten().all(|accept| accept(&near))
+    }
+}
+
+impl fmt::Debug for ContactFilter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ContactFilter").finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rays against the segments of ropes and links.
 
-use super::closest_points::nearest_on_edges;
 use super::common::rapier::*;
+use super::narrow_phase::nearest_on_edges;
 
 /// Where a ray meets a segment that has a radius.
 #[derive(Clone, Copy)]

@@ -7,7 +7,6 @@
 //! For the implicit solver its unknowns `u` are scaled so that its mass is the identity: it moves by
 //! `coast + W·u`, with `W·Wᵀ = M⁻¹`. A locked axis is then just a zero in `W`.
 
-use super::common::collision::BodyMotion;
 use super::common::rapier::*;
 use super::common::world::{Block, BodyState, Point, SpatialVector64, inertia_root, wide};
 use super::flight::Flight;
@@ -108,10 +107,6 @@ impl SolverBody {
 
     pub fn arm_length(&self, local: Vector) -> f64 {
         local.distance(self.local_center).into()
-    }
-
-    pub fn motion(&self) -> BodyMotion {
-        BodyMotion { center: self.center, rotation: self.rotation, velocity: self.velocity }
     }
 }
 

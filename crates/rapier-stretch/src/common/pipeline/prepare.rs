@@ -1,9 +1,8 @@
 //! Preparing each object that is awake for its step: finding what is near it, and so which bodies it may act on.
 
 use super::attachments::{Attachment, Attachments};
-use super::common::collision::ColliderSource;
+use super::common::collision::{ColliderSource, ContactFilter};
 use super::common::coupling::SolverBodies;
-use super::common::objects::rope::ContactFilter;
 use super::common::rapier::*;
 use super::common::solver::xpbd::ParticleBody;
 use super::common::world::{Environment, StepContext};
@@ -35,6 +34,7 @@ impl State {
     pub fn prepare(&mut self, object: ObjectHandle, pairs: &ObjectPairs, around: Surroundings<'_>) {
         if let ObjectHandle::Rope(rope) = object {
             let rope = &mut self.objects.ropes[rope];
+            rope.contacts.filter = around.filter.of(object);
             rope.follow_teleports(&self.solver_bodies, &around.step.world);
             rope.begin_step(around.environment, around.step, &mut self.solver_bodies);
         }

@@ -186,6 +186,7 @@ impl schema::v1::Cloth {
             substep: self.substep,
             gravity: self.gravity,
             drift: [0.0; DIM],
+            limpness: 0.0,
         }
     }
 }
@@ -271,6 +272,7 @@ impl schema::v1::ParticleBody {
             resting: self.resting,
             burden: self.burden,
             pressed: Vec::new(),
+            clear_for: 0,
             entries: Vec::new(),
             tugs: self.tugs,
             bodies: self.partners.iter().map(|it| it.body).collect(),

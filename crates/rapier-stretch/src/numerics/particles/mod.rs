@@ -45,6 +45,8 @@ pub(crate) struct Particles<const D: usize> {
     /// The slots in use. Each span starts on a block boundary.
     spans: Vec<Range<usize>>,
     pub lanes: LaneWidth,
+    /// In 2D, an edge that is squeezed by more than this strain pushes no harder. At 1 it never buckles.
+    pub buckling: f32,
     /// While it is kept: the sum of the constraints' pushes on each slot, as a mass times a distance.
     tally: Option<[Column; D]>,
 }
@@ -62,6 +64,7 @@ impl<const D: usize> Particles<D> {
             bending: Column::zeros_per_axis(0),
             spans,
             lanes: LaneWidth::native(),
+            buckling: 1.0,
             tally: None,
         }
     }

@@ -98,9 +98,9 @@ pub const WORLD: Panel<Energy> = &[&[
     ("elastic_energy", Number(|it| it.elastic as f32)),
 ]];
 
-/// Of a cloth or a soft body. They are slow to measure, and so are read only when they are asked for by name.
-pub const OVERLAPS: Panel<(usize, f32)> =
-    &[&[("crossings", Number(|it| it.0 as f32)), ("penetration", Number(|it| it.1))]];
+/// These two are slow to measure, and so are read only when they are asked for by name.
+pub const CROSSINGS: Panel<usize> = &[&[("crossings", Number(|&it| it as f32))]];
+pub const PENETRATION: Panel<f32> = &[&[("penetration", Number(|&it| it))]];
 
 pub const LINK: Panel<Link> = &[
     tension_gauges!(),

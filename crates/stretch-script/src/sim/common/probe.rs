@@ -105,18 +105,21 @@ impl Sim {
 
     fn read_object(&self, query: &Query<'_>, kind: ObjectKind) -> Result<f32> {
         let (stretch, name) = (self.host.stretch_ref()?, query.name);
+        let object = || match kind {
+            ObjectKind::Rope => stretch.rope_named(name).map(ObjectHandle::from),
+            ObjectKind::Cloth => stretch.cloth_named(name).map(ObjectHandle::from),
+            _ => stretch.soft_shell_named(name).map(ObjectHandle::from),
+        };
         match kind {
-            ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(OVERLAPS) => {
-                let cloth = stretch.cloth_named(name).map(ObjectHandle::from);
-                let object =
-                    cloth.or_else(|_| stretch.soft_shell_named(name).map(ObjectHandle::from));
-                let overlaps = object.and_then(|it| {
-                    Ok((
-                        stretch.crossings(it)?,
-                        stretch.penetration(it, &self.host.world().colliders)?,
-                    ))
-                });
-                query.read(OVERLAPS, overlaps.ok().as_ref())
+            ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(CROSSINGS) => {
+                query.read(CROSSINGS, object().and_then(|it| stretch.crossings(it)).ok().as_ref())
+            }
+            ObjectKind::Rope | ObjectKind::Cloth | ObjectKind::SoftShell
+                if query.is_on(PENETRATION) =>
+            {
+                let depth =
+                    object().and_then(|it| stretch.penetration(it, &self.host.world().colliders));
+                query.read(PENETRATION, depth.ok().as_ref())
             }
             ObjectKind::Link => {
                 query.read(LINK, stretch.link_named(name).and_then(|it| stretch.link(it)).ok())

@@ -1,4 +1,4 @@
-//! Readings for tests: how far cloths and soft bodies are from being clear of everything.
+//! Readings for tests: how far objects are from being clear of everything.
 
 use super::Stretch;
 use super::common::collision::{convex_parts, crossing_point, edges_of};
@@ -27,31 +27,31 @@ impl Stretch {
         Ok(if DIM == 2 { found / 2 } else { found })
     }
 
-    /// How deep the deepest face of a cloth or a soft body is within any of the `colliders` that it meets, in m. That is
-    /// how far an edge or a corner shows through it. It is zero if none does.
+    /// How deep an object is within any of the `colliders` that it meets, in m. It is zero if the object is clear of them.
+    ///
+    /// For a cloth or a soft body, that is how far an edge or a corner shows through a face. For a rope, it is how far
+    /// its surface has sunk in, so one radius means that its centre line is at the collider's surface.
     pub fn penetration(
         &self,
         object: impl Into<ObjectHandle>,
         colliders: &ColliderSet,
     ) -> Result<f32> {
-        let (body, mut deepest) = (self.surface(object.into())?, 0.0_f32);
-        let met = colliders.iter().map(|(_, it)| it).filter(|it| body.collision.groups.meet(it));
-        for collider in met.filter(|it| it.compute_aabb().intersects(&body.bounds())) {
-            for face in &body.faces {
-                let corners = face.map(|it| {
-                    collider.position().inverse_transform_point(body.positions[it as usize])
-                });
-                let (face, bounds) = (skin::face_shape(corners), Aabb::from_points(corners));
-                convex_parts::visit_all(collider.shape(), &bounds, &mut |part| {
-                    if let Ok(Some(found)) =
-                        contact(&part.pose, part.shape, &Pose::IDENTITY, &face, 0.0)
-                    {
-                        deepest = deepest.max(-found.dist);
-                    }
-                });
-            }
+        let (object, colliders) = (object.into(), colliders.iter().map(|(_, it)| it));
+        if let ObjectHandle::Rope(rope) = object {
+            let rope = self.rope(rope)?;
+            let segments =
+                rope.positions().windows(2).map(|it| Capsule::new(it[0], it[1], rope.radius()));
+            return Ok(deepest(segments, colliders.filter(|it| rope.meets(it))));
         }
-        Ok(deepest)
+        let body = self.surface(object).map_err(|error| match object {
+            ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_) => error,
+            _ => StretchError::invalid("object", object.kind(), "a rope, a cloth or a soft body"),
+        })?;
+        let faces = body
+            .faces
+            .iter()
+            .map(|face| skin::face_shape(face.map(|it| body.positions[it as usize])));
+        Ok(deepest(faces, colliders.filter(|it| body.collision.groups.meet(it))))
     }
 
     fn surface(&self, object: ObjectHandle) -> Result<&ParticleBody> {
@@ -61,6 +61,27 @@ impl Stretch {
             _ => Err(StretchError::invalid("object", object.kind(), "a cloth or a soft body")),
         }
     }
+}
+
+/// How deep the deepest of some `pieces`, which are in world space, is within any of the `colliders`.
+fn deepest<'a>(
+    pieces: impl Iterator<Item = impl Shape> + Clone,
+    colliders: impl Iterator<Item = &'a Collider>,
+) -> f32 {
+    let whole =
+        pieces.clone().fold(Aabb::new_invalid(), |all, it| all.merged(&it.compute_local_aabb()));
+    let mut deepest = 0.0_f32;
+    for collider in colliders.filter(|it| it.compute_aabb().intersects(&whole)) {
+        let pose = collider.position().inverse();
+        for piece in pieces.clone() {
+            convex_parts::visit_all(collider.shape(), &piece.compute_aabb(&pose), &mut |part| {
+                if let Ok(Some(found)) = contact(&part.pose, part.shape, &pose, &piece, 0.0) {
+                    deepest = deepest.max(-found.dist);
+                }
+            });
+        }
+    }
+    deepest
 }
 
 /// How many edges of one body pass through faces of another, or of the same.

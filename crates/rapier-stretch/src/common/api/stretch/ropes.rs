@@ -1,10 +1,12 @@
 //! The verbs on ropes that reach beyond one rope: grips, knots and cuts.
 
+use std::sync::Arc;
+
 use super::Stretch;
 use super::common::objects::rope::{Grip, GripBuilder, GripMut, Rope, RopeContact};
 use super::common::world::Anchor;
 use super::view::StretchMut;
-use crate::base::{GripHandle, Result, RopeEnd, RopeHandle, stale};
+use crate::base::{GripHandle, ObjectHandle, Result, RopeEnd, RopeHandle, stale};
 
 /// Ropes and grips.
 impl Stretch {
@@ -46,7 +48,10 @@ impl Stretch {
         &mut self,
         accept: impl Fn(RopeHandle, &RopeContact) -> bool + Send + Sync + 'static,
     ) {
-        self.pipeline.filter.ropes = Some(Box::new(accept));
+        self.pipeline.filter.ropes = Some(Arc::new(move |near| match near.object {
+            ObjectHandle::Rope(rope) => accept(rope, &RopeContact::foreseen(near)),
+            _ => true,
+        }));
         self.state.objects.ropes.iter_mut().for_each(|(_, rope)| rope.sleep.wake());
     }
 

@@ -3,8 +3,8 @@
 use super::Cloth;
 use super::common::rapier::*;
 use super::common::solver::xpbd::{ParticleBody, Source};
+use super::common::space;
 use super::common::world::{Anchor, Sites};
-use super::common::{skin, space};
 use super::fabric::Stiffness;
 use super::pattern::Pattern;
 use super::settings::properties;
@@ -170,7 +170,7 @@ impl ClothBuilder {
         settings.check_derived()?;
         let (fabric, particles, members) = pattern.weave(settings.mass(), Stiffness::of(&settings));
         let members = members.into_iter().zip(&pattern.points).map(|((slot, m), &x)| (slot, x, m));
-        let skin = (skin::faces_of_sheet(&fabric.triangles), pattern.spacing);
+        let skin = (fabric.faces(), pattern.spacing);
         let body =
             ParticleBody::new(particles, pattern.origin, members, skin, properties(&settings));
         let mut cloth = Cloth::new(self.label.clone(), settings, fabric, body, pattern.layout);

@@ -4,6 +4,7 @@
 //! of a mesh, and the cells of a grid around each particle that has split.
 
 use super::common::rapier::*;
+use super::common::skin;
 use super::loose::Loose;
 use super::weave::Weave;
 use crate::numerics::particles::{BLOCK, Grid, Particles, make_room, ranks};
@@ -103,6 +104,11 @@ impl Fabric {
         }
     }
 
+    /// What solids and other objects meet of it.
+    pub fn faces(&self) -> Vec<[u32; DIM]> {
+        skin::faces_of_sheet(&self.triangles, &self.rest)
+    }
+
     pub fn rest_area(&self, triangle: usize) -> f32 {
         area(self.triangles[triangle].map(|corner| self.rest[corner as usize]))
     }
@@ -119,8 +125,12 @@ impl Fabric {
 
     /// The number of sets of particles that triangles hold together.
     pub fn pieces(&self) -> usize {
+        self.piece_of_each().into_iter().zip(0..).filter(|(piece, index)| piece == index).count()
+    }
+
+    /// For each particle, the first one of its piece.
+    pub fn piece_of_each(&self) -> Vec<u32> {
         let mut parent: Vec<u32> = (0..self.rest.len() as u32).collect();
-        let mut pieces = parent.len();
         for edge in self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]) {
             let [a, b] = edge.map(|mut index| {
                 while parent[index as usize] != index {
@@ -129,11 +139,10 @@ impl Fabric {
                 }
                 index
             });
-            if a != b {
-                parent[a.max(b) as usize] = a.min(b);
-                pieces -= 1;
-            }
+            parent[a.max(b) as usize] = a.min(b);
         }
-        pieces
+        // A parent comes before its child, and so has its own root by then.
+        (0..parent.len()).for_each(|index| parent[index] = parent[parent[index] as usize]);
+        parent
     }
 }

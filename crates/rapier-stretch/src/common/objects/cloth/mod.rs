@@ -18,6 +18,7 @@ mod split;
 mod step;
 mod strength;
 mod tethers;
+mod unfolding;
 mod weave;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,8 @@ pub struct Cloth {
     /// `None` when a tear or a change of pins has outdated them.
     tethers: Option<Tethers<DIM>>,
     max_distances: Option<MaxDistances>,
+    /// How far the edges of a folded 2D net have gone limp, from 0 to 1.
+    limpness: f32,
     /// `None` in a vacuum.
     air: Option<Air<DIM>>,
     pub(crate) layout: Layout<3>,
@@ -74,6 +77,7 @@ impl Cloth {
             settings,
             layout,
             max_distances: None,
+            limpness: 0.0,
             air: None,
             built: fabric.rest.len(),
             pieces: fabric.pieces(),

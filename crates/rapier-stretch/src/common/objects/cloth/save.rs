@@ -7,7 +7,6 @@ use super::common::save::{
     self, Loaded, Saved, all_below, has_length, load, non_negative, positive, require, saved_as,
     schema,
 };
-use super::common::skin;
 use super::common::solver::xpbd::{Layout, ParticleBody};
 use super::fabric::{Fabric, Stiffness};
 use super::max_distances::MaxDistances;
@@ -41,6 +40,7 @@ impl Saved for Cloth {
             substep: self.latest.h,
             gravity: self.latest.gravity.save(),
             drift: self.latest.drift.save(),
+            limpness: self.limpness,
         }
     }
 
@@ -73,7 +73,7 @@ impl Saved for Cloth {
         }
         fabric.torn = load("torn", form.torn)?;
 
-        let faces = skin::faces_of_sheet(&fabric.triangles);
+        let faces = fabric.faces();
         let (label, settings) = (load("label", form.label)?, load("settings", form.settings)?);
         let body =
             ParticleBody::load(form.swarm, (particles, slots), faces, properties(&settings))?;
@@ -86,6 +86,7 @@ impl Saved for Cloth {
         cloth.latest.h = load("substep", form.substep)?;
         cloth.latest.gravity = load("gravity", form.gravity)?;
         cloth.latest.drift = load("drift", form.drift)?;
+        cloth.set_limpness(check::within("limpness", form.limpness, 0.0..=1.0)?);
         Ok(cloth)
     }
 }

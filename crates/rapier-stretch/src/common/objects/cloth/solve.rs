@@ -74,7 +74,8 @@ impl Fabric {
     fn solve_shear_and_bending(&self, particles: &mut Particles<DIM>, elapsed: f32, h: f32) {
         particles.solve_hinges(&self.loose.hinges, elapsed, h);
         particles.solve_gathered_edges(&self.loose.diagonals, 1.0, h);
-        let diagonal = |edges| Pass::Edges { edges, rest: self.spacing * SQRT_2, firmness: 1.0 };
+        let (rest, buckling) = (self.spacing * SQRT_2, particles.buckling);
+        let diagonal = |edges| Pass::Edges { edges, rest, firmness: 1.0, buckling };
         self.solve_runs(
             particles,
             |Weave { bends, diagonals, .. }| {
@@ -90,7 +91,8 @@ impl Fabric {
     }
 
     fn solve_threads(&self, particles: &mut Particles<DIM>, firmness: f32, h: f32) {
-        let pass = |edges| Pass::Edges { edges, rest: self.spacing, firmness };
+        let buckling = particles.buckling;
+        let pass = |edges| Pass::Edges { edges, rest: self.spacing, firmness, buckling };
         self.solve_runs(particles, |weave| weave.threads.each_ref().map(pass), h);
         particles.solve_gathered_edges(&self.loose.threads, firmness, h);
     }

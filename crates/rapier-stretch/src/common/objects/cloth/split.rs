@@ -3,7 +3,6 @@
 use super::Cloth;
 use super::common::collision::Blade;
 use super::common::rapier::*;
-use super::common::skin;
 use super::common::world::StretchEvent;
 use crate::base::{EventKind, Result};
 
@@ -149,7 +148,7 @@ impl Cloth {
         }
         let body = &mut self.body;
         self.fabric.tie_loose(|index| body.slot(index as usize) as u32);
-        body.set_faces(skin::faces_of_sheet(&self.fabric.triangles));
+        body.set_faces(self.fabric.faces());
     }
 
     /// Lets the lips of a fresh tear spring back, or their threads would tear again before they relax.

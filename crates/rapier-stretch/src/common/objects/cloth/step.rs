@@ -1,7 +1,7 @@
 //! One step of a cloth.
 
 use super::Cloth;
-use super::common::collision::ColliderSource;
+use super::common::collision::{ColliderSource, Interior};
 use super::common::rapier::*;
 use super::common::solver::xpbd::{Deformable, ParticleBody, XpbdSubstep};
 use super::common::world::{Environment, SHORTEST_SUBSTEP, StretchEvent, narrow, wide};
@@ -22,7 +22,7 @@ const YIELDING_STRAINS: [f32; 2] = [0.3, 2.0];
 /// Past this strain, rigid threads hold energy that counts.
 const WOUND_UP: f32 = 0.1;
 /// Shorter substeps may then add the work of lifting the load by this share of an edge, in each step.
-const WINDING: f32 = 0.02;
+const WINDING: f32 = 0.01;
 /// The longest default substep, in s.
 const LONGEST_CLOTH_SUBSTEP: f32 = 1.0 / 600.0;
 
@@ -65,8 +65,14 @@ impl Deformable for Cloth {
         self.settings.self_collision().then_some(&self.fabric.rest)
     }
 
-    fn is_closed(&self) -> bool {
-        false
+    /// The outline of a net that is folded over says nothing of where its inside is.
+    fn interior(&self) -> Interior {
+        if DIM == 2 && !self.is_folded() { Interior::Filled } else { Interior::None }
+    }
+
+    /// Its contacts would hold a fold shut.
+    fn is_limp(&self) -> bool {
+        self.limpness > 0.5
     }
 
     fn is_fragile(&self) -> bool {
@@ -105,6 +111,7 @@ impl Deformable for Cloth {
             self.settings.can_tear().then(|| self.pins.keys().copied()).into_iter().flatten(),
         );
         self.body.find_contacts(environment, colliders, gravity, slack);
+        self.unfold(environment.dt, environment.length_unit);
         self.feel_air(&environment.atmosphere, environment.length_unit);
 
         let (pins_move, tethers) = (pin_speed > 0.0, Some(tethers));
@@ -139,7 +146,9 @@ impl Deformable for Cloth {
         self.body.particles.settle(substep.h);
         self.latest.h = substep.h;
         self.give_way();
-        if !self.body.is_giving_way() {
+        // In the plane, untangling cannot help straining the threads.
+        let is_forced = self.body.is_giving_way() || DIM == 2 && self.body.contacts.is_sliding;
+        if !is_forced {
             self.tear_worst_thread();
         }
     }
@@ -196,7 +205,7 @@ impl Cloth {
 
     /// Lets go of the threads that an unstoppable body has overstretched against the pins.
     fn give_way(&mut self) {
-        if !self.body.meets_unstoppable() || self.pins.is_empty() {
+        if !self.body.contacts.unstoppable || self.pins.is_empty() {
             return;
         }
         // A body that rams the middle of a cloth that can tear is meant to tear it.

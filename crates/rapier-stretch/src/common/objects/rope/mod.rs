@@ -24,7 +24,6 @@ mod warnings;
 use std::ops::RangeInclusive;
 
 pub use builder::RopeBuilder;
-pub(crate) use contact::ContactFilter;
 pub use contact::RopeContact;
 pub use grip::{Grip, GripBuilder, GripMut};
 pub(crate) use hold::{Hold, Support, narrowed};
@@ -34,7 +33,7 @@ pub use readings::RopePoint;
 use super::common;
 use crate::base::{Label, ObjectKind, Result, RopeSettings, Strength, StretchError};
 use chain::Chain;
-use common::collision::{CollisionProperties, RopeFrictionAnchor};
+use common::collision::{CollisionProperties, SegmentAnchors};
 use common::rapier::*;
 use common::world::{SleepState, StretchEvent, narrow};
 use contact::Contacts;
@@ -70,7 +69,7 @@ pub struct Rope {
 
     pub(crate) terms: RopeTerms,
     pub(crate) contacts: Contacts,
-    pub(crate) friction_anchors: Vec<RopeFrictionAnchor>,
+    pub(crate) friction_anchors: SegmentAnchors,
 }
 
 impl Rope {
@@ -91,7 +90,7 @@ impl Rope {
 
             terms: RopeTerms::default(),
             contacts: Contacts::default(),
-            friction_anchors: Vec::new(),
+            friction_anchors: SegmentAnchors::default(),
         };
         rope.follow_settings();
         rope.publish();

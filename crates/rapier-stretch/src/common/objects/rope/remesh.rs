@@ -58,6 +58,11 @@ impl Chain {
         }
     }
 
+    /// Joins a `segment` that has run out to a neighbour, and returns whether it could.
+    pub fn refill(&mut self, segment: usize) -> bool {
+        self.spare_node(segment, None, true).map(|node| self.remove_node(node)).is_some()
+    }
+
     fn flow_speed(&self, node: usize) -> f64 {
         let node = &self.nodes[node];
         let driven = node.hold().map_or(0.0, |hold| hold.passage.driven_speed());

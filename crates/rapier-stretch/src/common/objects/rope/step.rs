@@ -2,13 +2,14 @@
 
 use super::Rope;
 use super::chain::{Material, Node};
+use super::common::collision::Solid;
 use super::common::coupling::{SolverBodies, SolverBody};
 use super::common::rapier::*;
 use super::common::world::{
-    CommonMotion, Emit, Environment, F32_ROUNDING, Point, RapierSets, SHORTEST_SUBSTEP,
+    CommonMotion, Emit, Environment, F32_ROUNDING, Motions, Point, RapierSets, SHORTEST_SUBSTEP,
     SLEEP_ERROR, StepContext, StretchEvent, narrow, wide,
 };
-use super::contact::{ContactFilter, ContactScope};
+use super::contact::ContactScope;
 use super::hold::Support;
 use crate::base::{EventKind, RopeHandle};
 
@@ -115,11 +116,10 @@ impl Rope {
         let _span = tracing::debug_span!("stretch.contacts").entered();
         // A rope that is about to overflow would reach every body, and spoil the step of all that is on them.
         let speed = if fastest <= f32::MAX.into() { fastest.sqrt() } else { 0.0 };
-        let reach = 2.0 * self.collision.radius
-            + (0.5 * self.chain.detail.spacing + 3.0 * speed * dt) as f32;
+        let range = 0.5 * self.chain.detail.spacing + 3.0 * speed * dt;
         self.contacts.begin_step(
             &self.chain,
-            (&self.collision, reach),
+            (&self.collision, range),
             (step, &environment.motions),
             solver_bodies,
         );
@@ -132,9 +132,8 @@ impl Rope {
             Support::Body { solver_body, .. } => Some((solver_body, node == 0)),
             _ => None,
         });
-        holding.chain(
-            self.contacts.parts.all.iter().filter_map(|part| Some((part.solver_body?, false))),
-        )
+        holding
+            .chain(self.contacts.parts.solids.iter().filter_map(|solid| Some((solid.body?, false))))
     }
 
     /// The longest substep, in s, that follows the bounce of the lightest load on it while that is being flung, as an
@@ -163,38 +162,33 @@ impl Rope {
         }
     }
 
+    /// The longest substep, in s, in which it moves by no more than its radius against what it may meet.
+    pub(crate) fn careful_substep(&self) -> f32 {
+        let (collision, solids) = (&self.collision, &self.contacts.parts.solids);
+        let others = (collision.collide_objects || collision.self_collision).then_some(0.0);
+        let fastest = solids.iter().map(Solid::top_speed).chain(others).reduce(f32::max);
+        fastest.map_or(f32::INFINITY, |fastest| collision.radius / (fastest + self.speed()))
+    }
+
     /// Finds the contacts for a substep of `h`.
-    pub(crate) fn find_contacts(
-        &mut self,
-        handle: RopeHandle,
-        around: (&[SolverBody], &ContactFilter),
-        h: f64,
-    ) {
-        self.in_scope(handle, around, h, |rope, scope| rope.contacts.find(&mut rope.chain, scope));
+    pub(crate) fn find_contacts(&mut self, solver_bodies: &[SolverBody], h: f64) {
+        let scope = ContactScope { h, radius: self.collision.radius.into(), solver_bodies };
+        self.contacts.find(&mut self.chain, &scope);
     }
 
     /// Checks a solve, and returns whether its contacts have changed.
     pub(crate) fn review_contacts(
         &mut self,
-        handle: RopeHandle,
-        around: (&[SolverBody], &ContactFilter),
+        solver_bodies: &[SolverBody],
+        around: (&RapierSets<'_>, &Motions),
         h: f64,
     ) -> bool {
-        self.in_scope(handle, around, h, |rope, scope| {
-            rope.contacts.review(&mut rope.chain, &rope.terms, scope)
-        })
-    }
-
-    fn in_scope<T>(
-        &mut self,
-        handle: RopeHandle,
-        (solver_bodies, filter): (&[SolverBody], &ContactFilter),
-        h: f64,
-        detect: impl FnOnce(&mut Self, &ContactScope<'_>) -> T,
-    ) -> T {
-        let radius = f64::from(self.collision.radius);
-        let wanted = |collider, at, probe| filter.accepts(handle, radius, (collider, at, probe));
-        detect(self, &ContactScope { h, radius, solver_bodies, wanted: &wanted })
+        let moves =
+            self.chain.nodes.iter().zip(&self.terms.nodes).map(|(node, it)| it.x - node.previous);
+        let strayed = moves.map(|it| it.norm_squared()).fold(0.0, f64::max).sqrt();
+        self.contacts.widen_search(&self.chain, (&self.collision, strayed), around);
+        let scope = ContactScope { h, radius: self.collision.radius.into(), solver_bodies };
+        self.contacts.review(&mut self.chain, &self.terms, &scope)
     }
 
     pub(crate) fn end_substep(

@@ -1,8 +1,8 @@
 //! The springs along the edges of a soft body's skin.
 
-use std::collections::BTreeSet;
-
+use super::common::collision::edges_of;
 use super::common::rapier::*;
+use super::cusps::Cusps;
 use crate::numerics::particles::{Edges, Particles};
 
 #[derive(Clone, Debug)]
@@ -12,19 +12,19 @@ pub(super) struct Lattice {
     /// Of each edge, in N/m.
     pub stiffness: f32,
     pub edges: Edges,
+    pub cusps: Cusps,
     /// The mean length of an edge.
     pub spacing: f32,
 }
 
 impl Lattice {
     pub fn new(rest: Vec<Vector>, faces: &[[u32; DIM]], stiffness: f32) -> Self {
-        let sides = faces.iter().flat_map(|face| (0..DIM).map(|i| (face[i], face[(i + 1) % DIM])));
-        let ends: BTreeSet<_> = sides.map(|(a, b)| [a.min(b), a.max(b)]).collect();
+        let ends = edges_of(faces);
         let length = |&[a, b]: &[u32; 2]| rest[a as usize].distance(rest[b as usize]);
         let spacing = ends.iter().map(length).sum::<f32>() / ends.len() as f32;
         let edges = ends.iter().map(|ends| (*ends, length(ends), 1.0 / stiffness));
         let edges = Edges::new(edges, rest.len() as u32);
-        Self { rest, stiffness, edges, spacing }
+        Self { cusps: Cusps::new(&rest, faces), rest, stiffness, edges, spacing }
     }
 
     /// Empty particles for it. A particle's slot is its index, and the slot after the last is spare.

@@ -1,6 +1,7 @@
 //! Soft bodies: a closed skin of edges around a fixed volume.
 
 mod builder;
+mod cusps;
 mod lattice;
 mod rigid_motion;
 #[cfg(feature = "serde")]
@@ -13,7 +14,7 @@ pub use builder::SoftShellBuilder;
 
 use super::common;
 use crate::base::{EventKind, Label, Result, SoftBodySettings, check, clock, label_getters};
-use common::collision::ColliderSource;
+use common::collision::{ColliderSource, Interior};
 use common::rapier::*;
 use common::solver::xpbd::{
     Deformable, Layout, ParticleBody, ParticleContact, ParticleHit, XpbdSubstep, particle_readings,
@@ -28,9 +29,13 @@ use volume::Volume;
 const EDGE_RESOLUTION: f32 = 0.5;
 /// In one default substep, the bodies on it press the whole skin in by at most this share of an edge.
 const DENT: f32 = 0.005;
+/// The longest default substep, in s, of a body that can fold and is among others. Its skin may be one of many layers.
+const PILED_SUBSTEP: f32 = 1.0 / 480.0;
 /// How fast the volume follows a new `pressure`, as a share of itself per second. All at once, the
 /// skin would burst outwards and the body would jump.
 const INFLATION_RATE: f32 = 3.0;
+/// Untangling deflates it to no less than this share of its volume. A slacker skin would crumple, and tangle again.
+const LEAST_SHARE: f32 = 0.8;
 
 /// How much faster than its wobble a body that lay wholly on the ground would lose its spin.
 const ROLLING_RESISTANCE: f32 = 4.0;
@@ -116,8 +121,13 @@ impl Deformable for SoftShell {
         self.settings.self_collision().then_some(&self.lattice.rest)
     }
 
-    fn is_closed(&self) -> bool {
-        true
+    fn interior(&self) -> Interior {
+        Interior::Hollow
+    }
+
+    fn accept_shape(&mut self) {
+        let least = self.inflation.min(LEAST_SHARE * self.settings.pressure());
+        self.inflation = (self.interior.measure(&self.body) / self.rest_volume).max(least);
     }
 
     fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize {
@@ -135,6 +145,9 @@ impl Deformable for SoftShell {
         self.body.particles.predict(self.gravity.into(), 0.0, h);
         if let Some(form) = &mut self.shape_matching {
             form.solve(&mut self.body.particles, libm::powf(self.inflation, 1.0 / DIM as f32), h);
+        }
+        if self.settings.self_collision() {
+            self.lattice.cusps.solve(&mut self.body.particles, self.inflation.min(1.0));
         }
         self.body.particles.solve_gathered_edges(&self.lattice.edges, 1.0, h);
         self.interior.solve(&mut self.body, self.inflation * self.rest_volume);
@@ -162,10 +175,11 @@ impl SoftShell {
     fn default_substeps(&self, dt: f32) -> usize {
         let loaded =
             (DENT * self.body.spacing * self.settings.mass() / self.body.contacts.burden).sqrt();
+        let is_in_a_pile = self.settings.self_collision() && self.body.contacts.jostling.is_some();
         let form_frequency = self.shape_matching.as_ref().map_or(0.0, |form| form.frequency);
         let longest = (EDGE_RESOLUTION
             / self.lattice.frequency(self.settings.mass()).max(form_frequency))
-        .min(LONGEST_SUBSTEP)
+        .min(if is_in_a_pile { PILED_SUBSTEP } else { LONGEST_SUBSTEP })
         .min(loaded.max(SHORTEST_SUBSTEP))
         .min(self.body.longest_substep());
         clock::substeps(dt, longest, check::MAX_SUBSTEPS)

@@ -44,7 +44,7 @@ impl CoupledSolver {
         &mut self,
         (island, attachments): (&Island, &mut Attachments),
         state: &mut State,
-        Surroundings { step, environment, filter }: Surroundings<'_>,
+        around @ Surroundings { step, environment, .. }: Surroundings<'_>,
         phase: &mut Phase,
     ) -> Outcome {
         let Self { system, rows, terms, xpbd, .. } = self;
@@ -71,7 +71,7 @@ impl CoupledSolver {
             xpbd.deform(&mut members, &xpbd_substep);
             newton.interactions.terms.proxies.note_coasts(&members, substep.bdf.h);
             xpbd.copies.lend(newton.solver_bodies);
-            newton.substep([done, done + 1].map(|done| done as f64 / count as f64), filter, emit);
+            newton.substep([done, done + 1].map(|done| done as f64 / count as f64), around, emit);
             xpbd.copies.follow(newton.solver_bodies);
             newton.interactions.terms.proxies.write(&mut members, xpbd_substep.h);
             members.iter_mut().for_each(|member| member.settle(&xpbd_substep));
@@ -114,5 +114,12 @@ fn rope_substeps(
         ParticleProxies::longest_substep(members, environment.dt).min(LONGEST_SUBSTEP),
         f32::min,
     );
-    clock::substeps(environment.dt, longest / effort, check::MAX_SUBSTEPS)
+    // A low effort must not let a rope through what would stop it otherwise.
+    let careful =
+        island.ropes.iter().map(|&it| ropes[it].careful_substep()).fold(f32::INFINITY, f32::min);
+    clock::substeps(
+        environment.dt,
+        (longest / effort).min(careful.max(longest)),
+        check::MAX_SUBSTEPS,
+    )
 }

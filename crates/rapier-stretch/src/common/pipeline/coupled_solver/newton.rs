@@ -1,8 +1,9 @@
 //! One implicit substep of an island, by Newton's method on all of it at once.
 
 use super::common::coupling::SolverBody;
-use super::common::objects::rope::{ContactFilter, Rope};
+use super::common::objects::rope::Rope;
 use super::common::pipeline::islands::Island;
+use super::common::pipeline::prepare::Surroundings;
 use super::common::solver::implicit::{Freedom, RowTerms, Substep, System};
 use super::common::world::Emit;
 use super::object_terms::Interactions;
@@ -36,7 +37,7 @@ pub struct Newton<'a> {
 
 impl Newton<'_> {
     /// Takes the substep between two shares of the step.
-    pub fn substep(&mut self, progress: [f64; 2], filter: &ContactFilter, emit: &mut impl Emit) {
+    pub fn substep(&mut self, progress: [f64; 2], around: Surroundings<'_>, emit: &mut impl Emit) {
         let mut histories =
             self.island.ropes.iter().map(|&it| self.ropes[it].chain.previous_substep);
         let shared =
@@ -50,14 +51,17 @@ impl Newton<'_> {
 
         for &handle in &self.island.ropes {
             self.ropes[handle].chain.ease(h, self.substep.length_unit);
-            self.ropes[handle].find_contacts(handle, (self.solver_bodies, filter), h);
+            self.ropes[handle].find_contacts(self.solver_bodies, h);
         }
         let mut converged = self.run();
         for _ in 1..MAX_ATTEMPTS {
             let mut again = false;
             for &handle in &self.island.ropes {
-                again |=
-                    self.ropes[handle].review_contacts(handle, (self.solver_bodies, filter), h);
+                again |= self.ropes[handle].review_contacts(
+                    self.solver_bodies,
+                    (&around.step.world, &around.environment.motions),
+                    h,
+                );
             }
             if !again {
                 break;

@@ -69,7 +69,7 @@ impl SleepState {
         nearby.find(
             world,
             &environment.motions,
-            &Query { bounds: region.bounds, groups: region.groups, dt: world.dt() },
+            &Query { bounds: region.bounds, groups: region.groups },
         );
         for &handle in nearby.found() {
             let collider = &world.colliders[handle];

@@ -28,6 +28,8 @@ pub struct Cloth {
     pub substep: f32,
     pub gravity: Vector,
     pub drift: Vector,
+    /// How far the edges of a folded 2D net have gone limp, from 0 to 1.
+    pub limpness: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,6 +148,8 @@ pub struct ParticleBody {
     /// Memory.
     pub pressed: Vec<Pressed>,
     pub entries: Vec<Entry>,
+    /// The steps since the latest search for crossings, which found none.
+    pub clear_for: u32,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
 }
 

@@ -1,6 +1,6 @@
 //! The particles of one cloth or soft body, placed in the world.
 
-use super::common::collision::{CollisionProperties, FrictionAnchors};
+use super::common::collision::{CollisionProperties, PairAnchors};
 use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, SleepState};
 use super::common::{skin, space};
@@ -73,7 +73,9 @@ pub(crate) struct ParticleBody {
     pub hems: Vec<[u32; 2]>,
 
     pub contacts: Contacts,
-    pub friction_anchors: FrictionAnchors,
+    pub friction_anchors: PairAnchors,
+    /// The steps since its island was last found to have no crossings. The first member counts them.
+    pub clear_for: u32,
     pub met: MetBodies,
     /// How many substeps it needs in this step.
     pub substeps: usize,
@@ -129,7 +131,8 @@ impl ParticleBody {
             hems: skin::hems(&faces),
             faces,
             contacts: Contacts::default(),
-            friction_anchors: FrictionAnchors::default(),
+            friction_anchors: PairAnchors::default(),
+            clear_for: 0,
             met: MetBodies::default(),
             substeps: 1,
             faulted: false,

@@ -1,9 +1,9 @@
 //! The constraints that have two sides: contacts of faces, and contacts and pins on dynamic bodies.
 
-use super::common::collision::{Pushed, SolidSource};
+use super::common::collision::{FrictionAnchor, Pushed};
 use super::common::rapier::*;
 use super::met_bodies::MetBody;
-use super::pressed::Pressed;
+use super::pressed::{Pressed, PressedKey};
 use super::report::Push;
 use super::rigid_bodies::RigidCopy;
 use crate::numerics::particles::{Particles, Plane};
@@ -23,9 +23,8 @@ pub struct ContactConstraint<const N: usize> {
     pub weights: [f32; N],
     /// As if its body had no correction.
     pub plane: Plane<DIM>,
-    /// Where on the plane the point sticks, as that will be at the end of the step. Contacts on one body
-    /// undo a little of each other's friction, and without this memory the body would creep.
-    pub friction_anchor: Vector,
+    /// Where on the plane the point sticks, as that will be at the end of the step.
+    pub friction_anchor: FrictionAnchor,
     pub friction: f32,
     /// Its place among the [`MetBodies`], if it is on a body that moves.
     pub body: Option<usize>,
@@ -68,7 +67,7 @@ impl<const N: usize> ContactConstraint<N> {
         let recovered = excess.min(if stuck { STUCK_RECOVERY * recovered } else { recovered });
         self.plane.offset -= excess - recovered;
         self.plane.velocity = (velocity + normal * (recovered / dt)).into();
-        self.friction_anchor -= offset;
+        self.friction_anchor.place -= offset;
     }
 
     /// The law of [`Particles::solve_contacts`], with each move shared by inverse mass. Returns the push
@@ -94,7 +93,7 @@ impl<const N: usize> ContactConstraint<N> {
         let place = x - offset + Vector::from(self.plane.velocity) * remaining;
         let depth = self.plane.offset - normal.dot(place);
         if depth <= 0.0 {
-            self.friction_anchor = place;
+            self.friction_anchor.place = place;
             return Vector::ZERO;
         }
 
@@ -103,12 +102,11 @@ impl<const N: usize> ContactConstraint<N> {
         let own: f32 = shares.clone().map(|(slot, b)| b * b * particles.inv_mass(slot)).sum();
         let mobility = |along| own + body.as_ref().map_or(0.0, |copy| copy.mobility(arm, along));
         let pressure = depth / mobility(normal);
-        let slip = (place - self.friction_anchor).reject_from_normalized(normal);
         let mut push = normal * pressure;
-        if let Some(along) = slip.try_normalize() {
-            let held = slip.length().min(self.friction * pressure * mobility(along));
-            push -= along * (held / mobility(along));
-            self.friction_anchor += slip - along * held;
+        if let Some(along) = self.friction_anchor.slip(place, normal).try_normalize() {
+            let mobility = mobility(along);
+            push -= self.friction_anchor.hold(place, normal, self.friction * pressure * mobility)
+                / mobility;
         }
         if !push.is_finite() {
             return Vector::ZERO;
@@ -130,26 +128,19 @@ impl<const N: usize> ContactConstraint<N> {
         (met, copies): (&[MetBody], &[RigidCopy]),
         push: &Push,
         deepest: f32,
-    ) -> Option<Pressed> {
-        let (SolidSource::Collider(collider), true) = (push.source, push.has_pushed()) else {
-            return None;
-        };
+    ) -> Option<(PressedKey, Pressed)> {
+        let collider = push.source.key().filter(|_| push.has_pushed())?;
         let met = &met[self.body?];
         let (copy, x) =
             (&copies[met.copy?], blend(self.slots, self.weights, |slot| particles.position(slot)));
         let place = x - copy.deviation().at(self.arm);
         let normal = Vector::from(self.plane.normal);
-        let (depth, slip) = (
-            self.plane.offset - normal.dot(place),
-            (place - self.friction_anchor).reject_from_normalized(normal),
-        );
+        let (depth, slip) =
+            (self.plane.offset - normal.dot(place), self.friction_anchor.slip(place, normal));
         let slots = std::array::from_fn(|corner| self.slots[corner.min(N - 1)]);
-        (depth > -deepest && slip.is_finite()).then(|| Pressed {
-            collider,
-            slots,
-            depth: depth.clamp(0.0, deepest),
-            slip: slip.clamp_length_max(deepest),
-        })
+        let anchor = FrictionAnchor::new(-slip.clamp_length_max(deepest));
+        (depth > -deepest && slip.is_finite())
+            .then(|| ((collider, slots), Pressed { depth: depth.clamp(0.0, deepest), anchor }))
     }
 }
 

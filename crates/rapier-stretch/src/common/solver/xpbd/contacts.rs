@@ -1,20 +1,22 @@
 //! The contacts of a particle body: what they keep, and the order in which they are solved.
 
 use super::body::ParticleBody;
-use super::common::collision::{ColliderSource, ContactPoint, Nearby, ObjectFilter, SolidSource};
+use super::common::collision::{Candidates, ColliderSource, ObjectFilter, Solid, SolidSource};
 use super::common::coupling::SolverBodies;
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::world::{CommonMotion, Environment};
 use super::constraints::{BodyPin, ContactConstraint};
 use super::face_contacts::FaceContacts;
+use super::find_contacts::ContactPlane;
 use super::giving_way::LetGo;
 use super::island::XpbdSubstep;
 use super::met_bodies::MetBodies;
-use super::pressed::PressedContacts;
+use super::pressed::{Pressed, PressedContacts};
 use super::report::Report;
 use super::ridge_contacts::RidgeContacts;
 use super::rigid_bodies::RigidCopy;
+use super::skeleton::Skeleton;
 use crate::numerics::particles::{BLOCK, ContactBlock};
 
 /// A burden of idle bodies is dropped once their contacts bear less than this share of it. Jaws bear more.
@@ -32,11 +34,11 @@ pub struct Contacts {
     pub(super) faces: FaceContacts,
     pub(super) ridges: RidgeContacts,
     /// Whether some of them yield, and whether others may pinch particles against those.
-    pub(super) meets_unstoppable: bool,
+    pub unstoppable: bool,
     pub(super) may_pinch: bool,
     pub let_go: LetGo,
-    /// Scratch space: the convex solids that yield and have particles inside, each with its blocks.
-    pub(super) sunk: Vec<(SolidSource, std::ops::Range<usize>)>,
+    /// Whether untangling has slid any of its particles in this step.
+    pub is_sliding: bool,
     /// In the order of their slots.
     pub body_pins: Vec<BodyPin>,
     /// How many particles started the step on a solid.
@@ -51,11 +53,26 @@ pub struct Contacts {
     /// The motion of what it rests on.
     pub ground: CommonMotion,
     pub(super) report: Report,
-    pub(super) nearby: Nearby,
-    pub(super) points: Vec<ContactPoint>,
+    /// Scratch space.
+    pub(super) candidates: Candidates,
+    pub(super) planes: Vec<ContactPlane>,
+    pub(super) skeleton: Skeleton,
 }
 
 impl Contacts {
+    pub(super) fn begin_step(&mut self) {
+        self.body_pins.sort_unstable_by_key(|body_pin| body_pin.slot);
+        self.blocks.clear();
+        self.block_sources.clear();
+        self.report.clear();
+        self.constraints.clear();
+        self.faces.clear();
+        self.ridges.clear();
+        self.let_go.clear();
+        self.skeleton.is_measured = false;
+        (self.resting, self.ground, self.unstoppable, self.is_sliding) = Default::default();
+    }
+
     pub fn is_empty(&self) -> bool {
         self.jostling.is_none()
             && self.blocks.is_empty()
@@ -130,8 +147,8 @@ impl ParticleBody {
             (&mut self.contacts, (&self.met.all[..], copies));
         body_pins.iter_mut().for_each(|pin| pin.begin_step(bodies, dt));
         for constraint in constraints {
-            let (kept, _) =
-                pressed.recall(report.pushes[constraint.tally].source, [constraint.slots[0]; DIM]);
+            let source = report.pushes[constraint.tally].source;
+            let kept = Pressed::recall(pressed, source, [constraint.slots[0]; DIM]).depth;
             constraint.begin_step(&self.particles, bodies, [kept, 0.5 * self.collision.radius], dt);
         }
     }
@@ -153,7 +170,7 @@ impl ParticleBody {
             .constraints
             .iter()
             .filter_map(|it| it.pressed(particles, bodies, &report.pushes[it.tally], deepest));
-        pressed.keep(points.chain(sides));
+        pressed.refill(points.chain(sides), |it| it.depth);
         faces.clear();
         self.contacts.ridges.clear();
     }
@@ -163,7 +180,7 @@ impl ParticleBody {
     pub fn set_faces(&mut self, faces: Vec<[u32; DIM]>) {
         let hemmed = self.collision.self_collision || self.collision.collide_objects;
         (self.hems, self.faces) = (if hemmed { skin::hems(&faces) } else { Vec::new() }, faces);
-        self.contacts.ridges.skeleton.outdate();
+        self.contacts.skeleton.outdate();
         self.pair_faces();
     }
 
@@ -180,9 +197,9 @@ impl ParticleBody {
     pub(super) fn pair_faces(&mut self) {
         let mut contacts = std::mem::take(&mut self.contacts.faces);
         let (mut met, filter) = (std::mem::take(&mut self.met.all), &self.contacts.filter);
-        let accepts = filter
-            .is_set()
-            .then_some(|solid, x, normal, gap| filter.accepts(solid, self.origin + x, normal, gap));
+        let accepts = filter.is_set().then_some(|solid: &Solid, x, contact| {
+            filter.accepts(solid, self.origin + x, &contact)
+        });
         let faces = self.faces.iter().map(|face| face.map(|index| self.slot(index as usize)));
         contacts.pair_up(faces, &self.particles, |slot| self.is_pinned(slot), (&mut met, accepts));
         (self.contacts.faces, self.met.all) = (contacts, met);
@@ -202,7 +219,7 @@ impl ParticleBody {
         faces.aim(
             &self.particles,
             (&self.met.all, copies),
-            (&mut report.pushes, pressed, let_go),
+            (report, pressed, let_go),
             [elapsed, h, dt],
         );
     }

@@ -13,9 +13,10 @@
 use std::ops::Range;
 
 use super::body::ParticleBody;
-use super::common::collision::{Solid, SolidSource, Sweep};
+use super::common::collision::{ColliderKey, ContactCache, ContactPoint, Solid};
 use super::common::rapier::*;
 use super::skeleton::Skeleton;
+use super::sweep::Sweep;
 use crate::numerics::particles::BLOCK;
 
 /// The share of a solid's depth beyond which a particle is too near its middle to know the way out.
@@ -23,19 +24,8 @@ const CORE: f32 = 0.5;
 /// Contacts are off within this many times a piercing's depth and an edge.
 const PIERCING_REACH: f32 = 3.0;
 
-/// A particle that is inside a collider, and the normal of the surface where it went in.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    pub collider: ColliderHandle,
-    pub index: usize,
-    pub normal: Vector,
-}
-
-impl Entry {
-    fn key(&self) -> ((u32, u32), usize) {
-        (self.collider.into_raw_parts(), self.index)
-    }
-}
+/// For each particle that is inside a collider, by its index: the normal of the surface where it went in.
+pub type Entries = ContactCache<(ColliderKey, usize), Vector>;
 
 /// The slots that yielding contacts have let go of in this step.
 #[derive(Clone, Debug, Default)]
@@ -46,12 +36,73 @@ pub struct LetGo {
     /// The indices of the pins that are watched, and whether a solid that yields reaches one of them in this step.
     pins: Vec<usize>,
     reaches_pin: bool,
-    /// Scratch space: the way out of a solid and the distance from it, by particle, and the balls around its piercings.
-    depths: Vec<(Vector, f32)>,
+    /// Those of the step before.
+    pub entries: Entries,
+    /// The convex solids that have particles inside, each with its blocks.
+    sunken: Vec<(Solid, Range<usize>)>,
+    sounding: Sounding,
+}
+
+/// How one solid lies in the particle body. It is scratch space.
+#[derive(Clone, Debug, Default)]
+struct Sounding {
+    /// By particle.
+    depths: Vec<ContactPoint>,
+    /// The middle and the radius of a ball around each place where the solid has come right through.
     piercings: Vec<(Vector, f32)>,
-    /// Those of the step before, in order, and those of this one so far.
-    pub entries: Vec<Entry>,
-    fresh: Vec<Entry>,
+    /// Those of this step so far.
+    entries: Entries,
+}
+
+impl Sounding {
+    /// Measures how deep each particle is in a `solid`, and finds the edges whose ends would leave it opposite ways.
+    fn take(&mut self, solid: &Solid, skeleton: &Skeleton, spacing: f32) {
+        let (points, bounds) =
+            (&skeleton.points, solid.bounds().add_half_extents(Vector::splat(spacing)));
+        self.depths.clear();
+        self.depths.resize(points.len(), ContactPoint::new(Vector::ZERO, f32::INFINITY));
+        for index in skeleton.within(bounds) {
+            let found = solid.whole().approach_point(points[index], solid.clearance, spacing);
+            self.depths[index] = found.unwrap_or(self.depths[index]);
+        }
+        self.piercings.clear();
+        for index in skeleton.within(bounds) {
+            for other in skeleton.edges.of(index as u32).iter().map(|&other| other as usize) {
+                let (ours, theirs) = (self.depths[index], self.depths[other]);
+                let depth = -ours.distance.min(theirs.distance);
+                if ours.normal.dot(theirs.normal) < 0.0 && depth > 0.0 {
+                    let middle = points[index].midpoint(points[other]);
+                    self.piercings.push((middle, PIERCING_REACH * (depth + spacing)));
+                }
+            }
+        }
+    }
+
+    /// Notes where each particle that is in the solid went in. One that has gone past the middle counts as a piercing.
+    fn follow_entries(
+        &mut self,
+        (collider, earlier): (ColliderKey, &Entries),
+        points: &[Vector],
+        [radius, spacing]: [f32; 2],
+    ) {
+        for (index, now) in self.depths.iter().enumerate().filter(|(_, it)| it.distance < radius) {
+            let is_inside = now.distance < 0.0;
+            let Some(entry) = earlier.get((collider, index)).or(is_inside.then_some(now.normal))
+            else {
+                continue;
+            };
+            self.entries.insert((collider, index), entry);
+            if is_inside && entry.dot(now.normal) < 0.0 {
+                self.piercings.push((points[index], PIERCING_REACH * (spacing - now.distance)));
+            }
+        }
+    }
+
+    fn is_pierced_at(&self, point: Vector) -> bool {
+        self.piercings
+            .iter()
+            .any(|&(middle, radius)| middle.distance_squared(point) < radius * radius)
+    }
 }
 
 impl LetGo {
@@ -60,64 +111,13 @@ impl LetGo {
         (self.under_load, self.reaches_pin) = (false, false);
     }
 
-    /// Once a step, after every [`slip_off`](ParticleBody::slip_off).
-    pub fn remember_entries(&mut self) {
-        std::mem::swap(&mut self.entries, &mut self.fresh);
-        self.fresh.clear();
-        self.entries.sort_unstable_by_key(Entry::key);
-    }
-
-    /// Notes where each particle that is in a solid went in. One that has gone past the middle counts as a piercing.
-    fn follow_entries(
-        &mut self,
-        collider: ColliderHandle,
-        points: &[Vector],
-        [radius, spacing]: [f32; 2],
-    ) {
-        for (index, &(normal, distance)) in
-            self.depths.iter().enumerate().filter(|(_, it)| it.1 < radius)
-        {
-            let now = Entry { collider, index, normal };
-            let known = self
-                .entries
-                .binary_search_by_key(&now.key(), Entry::key)
-                .map(|it| self.entries[it]);
-            let entry = known.ok().or((distance < 0.0).then_some(now));
-            self.fresh.extend(entry);
-            if entry.is_some_and(|entry| entry.normal.dot(normal) < 0.0) && distance < 0.0 {
-                self.piercings.push((points[index], PIERCING_REACH * (spacing - distance)));
-            }
-        }
+    pub fn note_sunken(&mut self, solid: &Solid, blocks: Range<usize>) {
+        self.sunken.push((solid.clone(), blocks));
     }
 
     pub fn watch(&mut self, pins: impl Iterator<Item = usize>) {
         self.pins.clear();
         self.pins.extend(pins);
-    }
-
-    /// Measures how deep each particle is in a `solid`, and finds the edges whose ends would leave it opposite ways.
-    fn sound(&mut self, solid: &Solid<'_>, skeleton: &Skeleton, spacing: f32) {
-        let (points, bounds) =
-            (&skeleton.points, solid.bounds().add_half_extents(Vector::splat(spacing)));
-        self.depths.clear();
-        self.depths.resize(points.len(), (Vector::ZERO, f32::INFINITY));
-        for index in skeleton.within(bounds) {
-            self.depths[index] =
-                solid.nearest(points[index], spacing).unwrap_or(self.depths[index]);
-        }
-        self.piercings.clear();
-        for index in skeleton.within(bounds) {
-            for other in skeleton.edges.of(index as u32).iter().map(|&other| other as usize) {
-                let (ours, theirs) = (self.depths[index], self.depths[other]);
-                let depth = -ours.1.min(theirs.1);
-                if ours.0.dot(theirs.0) < 0.0 && depth > 0.0 {
-                    self.piercings.push((
-                        points[index].midpoint(points[other]),
-                        PIERCING_REACH * (depth + spacing),
-                    ));
-                }
-            }
-        }
     }
 
     pub fn has_any(&self, slots: &[usize]) -> bool {
@@ -126,11 +126,6 @@ impl LetGo {
 }
 
 impl ParticleBody {
-    /// Whether it is near a solid whose contacts yield.
-    pub fn meets_unstoppable(&self) -> bool {
-        self.contacts.meets_unstoppable
-    }
-
     /// Frees a particle from the contacts that yield.
     pub fn let_go(&mut self, slot: usize) {
         let LetGo { slots: flags, under_load, .. } = &mut self.contacts.let_go;
@@ -146,9 +141,13 @@ impl ParticleBody {
         self.contacts.let_go.under_load || self.contacts.let_go.reaches_pin
     }
 
-    pub(super) fn note_reach(&mut self, solid: &Solid<'_>, sweep: &Sweep) {
-        let reaches =
-            |&pin: &usize| solid.nearest(self.local(self.slot(pin)), sweep.reach(0.0)).is_some();
+    pub(super) fn note_reach(&mut self, solid: &Solid, sweep: &Sweep) {
+        let reaches = |&pin: &usize| {
+            solid
+                .whole()
+                .approach_point(self.local(self.slot(pin)), sweep.radius, sweep.reach(0.0))
+                .is_some()
+        };
         self.contacts.let_go.reaches_pin |= self.contacts.let_go.pins.iter().any(reaches);
     }
 
@@ -157,43 +156,50 @@ impl ParticleBody {
         self.contacts.let_go.under_load
     }
 
+    /// Once a step, after all the planes have been found.
+    pub(super) fn slip_off_sunken_solids(&mut self, sweep: &Sweep) {
+        let mut sunken = std::mem::take(&mut self.contacts.let_go.sunken);
+        if !sunken.is_empty() {
+            // The particles have been lifted since any earlier measurement.
+            self.contacts.skeleton.is_measured = false;
+            self.measure_skeleton();
+        }
+        sunken.drain(..).for_each(|(solid, blocks)| self.slip_off(&solid, blocks, sweep));
+        let let_go = &mut self.contacts.let_go;
+        std::mem::swap(&mut let_go.entries, &mut let_go.sounding.entries);
+        let_go.sounding.entries.clear();
+        let_go.sunken = sunken;
+    }
+
     /// Takes back the planes and the lifts that a convex `solid` has given in these `blocks`, wherever a lift might go the
     /// wrong way: around a piercing, and near or past the solid's middle.
-    pub(super) fn slip_off(&mut self, solid: &Solid<'_>, blocks: Range<usize>, sweep: &Sweep) {
-        let mut skeleton = std::mem::take(&mut self.contacts.ridges.skeleton);
-        skeleton.measure(&self.faces, self.slots.iter().map(|&slot| self.local(slot as usize)));
-        self.contacts.let_go.sound(solid, &skeleton, self.spacing);
-
-        if let SolidSource::Collider(collider) = solid.source {
-            self.contacts.let_go.follow_entries(
-                collider,
+    fn slip_off(&mut self, solid: &Solid, blocks: Range<usize>, sweep: &Sweep) {
+        let (Self { particles, slots, contacts, spacing, .. }, core) =
+            (self, CORE * solid.shape.ccd_thickness());
+        let (LetGo { sounding, entries, under_load, .. }, skeleton) =
+            (&mut contacts.let_go, &contacts.skeleton);
+        sounding.take(solid, skeleton, *spacing);
+        if let Some(collider) = solid.source.key() {
+            sounding.follow_entries(
+                (collider, entries),
                 &skeleton.points,
-                [sweep.radius, self.spacing],
+                [sweep.radius, *spacing],
             );
         }
-        let core = CORE * solid.shape.ccd_thickness();
-        for (index, &point) in skeleton.points.iter().enumerate() {
-            let (slot, LetGo { depths, piercings, .. }) = (self.slot(index), &self.contacts.let_go);
-            let (normal, distance) = depths[index];
-            let is_pierced = || {
-                piercings
-                    .iter()
-                    .any(|&(middle, radius)| middle.distance_squared(point) < radius * radius)
-            };
-            if distance < -core || is_pierced() {
-                let mut planes =
-                    self.contacts.blocks[blocks.clone()].iter_mut().filter(|it| it.holds(slot));
-                let Some(block) = planes.next().filter(|_| self.particles.inv_mass(slot) > 0.0)
-                else {
-                    continue;
-                };
+        for ((&point, depth), &slot) in skeleton.points.iter().zip(&sounding.depths).zip(&*slots) {
+            let slot = slot as usize;
+            if (depth.distance < -core || sounding.is_pierced_at(point))
+                && particles.inv_mass(slot) > 0.0
+                && let Some(block) =
+                    contacts.blocks[blocks.clone()].iter_mut().find(|it| it.holds(slot))
+            {
                 block.withdraw(slot % BLOCK);
-                self.contacts.let_go.under_load = true;
-                if distance < 0.9 * sweep.radius {
-                    self.particles.set_position(slot, (point - normal * sweep.lift).into());
+                *under_load = true;
+                if depth.distance < 0.9 * sweep.radius {
+                    let lifted = Vector::from(particles.position(slot));
+                    particles.set_position(slot, (lifted - depth.normal * sweep.lift).into());
                 }
             }
         }
-        self.contacts.ridges.skeleton = skeleton;
     }
 }

@@ -1,7 +1,7 @@
 //! Stepping cloths and soft bodies, alone or together with those that they may touch.
 
 use super::body::ParticleBody;
-use super::common::collision::ColliderSource;
+use super::common::collision::{ColliderSource, Interior};
 use super::common::coupling::{ConstraintRow, IslandBody, SolverBodies};
 use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, StretchEvent};
@@ -25,8 +25,13 @@ pub(crate) trait Deformable: Send {
     fn body_mut(&mut self) -> &mut ParticleBody;
     /// Where its particles were as built, if it collides with itself.
     fn self_collision(&self) -> Option<&[Vector]>;
-    /// Whether its faces are wound around an inside.
-    fn is_closed(&self) -> bool;
+    fn interior(&self) -> Interior;
+    /// Whether it does without its contacts with itself and with other objects for now.
+    fn is_limp(&self) -> bool {
+        false
+    }
+    /// Its particles have been moved between substeps, and it is not to spring back at once.
+    fn accept_shape(&mut self) {}
     /// Whether fewer substeps could make it tear, so that no effort may lower them.
     fn is_fragile(&self) -> bool {
         false

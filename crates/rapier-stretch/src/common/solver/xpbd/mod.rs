@@ -26,6 +26,7 @@ mod rigid_bodies;
 mod save;
 mod skeleton;
 mod surface_contacts;
+mod sweep;
 
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};
 pub(crate) use constraints::BodyPin;

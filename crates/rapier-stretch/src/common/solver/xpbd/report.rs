@@ -50,19 +50,16 @@ impl Push {
     pub fn has_pushed(&self) -> bool {
         self.sum != Vector::ZERO
     }
-
-    pub fn new(source: SolidSource) -> Self {
-        Self {
-            source,
-            sum: Vector::ZERO,
-            normal: Vector::ZERO,
-            slots: [0; DIM],
-            weights: [0.0; DIM],
-        }
-    }
 }
 
 impl Report {
+    /// Starts a sum for a new constraint, and returns its place.
+    pub fn open(&mut self, source: SolidSource) -> usize {
+        let (sum, normal) = (Vector::ZERO, Vector::ZERO);
+        self.pushes.push(Push { source, sum, normal, slots: [0; DIM], weights: [0.0; DIM] });
+        self.pushes.len() - 1
+    }
+
     pub fn clear(&mut self) {
         self.pushes.clear();
         self.loaded.clear();
@@ -128,7 +125,7 @@ impl ParticleBody {
     /// Forgets the contacts of the latest step, which a teleport has outdated.
     pub(super) fn forget_contacts(&mut self) {
         self.contacts.blocks.clear();
-        self.contacts.pressed.0.clear();
+        self.contacts.pressed.clear();
         self.contacts.let_go.entries.clear();
         self.contacts.report.clear();
     }

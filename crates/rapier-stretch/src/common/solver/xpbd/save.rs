@@ -1,14 +1,14 @@
 //! The particles of a cloth or a soft body in a save.
 
 use super::body::{Dynamics, ParticleBody};
-use super::common::collision::CollisionProperties;
+use super::common::collision::{CollisionProperties, FrictionAnchor};
 use super::common::rapier::*;
 use super::common::save::{
     self, Loaded, Saved, all_below, has_length, load, non_negative, positive, saved_as, schema,
 };
-use super::giving_way::Entry;
+use super::giving_way::Entries;
 use super::met_bodies::MetBodies;
-use super::pressed::Pressed;
+use super::pressed::{Pressed, PressedContacts};
 use super::report::ParticleContact;
 use crate::base::check;
 use crate::numerics::particles::Particles;
@@ -18,8 +18,52 @@ saved_as! {
     without { obstacle: None }
 }
 
-saved_as!(struct Pressed => Pressed { collider, slots, depth, slip });
-saved_as!(struct Entry => Entry { collider, index, normal });
+impl Saved for PressedContacts {
+    type Form = Vec<schema::Pressed>;
+
+    fn save(&self) -> Self::Form {
+        let saved =
+            self.iter().map(|((collider, slots), Pressed { depth, anchor })| schema::Pressed {
+                collider: collider.save(),
+                slots: slots.save(),
+                depth,
+                slip: (-anchor.place).save(),
+            });
+        saved.collect()
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let loaded = |schema::Pressed { collider, slots, depth, slip }| {
+            non_negative("depth", depth)?;
+            let anchor = FrictionAnchor::new(-load::<Vector>("slip", slip)?);
+            Ok((
+                (load("collider", collider)?, load("slots", slots)?),
+                Pressed { depth: load("depth", depth)?, anchor },
+            ))
+        };
+        form.into_iter().map(loaded).collect()
+    }
+}
+
+impl Saved for Entries {
+    type Form = Vec<schema::Entry>;
+
+    fn save(&self) -> Self::Form {
+        let saved = self.iter().map(|((collider, index), normal)| schema::Entry {
+            collider: collider.save(),
+            index: index.save(),
+            normal: normal.save(),
+        });
+        saved.collect()
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let loaded = |schema::Entry { collider, index, normal }| {
+            Ok(((load("collider", collider)?, load("index", index)?), load("normal", normal)?))
+        };
+        form.into_iter().map(loaded).collect()
+    }
+}
 
 impl ParticleBody {
     pub fn save(&self) -> schema::ParticleBody {
@@ -41,10 +85,11 @@ impl ParticleBody {
             contacts: self.contacts().save(),
             resting: self.contacts.resting.save(),
             burden: self.contacts.burden.save(),
-            pressed: self.contacts.pressed.0.save(),
+            pressed: self.contacts.pressed.save(),
             entries: self.contacts.let_go.entries.save(),
             tugs: self.tugs.save(),
             bodies: self.met.engaged().map(|body| body.save()).collect(),
+            clear_for: self.clear_for,
             footholds: self.friction_anchors.save(),
         }
     }
@@ -77,8 +122,7 @@ impl ParticleBody {
         all_below("a contact's particle", form.contacts.iter().map(|it| it.particle), slots.len())?;
         body.contacts.report.loaded = load("contacts", form.contacts)?;
         body.contacts.resting = load("resting", form.resting)?;
-        form.pressed.iter().try_for_each(|it| non_negative("depth", it.depth))?;
-        body.contacts.pressed.0 = load("pressed", form.pressed)?;
+        body.contacts.pressed = load("pressed", form.pressed)?;
         body.contacts.let_go.entries = load("entries", form.entries)?;
         body.contacts.burden = load("burden", form.burden)?;
         body.met = MetBodies::engaged_with(load("bodies", form.bodies)?);
@@ -90,6 +134,7 @@ impl ParticleBody {
             faulted: form.faulted,
             sleep: load("slumber", form.slumber)?,
             tugs: load("tugs", form.tugs)?,
+            clear_for: check::within("clear_for", form.clear_for, 0..=u32::MAX / 2)?,
             friction_anchors: load("footholds", form.footholds)?,
             ..body
         })

@@ -1,5 +1,6 @@
 //! The edges and the faces of a particle body, listed by particle, for finding those near a point.
 
+use super::body::ParticleBody;
 use super::common::collision::{AdjacencyLists, edges_of};
 use super::common::rapier::*;
 
@@ -13,10 +14,22 @@ pub struct Skeleton {
     pub edges: AdjacencyLists,
     pub faces: AdjacencyLists,
     is_made: bool,
+    pub is_measured: bool,
     /// As last [measured](Self::measure): the particles, the box around each run of them, and the longest edge.
     pub points: Vec<Vector>,
     runs: Vec<Aabb>,
     pub longest: f32,
+}
+
+impl ParticleBody {
+    /// Only the first call in a step does anything.
+    pub(super) fn measure_skeleton(&mut self) {
+        if std::mem::replace(&mut self.contacts.skeleton.is_measured, true) {
+            return;
+        }
+        let points = self.particles.positions(self.slots.iter().map(|&slot| slot as usize));
+        self.contacts.skeleton.measure(&self.faces, points.map(Vector::from));
+    }
 }
 
 impl Skeleton {
@@ -25,7 +38,7 @@ impl Skeleton {
         self.is_made = false;
     }
 
-    pub fn measure(&mut self, faces: &[[u32; DIM]], points: impl Iterator<Item = Vector>) {
+    fn measure(&mut self, faces: &[[u32; DIM]], points: impl Iterator<Item = Vector>) {
         self.points.clear();
         self.points.extend(points);
         if !std::mem::replace(&mut self.is_made, true) {

@@ -28,6 +28,21 @@ pub(super) fn share<L: Lanes>(l: L, d_squared: L::F, rest_squared: L::F, softnes
     (d_squared - rest_squared) / ((d_squared + rest_squared) * softness + l.splat(TINY))
 }
 
+/// The square of the length that an edge acts as if it had. Only in 2D does it need help to buckle.
+#[inline(always)]
+pub(super) fn unbuckled<L: Lanes, const D: usize>(
+    l: L,
+    d_squared: L::F,
+    rest_squared: L::F,
+    buckling: f32,
+) -> L::F {
+    if D == 2 {
+        l.max(d_squared, rest_squared * l.splat((1.0 - buckling) * (1.0 - buckling)))
+    } else {
+        d_squared
+    }
+}
+
 #[inline(always)]
 pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     l: L,
@@ -35,7 +50,7 @@ pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
     inv_mass: &[f32],
     tally: &mut impl Tally<L, D>,
     edges: &Family<2>,
-    [rest, firmness, h]: [f32; 3],
+    [rest, firmness, buckling, h]: [f32; 4],
 ) {
     let compliance = &edges.compliance[..inv_mass.len()];
     let (rest_squared, inv_h_squared) = (l.splat(rest * rest), l.splat(1.0 / (h * h)));
@@ -53,7 +68,12 @@ pub(super) fn solve<L: Lanes, const D: usize, const LIMIT: bool>(
                 let softness = l.if_less(c, dead, wa + wb, dead);
                 l.max(zero, share(l, d.dot(d), rest_squared, softness))
             } else {
-                share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
+                share(
+                    l,
+                    unbuckled::<L, D>(l, d.dot(d), rest_squared, buckling),
+                    rest_squared,
+                    (wa + wb) * give + c * inv_h_squared,
+                )
             };
             position.set(l, 0, i, xa + d * (wa * s));
             position.set(l, 1, i, xb - d * (wb * s));

@@ -15,7 +15,7 @@ impl<const D: usize> Particles<D> {
     pub fn edge_energy(&self, edges: &Family<2>, (rest, slack): (f32, bool), h: f32) -> f64 {
         let energy = |([a, b], compliance): ([usize; 2], f32)| {
             let excess = self.length_of([(a, -1.0), (b, 1.0)]) - rest;
-            let excess = if slack { excess.max(0.0) } else { excess };
+            let excess = if slack { excess.max(0.0) } else { self.unbuckled(excess, rest) };
             self.energy_of(excess, [(a, 1.0), (b, 1.0)], compliance, h)
         };
         live(edges).map(energy).sum()
@@ -27,6 +27,12 @@ impl<const D: usize> Particles<D> {
             self.energy_of(self.length_of(stencil), stencil, compliance, h)
         };
         live(bends).map(energy).sum()
+    }
+
+    /// The `excess` length at which an edge that cannot buckle would hold as much energy. A buckled one pushes steadily.
+    pub(super) fn unbuckled(&self, excess: f32, rest: f32) -> f32 {
+        let most = self.buckling * rest;
+        if excess < -most { (most * (-2.0 * excess - most)).sqrt() } else { excess }
     }
 
     /// `|Σ weight·x|`, for weights that add up to zero.

@@ -1,7 +1,7 @@
 //! Distance constraints between arbitrary slots, for whatever is not a grid.
 
 use super::colour::{Coloured, colour};
-use super::edge::share;
+use super::edge::{share, unbuckled};
 use super::records::{Stage, pack, unpack};
 use super::tally::{Tally, with_tally};
 use crate::numerics::particles::dispatch::with_lanes;
@@ -40,7 +40,13 @@ impl<const D: usize> Particles<D> {
     pub fn gathered_edge_energy(&self, edges: &Edges, h: f32) -> f64 {
         let energy = |([a, b], [rest_squared, compliance]): ([usize; 2], [f32; 2])| {
             let stencil = [(a, -1.0), (b, 1.0)];
-            self.energy_of(self.length_of(stencil) - rest_squared.sqrt(), stencil, compliance, h)
+            let rest = rest_squared.sqrt();
+            self.energy_of(
+                self.unbuckled(self.length_of(stencil) - rest, rest),
+                stencil,
+                compliance,
+                h,
+            )
         };
         edges.0.batches.iter().flat_map(|batch| batch.iter()).map(energy).sum()
     }
@@ -63,7 +69,7 @@ fn solve<L: Gather, const D: usize, const LIMIT: bool>(
     factor: f32,
     h: f32,
 ) {
-    let Particles { position, inv_mass, records, .. } = particles;
+    let Particles { position, inv_mass, records, buckling, .. } = particles;
     let (zero, inv_h_squared) = (l.splat(0.0), l.splat(1.0 / (h * h)));
     let (ratio_squared, give) = (l.splat(factor * factor), l.splat(1.0 / factor));
     let mut stage = Stage::new();
@@ -78,7 +84,12 @@ fn solve<L: Gather, const D: usize, const LIMIT: bool>(
             let s = if LIMIT {
                 l.max(zero, share(l, d.dot(d), rest_squared * ratio_squared, wa + wb))
             } else {
-                share(l, d.dot(d), rest_squared, (wa + wb) * give + c * inv_h_squared)
+                share(
+                    l,
+                    unbuckled::<L, D>(l, d.dot(d), rest_squared, *buckling),
+                    rest_squared,
+                    (wa + wb) * give + c * inv_h_squared,
+                )
             };
             stage.store(l, 0, i, xa + d * (wa * s));
             stage.store(l, 1, i, xb - d * (wb * s));

@@ -1,13 +1,15 @@
 //! Finding the planes of one substep.
 
-use super::common::collision::{NearbyParts, Part, Placed, Probe, RUN, Sag, look_ahead};
+use super::common::collision::{ContactPoint, ObjectFilter, RUN};
 use super::common::coupling::SolverBody;
 use super::common::objects::rope::chain::{Chain, NodeContact};
 use super::common::objects::rope::hold::Hold;
 use super::common::rapier::*;
-use super::common::world::{Point, narrow};
-use super::gather::runs;
+use super::common::world::{Point, narrow, wide};
+use super::gather::{NearbyParts, runs};
+use super::placed::Placed;
 use super::plane::Plane;
+use super::sag::Sag;
 
 /// The most planes on one node.
 const MOST_PLANES: usize = 3;
@@ -24,13 +26,11 @@ pub struct ContactScope<'a> {
     pub h: f64,
     pub radius: f64,
     pub solver_bodies: &'a [SolverBody],
-    /// Whether the game wants a contact with a collider, given a point of the rope and its probe.
-    pub wanted: &'a dyn Fn(ColliderHandle, Point, Probe) -> bool,
 }
 
-impl ContactScope<'_> {
-    fn place<'a>(&self, part: &'a Part) -> Placed<'a> {
-        part.placed(part.solver_body.map(|body| self.solver_bodies[body].motion()))
+impl<'a> ContactScope<'a> {
+    fn place(&self, parts: &'a NearbyParts, part: usize) -> Placed<'a> {
+        parts.place(&parts.all[part], self.solver_bodies, self.radius)
     }
 }
 
@@ -47,14 +47,14 @@ pub struct Detector {
 struct Candidate {
     node: usize,
     part: usize,
-    probe: Probe,
+    contact: ContactPoint,
 }
 
 impl Detector {
     pub fn find(
         &mut self,
         chain: &mut Chain,
-        parts: &NearbyParts,
+        (parts, filter): (&NearbyParts, &ObjectFilter),
         scope: &ContactScope<'_>,
         planes: &mut Vec<Plane>,
     ) {
@@ -67,15 +67,9 @@ impl Detector {
             chain.nodes.iter().map(|node| node.expected.norm_squared()).fold(0.0, f64::max);
         let reach = 2.0 * scope.radius + CAUTION * furthest.sqrt();
         for round in 0..=REFINEMENT_ROUNDS {
-            self.survey(
-                chain,
-                &parts.all,
-                scope,
-                reach,
-                round < REFINEMENT_ROUNDS && chain.has_room(),
-            );
-            self.choose_planes(chain, &parts.all, scope, planes);
-            if !self.support_sags(chain, &parts.all, scope) {
+            self.survey(chain, parts, scope, reach, round < REFINEMENT_ROUNDS && chain.has_room());
+            self.choose_planes(chain, (parts, filter), scope, planes);
+            if !self.support_sags(chain, (parts, filter), scope) {
                 break;
             }
         }
@@ -85,7 +79,7 @@ impl Detector {
     fn survey(
         &mut self,
         chain: &Chain,
-        parts: &[Part],
+        parts: &NearbyParts,
         scope: &ContactScope<'_>,
         reach: f64,
         sags: bool,
@@ -93,11 +87,15 @@ impl Detector {
         self.candidates.clear();
         self.sags.clear();
         self.runs.clear();
-        self.runs.extend(runs(chain, reach as f32));
-        for (index, part) in parts.iter().enumerate() {
-            let placed = scope.place(part);
-            let bounds = part.bounds.add_half_extents(Vector::splat(reach as f32));
-            let near = self.runs.iter().enumerate().filter(|(_, run)| run.intersects(&part.bounds));
+        self.runs.extend(runs(chain, reach as f32, |node| node.position));
+        for (index, part) in parts.all.iter().enumerate() {
+            let placed = scope.place(parts, index);
+            // The rope may have taken a body far from where Rapier had it.
+            let own = placed
+                .moving_bounds(CAUTION * scope.h)
+                .map_or(part.bounds, |it| it.merged(&part.bounds));
+            let bounds = own.add_half_extents(Vector::splat(reach as f32));
+            let near = self.runs.iter().enumerate().filter(|(_, run)| run.intersects(&own));
             let segments =
                 near.flat_map(|(run, _)| run * RUN..chain.last_node().min((run + 1) * RUN));
             let mut latest = None;
@@ -108,23 +106,23 @@ impl Detector {
                 }
                 let reach = reach + CAUTION * scope.h * placed.velocity_at(ends[0]).norm();
                 let mut visit = |node: usize| {
-                    let probe = placed.probe(chain.nodes[node].position, scope.radius)?;
-                    if probe.distance < reach
+                    let contact = placed.approach_point(chain.nodes[node].position)?;
+                    if contact.distance < reach as f32
                         && chain.nodes[node].hold().is_none_or(Hold::meets_solids)
                     {
-                        self.candidates.push(Candidate { node, part: index, probe });
+                        self.candidates.push(Candidate { node, part: index, contact });
                     }
-                    Some(probe)
+                    Some(contact)
                 };
                 let first = match latest {
-                    Some((node, probe)) if node == segment => probe,
+                    Some((node, contact)) if node == segment => contact,
                     _ => visit(segment),
                 };
                 let second = visit(segment + 1);
                 latest = Some((segment + 1, second));
                 if let (Some(first), Some(second), true) = (first, second, sags) {
                     let sag =
-                        Sag::find(&placed, segment, ends, [first, second], scope.radius, reach);
+                        Sag::find(&placed, (segment, ends), [first, second], [scope.radius, reach]);
                     self.sags.extend(sag.map(|sag| (index, sag)));
                 }
             }
@@ -136,12 +134,12 @@ impl Detector {
     fn choose_planes(
         &mut self,
         chain: &mut Chain,
-        parts: &[Part],
+        (parts, filter): (&NearbyParts, &ObjectFilter),
         scope: &ContactScope<'_>,
         planes: &mut Vec<Plane>,
     ) {
         self.candidates.sort_unstable_by(|a, b| {
-            let nearer = a.probe.distance.total_cmp(&b.probe.distance);
+            let nearer = a.contact.distance.total_cmp(&b.contact.distance);
             a.node.cmp(&b.node).then(nearer).then(a.part.cmp(&b.part))
         });
         planes.clear();
@@ -149,31 +147,31 @@ impl Detector {
         for node in 0..chain.nodes.len() {
             let (first, x) = (planes.len(), chain.nodes[node].position);
             for candidate in groups.next_if(|group| group[0].node == node).unwrap_or_default() {
-                let Candidate { probe, part, .. } = *candidate;
-                let (part, foot) = (&parts[part], probe.normal * -probe.distance);
+                let Candidate { contact, part, .. } = *candidate;
+                let (normal, foot) = (wide(contact.normal), -wide(contact.apart()));
                 let behind = |plane: &Plane| {
                     plane.constraint.normal.dot(&foot) + plane.gap + scope.radius
                         < 0.01 * scope.radius
-                        && plane.constraint.normal.dot(&probe.normal) > 0.0
+                        && plane.constraint.normal.dot(&normal) > 0.0
                 };
                 if planes.len() == first + MOST_PLANES || planes[first..].iter().any(behind) {
                     continue;
                 }
-                let placed = scope.place(part);
+                let placed = scope.place(parts, part);
                 // A face that the rope runs right through has no hold on it.
-                let pierced = probe.distance < 0.1 * scope.radius
+                let pierced = f64::from(contact.distance) < 0.1 * scope.radius
                     && !chain.is_end(node)
-                    && probe.normal.dot(&chain.tangent(node)).abs() > 0.9;
+                    && normal.dot(&chain.tangent(node)).abs() > 0.9;
                 if pierced
-                    || is_buried(chain, &placed, x, probe, scope)
-                    || !(scope.wanted)(part.collider, x, probe)
+                    || is_buried(chain, &placed, x, contact.distance, scope)
+                    || !placed.is_wanted(filter, x, contact)
                 {
                     continue;
                 }
                 let velocity = placed.velocity_at(x);
                 let travel = chain.nodes[node].expected - velocity * scope.h;
-                let probe = look_ahead(&placed, x, travel, probe, scope.radius);
-                planes.push(Plane::new(node, part, probe, scope.radius, velocity));
+                let contact = placed.plane_for(x, contact, travel);
+                planes.push(Plane::new(node, placed.solid, contact, scope.radius, velocity));
             }
             spare_pinched(chain.nodes[node].contact, planes, first, scope);
             chain.nodes[node].contact = recall(chain.nodes[node].contact, &mut planes[first..]);
@@ -184,23 +182,23 @@ impl Detector {
     fn support_sags(
         &mut self,
         chain: &mut Chain,
-        parts: &[Part],
+        (parts, filter): (&NearbyParts, &ObjectFilter),
         scope: &ContactScope<'_>,
     ) -> bool {
         // From the far end, so that the segments yet to come keep their numbers.
         self.sags.sort_unstable_by(|(i, a), (j, b)| {
             b.segment
                 .cmp(&a.segment)
-                .then(a.probe.distance.total_cmp(&b.probe.distance))
+                .then(a.contact.distance.total_cmp(&b.contact.distance))
                 .then(i.cmp(j))
         });
         let before = chain.nodes.len();
         for sags in self.sags.chunk_by(|a, b| a.1.segment == b.1.segment) {
             sags.iter().any(|(part, sag)| {
-                let (placed, x) = (scope.place(&parts[*part]), sag.point(chain));
+                let (placed, x) = (scope.place(parts, *part), sag.point(chain));
                 sag.is_urgent(chain, &placed, scope)
-                    && !is_buried(chain, &placed, x, sag.probe, scope)
-                    && (scope.wanted)(parts[*part].collider, x, sag.probe)
+                    && !is_buried(chain, &placed, x, sag.contact.distance, scope)
+                    && placed.is_wanted(filter, x, sag.contact)
                     && sag.support(chain, &placed, scope.radius)
             });
         }
@@ -254,13 +252,14 @@ fn is_buried(
     chain: &Chain,
     placed: &Placed<'_>,
     x: Point,
-    probe: Probe,
+    distance: f32,
     scope: &ContactScope<'_>,
 ) -> bool {
-    probe.distance < 0.7 * scope.radius
+    f64::from(distance) < 0.7 * scope.radius
         && chain.holds().any(|(node, _)| {
             let held = chain.nodes[node].position;
-            let depth = placed.probe(held, scope.radius).map_or(0.0, |p| scope.radius - p.distance);
+            let depth =
+                placed.approach_point(held).map_or(0.0, |it| scope.radius - f64::from(it.distance));
             (x - held).norm() < 2.0 * depth
         })
 }

@@ -1,11 +1,12 @@
 //! Contact between a rope and Rapier's colliders.
 //!
-//! Once a step the colliders near the rope are taken apart into convex [`parts`]. In every substep
+//! Once a step the convex parts of the colliders near the rope are [`gather`]ed. In every substep
 //! each node gets a plane from the parts that it could reach, and a segment that would sink between
-//! its ends gets a new node there. Where a taut rope bends round a solid, its nodes become [`sliding`]s.
+//! its ends gets a new node there. Where a taut rope bends round a solid, its nodes become [`sliding`] nodes.
 
 mod detect;
 mod gather;
+mod placed;
 mod plane;
 mod report;
 mod sag;
@@ -14,17 +15,17 @@ mod save;
 mod sliding;
 
 pub(crate) use detect::ContactScope;
-pub(crate) use report::ContactFilter;
 pub use report::RopeContact;
 
 use super::chain::{Chain, Node, NodeContact, Role};
 use super::common;
 use super::solve::RopeTerms;
-use common::collision::{NearbyParts, Pushed};
+use common::collision::{ObjectFilter, Pushed};
 use common::coupling::SolverBody;
 use common::rapier::*;
 use common::solver::implicit::{Freedom, LEAST_STRAIN, PointJacobian, RIGID, Substep, System};
 use detect::Detector;
+use gather::NearbyParts;
 use plane::Plane;
 use report::Tally;
 
@@ -34,11 +35,14 @@ const WEDGED: f64 = 10.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
     pub parts: NearbyParts,
+    pub filter: ObjectFilter,
     /// Bodies that have let go of the rope, and are passed through until they are clear of it.
     pub released: Vec<RigidBodyHandle>,
     /// Of the current substep, by node.
     planes: Vec<Plane>,
     detector: Detector,
+    /// Scratch space: the segments that have run out.
+    jammed: Vec<usize>,
     /// The nodes know their touches, and so which of them can be spared.
     surveyed: bool,
     /// Nothing is near and nothing flows, so the rest of the step needs no search.
@@ -68,7 +72,7 @@ impl Contacts {
     /// Checks a solve, and returns whether it must be done again, with what has been learnt:
     ///
     /// - If a node moved much further than was expected, as when the rope snaps taut, it needs more planes.
-    /// - If more flowed through a sliding node than its segment had, the sliding node must give way.
+    /// - If more flowed through a sliding node than its segment had, it needs a longer one.
     /// - If lifting a node out of an overlap took a great force, the overlap must wait.
     pub fn review(
         &mut self,
@@ -83,12 +87,9 @@ impl Contacts {
             let error = term.x + term.error - node.position - node.expected;
             error.norm() > 0.3 * scope.radius + 1.2 * node.expected.norm()
         });
-        for node in terms.flows.jammed().flat_map(|segment| [segment, segment + 1]) {
-            if matches!(chain.nodes[node].role, Role::Sliding) {
-                chain.loosen(node);
-                again = true;
-            }
-        }
+        self.jammed.clear();
+        self.jammed.extend(terms.flows.jammed());
+        again |= self.jammed.iter().any(|&it| chain.nodes[it..=it + 1].iter().any(|it| matches!(it.role, Role::Sliding)));
         let usual = || {
             let weight: f64 = chain.nodes.iter().map(|node| node.mass * node.gravity.norm()).sum();
             weight + chain.segments.iter().map(|segment| segment.tension).fold(0.0, f64::max)
@@ -99,6 +100,8 @@ impl Contacts {
             for (node, term) in chain.nodes.iter_mut().zip(&terms.nodes) {
                 node.expected = term.x + term.error - node.position;
             }
+            // From the far end, so that the segments yet to come keep their numbers.
+            self.jammed.iter().rev().for_each(|&segment| sliding::unjam(chain, segment));
             self.detect(chain, scope);
             self.planes.iter_mut().for_each(Plane::tolerate_overlap);
         }
@@ -106,7 +109,7 @@ impl Contacts {
     }
 
     fn detect(&mut self, chain: &mut Chain, scope: &ContactScope<'_>) {
-        self.detector.find(chain, &self.parts, scope, &mut self.planes);
+        self.detector.find(chain, (&self.parts, &self.filter), scope, &mut self.planes);
         sliding::free_lifted(chain);
         chain.weigh();
     }

@@ -1,11 +1,12 @@
 //! A node against a plane that moves with a solid.
 
-use super::common::collision::{Part, Probe, Pushed, TOLERATED};
+use super::common::collision::{ContactPoint, Pushed, Solid};
 use super::common::coupling::SolverBody;
 use super::common::objects::rope::chain::{Chain, Node, NodeContact, Role};
 use super::common::rapier::*;
 use super::common::solver::implicit::{ContactConstraint, PointJacobian, Substep};
-use super::common::world::{Point, STICKING_SPEED, direction, swung};
+use super::common::world::{Point, STICKING_SPEED, direction, swung, wide};
+use super::sag::TOLERATED;
 
 /// Impacts slower than this do not bounce, in m/s.
 const LEAST_BOUNCE: f64 = 0.5;
@@ -43,25 +44,32 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn new(node: usize, part: &Part, probe: Probe, radius: f64, velocity: Point) -> Self {
-        let gap = probe.distance - radius;
+    pub fn new(
+        node: usize,
+        solid: &Solid,
+        contact: ContactPoint,
+        radius: f64,
+        velocity: Point,
+    ) -> Self {
+        let (normal, gap) =
+            (wide(contact.normal).normalize(), f64::from(contact.distance) - radius);
         Self {
             node,
-            collider: part.collider,
-            solver_body: part.solver_body,
-            pushed: part.pushed,
+            collider: solid.source.collider(),
+            solver_body: solid.body,
+            pushed: solid.pushed,
             jacobian: PointJacobian::Fixed,
-            constraint: ContactConstraint::new(probe.normal, part.friction, gap),
+            constraint: ContactConstraint::new(normal, solid.friction.into(), gap),
             gap,
             foremost: false,
             tolerated: TOLERATED * radius,
             lifts: true,
-            restitution: part.restitution,
+            restitution: solid.restitution.into(),
             velocity,
             approach: 0.0,
             start: Point::zeros(),
             surface_moved: Point::zeros(),
-            found_normal: probe.normal,
+            found_normal: normal,
             turn: Point::zeros(),
         }
     }

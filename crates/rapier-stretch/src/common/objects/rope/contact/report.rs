@@ -1,13 +1,9 @@
 //! Contacts as the game sees them.
 
-use std::fmt;
-use std::sync::Arc;
-
-use super::common::collision::{Accept, NearContact, ObjectFilter, Probe};
+use super::common::collision::NearContact;
 use super::common::rapier::*;
 use super::common::solver::implicit::Substep;
 use super::common::world::{Point, direction, narrow};
-use crate::base::{ObjectHandle, RopeHandle};
 
 /// A rope against a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,41 +22,12 @@ pub struct RopeContact {
     pub force: Vector,
 }
 
-type AcceptRope = dyn Fn(RopeHandle, &RopeContact) -> bool + Send + Sync;
-
-/// The game's say in which contacts there are. A rope's must pass both filters.
-#[derive(Default)]
-pub struct ContactFilter {
-    pub ropes: Option<Box<AcceptRope>>,
-    pub all: Option<Arc<Accept>>,
-}
-
-impl ContactFilter {
-    pub fn of(&self, object: ObjectHandle) -> ObjectFilter {
-        ObjectFilter(self.all.clone().map(|accept| (object, accept)))
-    }
-
-    pub fn accepts(
-        &self,
-        rope: RopeHandle,
-        radius: f64,
-        (collider, position, probe): (ColliderHandle, Point, Probe),
-    ) -> bool {
-        let (position, normal, gap) =
-            (narrow(position), narrow(probe.normal), (probe.distance - radius) as f32);
-        let for_ropes = |accept: &AcceptRope| {
-            accept(rope, &RopeContact { collider, position, normal, gap, force: Vector::ZERO })
-        };
-        let for_all = |accept: &Accept| {
-            accept(&NearContact { object: rope.into(), collider, position, normal, gap })
-        };
-        self.ropes.as_deref().is_none_or(for_ropes) && self.all.as_deref().is_none_or(for_all)
-    }
-}
-
-impl fmt::Debug for ContactFilter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ContactFilter").finish_non_exhaustive()
+impl RopeContact {
+    /// As a filter sees it.
+    pub(crate) fn foreseen(
+        &NearContact { collider, position, normal, gap, .. }: &NearContact,
+    ) -> Self {
+        Self { collider, position, normal, gap, force: Vector::ZERO }
     }
 }
 

@@ -7,7 +7,8 @@ use super::report::{Sum, Tally};
 saved_as! {
     struct Contacts => Contacts { released, surveyed, tally }
     without {
-        parts: Default::default(), planes: Vec::new(), detector: Default::default(), clear: false
+        parts: Default::default(), filter: Default::default(), planes: Vec::new(),
+        detector: Default::default(), jammed: Vec::new(), clear: false
     }
 }
 

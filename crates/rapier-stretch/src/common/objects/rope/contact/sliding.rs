@@ -35,6 +35,23 @@ pub fn free_lifted(chain: &mut Chain) {
     }
 }
 
+/// Makes room at a `segment` that has run out. A sliding node that gave way would be carried round its corner, and the rope
+/// would cut across that. So it does only if the node at the other end cannot be spared.
+pub fn unjam(chain: &mut Chain, segment: usize) {
+    if segment >= chain.last_node() {
+        return;
+    }
+    let ends = [segment, segment + 1];
+    let is_sliding = |chain: &Chain, node: usize| matches!(chain.nodes[node].role, Role::Sliding);
+    if ends.iter().any(|&node| is_sliding(chain, node)) && !chain.refill(segment) {
+        for node in ends {
+            if is_sliding(chain, node) {
+                chain.loosen(node);
+            }
+        }
+    }
+}
+
 fn belongs_sliding(chain: &Chain, index: usize, scope: &ContactScope<'_>) -> bool {
     let node = &chain.nodes[index];
     let Some(contact) = node.contact.filter(|contact| contact.load > 0.0) else { return false };

@@ -11,13 +11,13 @@ use super::common;
 use super::particle_proxy::ParticleProxies;
 use super::term_point::{Participants, TermPoint, apply_force};
 use crate::base::RopeHandle;
-use common::collision::{CollisionProperties, Facet, RopeFrictionAnchor, SegmentBoxes};
+use common::collision::{CollisionProperties, Facet, FrictionAnchor, SegmentBoxes};
 use common::coupling::SolverBody;
 use common::objects::rope::Rope;
 use common::pipeline::object_store::Ropes;
 use common::rapier::*;
 use common::solver::implicit::{ContactConstraint, Freedom, LEAST_STRAIN, RIGID, Substep, System};
-use common::world::{Point, STICKING_SPEED};
+use common::world::{Point, STICKING_SPEED, narrow, wide};
 
 /// Two ropes are springy against each other, as rigid ones would wedge. The spring is [`SQUASHY`] times as
 /// stiff as their inertia, and bears their tensions when it is pressed in by this share of their distance.
@@ -82,9 +82,8 @@ impl RopeObjectContact {
     }
 
     fn on(self, patch: Patch, rope: &Rope, segment: usize) -> Self {
-        let known =
-            rope.friction_anchors.binary_search_by_key(&(patch.facet, segment), |it| it.place);
-        let slip = known.map(|place| self.constraint.in_plane(rope.friction_anchors[place].slip));
+        let anchor = rope.friction_anchors.get((patch.facet, segment));
+        let slip = anchor.map(|it| self.constraint.in_plane(-wide(it.place)));
         Self { patch: Some(patch), chord: self.chord + slip.unwrap_or_default(), ..self }
     }
 
@@ -97,11 +96,11 @@ impl RopeObjectContact {
         self.patch.into_iter().flat_map(|patch| patch.corners)
     }
 
-    /// Once the proxies have been moved.
+    /// Once the proxies have been moved. They give less than each of their contacts expects.
     fn friction_anchor(
         &self,
         proxies: &ParticleProxies,
-    ) -> Option<(RopeHandle, RopeFrictionAnchor)> {
+    ) -> Option<(RopeHandle, (Facet, usize), FrictionAnchor)> {
         let (Some(patch), TermPoint::Along { rope, segment, .. }) = (self.patch, self.points[0])
         else {
             return None;
@@ -110,8 +109,9 @@ impl RopeObjectContact {
             self.corners().map(|(proxy, share)| proxies.all[proxy].moved * share).sum();
         let held =
             self.constraint.friction * self.constraint.load.max(0.0) / self.constraint.stiffness;
-        let slip = self.constraint.in_plane(self.constraint.moved - given).cap_magnitude(held);
-        Some((rope, RopeFrictionAnchor { place: (patch.facet, segment), slip }))
+        let mut anchor = FrictionAnchor::new(narrow(given - self.constraint.moved));
+        anchor.hold(Vector::ZERO, narrow(self.constraint.normal), held as f32);
+        Some((rope, (patch.facet, segment), anchor))
     }
 
     fn follow(&mut self, participants: &Participants<'_>, system: &System) {
@@ -196,11 +196,10 @@ impl RopeObjectContacts {
         }
         self.boxes.segments.iter().for_each(|&(_, rope, _)| ropes[rope].friction_anchors.clear());
         let pressing = self.all.iter().filter(|contact| contact.constraint.pressing);
-        // They were found in the order of their places.
-        for (rope, friction_anchor) in
+        for (rope, key, anchor) in
             pressing.clone().filter_map(|contact| contact.friction_anchor(proxies))
         {
-            ropes[rope].friction_anchors.push(friction_anchor);
+            ropes[rope].friction_anchors.insert(key, anchor);
         }
         pressing.count() > 0
     }

@@ -189,9 +189,14 @@ impl RopeObjectContacts {
                 let rope = &ropes[handle];
                 let (ends, is_last) =
                     (rope.ends_of(segment), segment + 1 == rope.chain.last_node());
-                let Some((share, weights)) = nearest_on_facet(ends, is_last, facet, starts) else {
+                let Some(nearest) = nearest_on_facet(ends, is_last, facet, starts) else {
                     continue;
                 };
+                // Rounded to `f32`, the shares do not quite add up to 1, which would matter far from the origin.
+                let (share, mut weights) =
+                    (f64::from(nearest.weights[0][1]), nearest.weights[1].map(f64::from));
+                let total: f64 = weights.iter().sum();
+                weights.iter_mut().for_each(|it| *it /= total);
                 let blend =
                     |points: [Point; DIM]| (0..DIM).map(|i| points[i] * weights[i]).sum::<Point>();
                 let ([a, b], distance) = (ends, thickness + f64::from(rope.collision.radius));

@@ -1,9 +1,10 @@
 //! Listing the threads, faces and particles that may meet a ridge or a peak in a step.
 
-use super::common::collision::{Approach, Grain, NearSolid, Sweep, convex_parts};
+use super::common::collision::{ContactPoint, Grain, Ridge, Solid, convex_parts};
 use super::common::rapier::*;
 use super::common::solver::xpbd::body::ParticleBody;
 use super::common::solver::xpbd::skeleton::Skeleton;
+use super::common::solver::xpbd::sweep::Sweep;
 use super::{Ends, Group, Hinge, Pair, RidgeContacts};
 
 /// An overlap of this share of the thickness is mended at once. The rest is worked off by half a thickness a step.
@@ -18,7 +19,7 @@ impl<const N: usize> Pair<N> {
     fn new(
         feature: usize,
         slots: [usize; N],
-        approach: Option<Approach<N>>,
+        approach: Option<ContactPoint<[f32; N]>>,
         clearance: f32,
     ) -> Self {
         let overlap = approach.map_or(0.0, |it| (1.0 - SHALLOW) * clearance - it.distance).max(0.0);
@@ -26,9 +27,27 @@ impl<const N: usize> Pair<N> {
     }
 }
 
+/// Whether a fixed solid covers a face of a `ridge` of another beside `point`, as the floor does at the foot of a wall. A
+/// plane that turned round there would lead its particle in between the two.
+fn is_seam(ridge: &Ridge, point: Vector, solid: &Solid, all_solids: &[Solid]) -> bool {
+    let (flanks, room) = (ridge.flanks(point, 2.0 * solid.clearance), solid.clearance);
+    let mut others = all_solids
+        .iter()
+        .filter(|it| solid.is_fixed() && it.is_fixed() && it.source != solid.source);
+    others.any(|other| {
+        flanks.iter().any(|&flank| other.whole().approach_point(flank, room, room).is_some())
+    })
+}
+
 impl ParticleBody {
     /// Lists the pairs for a `solid` that has just been given the planes from the place `first` on.
-    pub(crate) fn find_ridge_contacts(&mut self, solid: NearSolid, first: usize, sweep: &Sweep) {
+    /// It is one of `all_solids`.
+    pub(crate) fn find_ridge_contacts(
+        &mut self,
+        (solid, all_solids): (&Solid, &[Solid]),
+        first: usize,
+        sweep: &Sweep,
+    ) {
         if self.speed * sweep.dt > FASTEST * self.spacing {
             return;
         }
@@ -44,15 +63,13 @@ impl ParticleBody {
             Grain { spacing: self.spacing, thickness: solid.clearance },
         );
         if !all.relief.ridges.is_empty() || !all.relief.peaks.is_empty() {
-            if all.groups.is_empty() {
-                all.skeleton
-                    .measure(&self.faces, self.slots.iter().map(|&slot| self.local(slot as usize)));
-            }
+            self.measure_skeleton();
             let before = all.threads.len() + all.faces.len();
-            (0..all.relief.ridges.len())
-                .for_each(|ridge| all.pair_ridge(ridge, self, (&solid, first), (sweep, reach)));
+            (0..all.relief.ridges.len()).for_each(|ridge| {
+                all.pair_ridge(ridge, self, (solid, first, all_solids), (sweep, reach))
+            });
             (0..all.relief.peaks.len())
-                .for_each(|peak| all.pair_peak(peak, self, &solid, (sweep, reach)));
+                .for_each(|peak| all.pair_peak(peak, self, solid, (sweep, reach)));
             if let Some(body) = solid.body {
                 self.met.all[body].engaged |= all.threads.len() + all.faces.len() > before;
             }
@@ -65,7 +82,7 @@ impl ParticleBody {
             };
             all.groups.push(Group {
                 is_convex: !convex_parts::has_parts(&*solid.shape),
-                solid,
+                solid: solid.clone(),
                 ends,
             });
         }
@@ -74,7 +91,7 @@ impl ParticleBody {
 
     /// How near a particle may come to a feature of `solid` in this step. Most of an edge's slack is for particles
     /// that whip round, which a thread that lies over a ridge does not.
-    fn reach_of(&self, slot: usize, solid: &NearSolid, sweep: &Sweep) -> f32 {
+    fn reach_of(&self, slot: usize, solid: &Solid, sweep: &Sweep) -> f32 {
         let velocity = Vector::from(self.particles.velocity(slot))
             - solid.path.at(self.local(slot) - solid.pivot);
         sweep.reach(velocity.length()) + solid.clearance - sweep.radius - 0.7 * self.spacing
@@ -84,22 +101,16 @@ impl ParticleBody {
     fn accepts(
         &self,
         slots: &[usize],
-        solid: &NearSolid,
-        approach: impl Fn(Vector) -> (Vector, f32),
+        solid: &Solid,
+        approach: impl Fn(Vector) -> ContactPoint,
     ) -> bool {
         slots.iter().all(|&slot| {
             if !self.is_pinned(slot) && !self.contacts.filter.is_set() {
                 return true;
             }
-            let (normal, distance) = approach(self.local(slot));
-            let buried = self.is_pinned(slot) && distance < 0.5 * solid.clearance;
-            !buried
-                && self.contacts.filter.accepts(
-                    solid.source,
-                    self.origin + self.local(slot),
-                    normal,
-                    distance - solid.clearance,
-                )
+            let contact = approach(self.local(slot));
+            let buried = self.is_pinned(slot) && contact.distance < 0.5 * solid.clearance;
+            !buried && self.contacts.filter.accepts(solid, self.origin + self.local(slot), &contact)
         })
     }
 }
@@ -123,33 +134,33 @@ impl RidgeContacts {
         &mut self,
         ridge: usize,
         body: &ParticleBody,
-        (solid, first): (&NearSolid, usize),
+        (solid, first, all_solids): (&Solid, usize, &[Solid]),
         (sweep, furthest): (&Sweep, f32),
     ) {
-        let (local, Skeleton { points, edges, .. }) = (self.relief.ridges[ridge], &self.skeleton);
+        let (local, Skeleton { points, edges, .. }) =
+            (self.relief.ridges[ridge], &body.contacts.skeleton);
         let (ridge, place) = (local.transformed(&solid.pose), self.ridges.len());
-        let longest = self.skeleton.longest.min(LONGEST * body.spacing);
+        let longest = body.contacts.skeleton.longest.min(LONGEST * body.spacing);
         let before = self.threads.len() + self.hinges.len();
         let bounds = Aabb::from_points(ridge.ends)
             .add_half_extents(Vector::splat(furthest + longest + ridge.rounding));
-        for index in self.skeleton.within(bounds) {
+        for index in body.contacts.skeleton.within(bounds) {
             let (slot, distance) = (body.slot(index), ridge.distance(points[index]));
             let reach = body.reach_of(slot, solid, sweep);
             if distance > reach + longest {
                 continue;
             }
-            if distance < reach {
+            if distance < reach && !is_seam(&ridge, points[index], solid, all_solids) {
                 let planes = body.contacts.planes_of(slot, first, solid.body.is_some());
                 self.hinges.extend(planes.map(|plane| Hinge { ridge: place, slot, plane }));
             }
             for &other in edges.of(index as u32) {
                 let (ends, slots) =
                     ([points[index], points[other as usize]], [slot, body.slot(other as usize)]);
-                let (approach, wedge) =
-                    (ridge.approach_thread(ends, || ends), |x| ridge.approach_point(x));
+                let approach = ridge.approach_thread(ends, || ends);
                 let near = approach.is_some_and(|it| it.distance < 0.0)
                     || ridge.distance_to_thread(ends) < reach;
-                if near && body.accepts(&slots, solid, |x| (wedge(x).normal, wedge(x).distance)) {
+                if near && body.accepts(&slots, solid, |x| ridge.approach_point(x)) {
                     self.threads.push(Pair::new(place, slots, approach, solid.clearance));
                 }
             }
@@ -162,13 +173,16 @@ impl RidgeContacts {
         &mut self,
         peak: usize,
         body: &ParticleBody,
-        solid: &NearSolid,
+        solid: &Solid,
         (sweep, furthest): (&Sweep, f32),
     ) {
-        let (local, Skeleton { points, faces, .. }) = (self.relief.peaks[peak], &self.skeleton);
-        let (peak, longest) =
-            (local.transformed(&solid.pose), self.skeleton.longest.min(LONGEST * body.spacing));
-        for index in self.skeleton.within(Aabb::from_half_extents(
+        let (local, Skeleton { points, faces, .. }) =
+            (self.relief.peaks[peak], &body.contacts.skeleton);
+        let (peak, longest) = (
+            local.transformed(&solid.pose),
+            body.contacts.skeleton.longest.min(LONGEST * body.spacing),
+        );
+        for index in body.contacts.skeleton.within(Aabb::from_half_extents(
             peak.point,
             Vector::splat(furthest + longest + peak.rounding),
         )) {
@@ -178,8 +192,7 @@ impl RidgeContacts {
                     (face.map(|it| points[it as usize]), face.map(|it| body.slot(it as usize)));
                 let near = Aabb::from_points(corners)
                     .intersects(&Aabb::from_half_extents(peak.point, Vector::splat(reach)));
-                if near && body.accepts(&slots, solid, |x| (x - peak.point).normalize_and_length())
-                {
+                if near && body.accepts(&slots, solid, |x| peak.approach_point(x)) {
                     let approach = peak.approach_face(corners, solid.clearance);
                     self.faces.push(Pair::new(self.peaks.len(), slots, approach, solid.clearance));
                 }

@@ -10,9 +10,8 @@ mod find;
 mod solve;
 
 use super::common;
-use super::common::collision::{NearSolid, Peak, Relief, Ridge};
+use super::common::collision::{FrictionAnchor, Peak, Relief, Ridge, Solid};
 use super::common::rapier::*;
-use super::skeleton::Skeleton;
 
 #[derive(Clone, Debug, Default)]
 pub struct RidgeContacts {
@@ -24,13 +23,12 @@ pub struct RidgeContacts {
     faces: Vec<Pair<DIM>>,
     hinges: Vec<Hinge>,
     relief: Relief,
-    pub skeleton: Skeleton,
 }
 
 /// One solid, with where its entries end in each list.
 #[derive(Clone, Debug)]
 struct Group {
-    solid: NearSolid,
+    solid: Solid,
     is_convex: bool,
     ends: Ends,
 }
@@ -53,8 +51,8 @@ struct Pair<const N: usize> {
     overlap: f32,
     /// Its place among the step's pushes, once it has pushed.
     tally: Option<usize>,
-    /// While it presses: the point that sticks, the arm of the solid there, and its friction anchor.
-    held: Option<([f32; N], Vector, Vector)>,
+    /// While it presses: where it sticks, and the arm of the solid there.
+    held: Option<(FrictionAnchor<[f32; N]>, Vector)>,
 }
 
 #[derive(Clone, Copy, Debug)]

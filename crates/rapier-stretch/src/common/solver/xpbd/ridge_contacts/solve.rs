@@ -1,12 +1,12 @@
 //! Measuring and solving the listed pairs in a substep.
 
-use super::common::collision::{Approach, NearSolid, Ridge};
+use super::common::collision::{ContactPoint, FrictionAnchor, Ridge, Solid};
 use super::common::rapier::*;
 use super::common::solver::xpbd::constraints::{ContactConstraint, LEAST_FREE, blend};
 use super::common::solver::xpbd::contacts::Contacts;
 use super::common::solver::xpbd::island::XpbdSubstep;
 use super::common::solver::xpbd::met_bodies::MetBody;
-use super::common::solver::xpbd::report::{Push, Report};
+use super::common::solver::xpbd::report::Report;
 use super::common::solver::xpbd::rigid_bodies::RigidCopy;
 use super::common::world::SpatialVector32;
 use super::{Ends, Group, Hinge, Pair, RidgeContacts};
@@ -17,7 +17,7 @@ const LEANING: f32 = 0.05;
 
 /// Where a solid is at the end of a substep.
 struct Placed<'a> {
-    solid: &'a NearSolid,
+    solid: &'a Solid,
     pivot: Vector,
     /// How far it is from its straight path, and how far it was a substep earlier.
     deviations: [SpatialVector32; 2],
@@ -55,7 +55,7 @@ impl Contacts {
                 if moved {
                     let constraint = &mut self.constraints[plane];
                     if let Some((plane, arm)) = placed.turned(&constraint.plane, ridge, x) {
-                        constraint.friction_anchor += placed.at_end(x, arm) - x
+                        constraint.friction_anchor.place += placed.at_end(x, arm) - x
                             + placed.deviations[0].at(constraint.arm)
                             - Vector::from(constraint.plane.velocity) * substep.remaining;
                         (constraint.plane, constraint.arm) = (plane, arm);
@@ -80,7 +80,7 @@ impl Contacts {
         let RidgeContacts { groups, ridges, peaks, threads, faces, .. } = &mut self.ridges;
         for (from, Group { solid, ends, .. }) in each(groups, moved) {
             let placed = Placed::new(solid, (met, copies), substep);
-            let let_go = |slots: &[usize]| solid.yields && self.let_go.has_any(slots);
+            let let_go = |slots: &[usize]| solid.yields() && self.let_go.has_any(slots);
             for pair in
                 threads[from.threads..ends.threads].iter_mut().filter(|it| !let_go(&it.slots))
             {
@@ -111,7 +111,7 @@ fn each(groups: &[Group], moved: bool) -> impl Iterator<Item = (Ends, &Group)> {
 
 impl<'a> Placed<'a> {
     fn new(
-        solid: &'a NearSolid,
+        solid: &'a Solid,
         (met, copies): (&[MetBody], &[RigidCopy]),
         substep: &'a XpbdSubstep,
     ) -> Self {
@@ -147,7 +147,7 @@ impl<'a> Placed<'a> {
     /// A plane that leaves a particle at `x` more room than `plane`, if that touches `ridge`.
     fn turned(&self, plane: &Plane<DIM>, ridge: &Ridge, x: Vector) -> Option<(Plane<DIM>, Vector)> {
         let (old, clearance) = (Vector::from(plane.normal), self.solid.clearance);
-        let Approach { normal, distance, .. } = ridge.approach_point(x);
+        let ContactPoint { normal, distance, .. } = ridge.approach_point(x);
         if old == Vector::ZERO || old.dot(normal) > 0.9999 || !ridge.supports(old, LEANING) {
             return None;
         }
@@ -163,18 +163,18 @@ impl<'a> Placed<'a> {
     fn solve<const N: usize>(
         &self,
         pair: &mut Pair<N>,
-        approach: Option<Approach<N>>,
+        approach: Option<ContactPoint<[f32; N]>>,
         particles: &mut Particles<DIM>,
         bodies: (&[MetBody], &mut [RigidCopy]),
         report: &mut Report,
     ) {
         let (
-            &NearSolid { clearance, friction, body, pushed, source, .. },
+            &Solid { clearance, friction, body, pushed, source, .. },
             &XpbdSubstep { h, dt, remaining, .. },
         ) = (self.solid, self.substep);
         pair.overlap = (pair.overlap - 0.5 * clearance * h / dt).max(0.0);
         let held = pair.held.take();
-        let Some(Approach { weights, normal, distance }) =
+        let Some(ContactPoint { weights, normal, distance }) =
             approach.filter(|it| it.distance + pair.overlap < clearance)
         else {
             return;
@@ -193,14 +193,10 @@ impl<'a> Placed<'a> {
                 - self.deviations[1].at(arm)
                 + self.solid.path.at(arm) * (remaining + h)
         };
-        // Later constraints undo a little of its friction, and without this memory it would creep.
         let slipped =
-            held.map_or(Vector::ZERO, |(weights, arm, anchor)| start(weights, arm) - anchor);
-        let friction_anchor = start(weights, arm) - slipped;
-        let tally = *pair.tally.get_or_insert_with(|| {
-            report.pushes.push(Push::new(source));
-            report.pushes.len() - 1
-        });
+            held.map_or(Vector::ZERO, |(anchor, arm)| start(anchor.weights, arm) - anchor.place);
+        let friction_anchor = FrictionAnchor::new(start(weights, arm) - slipped);
+        let tally = *pair.tally.get_or_insert_with(|| report.open(source));
 
         let mut constraint = ContactConstraint {
             slots,
@@ -215,6 +211,7 @@ impl<'a> Placed<'a> {
         };
         let push = constraint.solve(particles, bodies, remaining, h);
         report.add(&constraint, push);
-        pair.held = Some((weights, arm, constraint.friction_anchor));
+        pair.held =
+            Some((FrictionAnchor { weights, place: constraint.friction_anchor.place }, arm));
     }
 }

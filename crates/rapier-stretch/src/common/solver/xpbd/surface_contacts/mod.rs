@@ -12,15 +12,17 @@ mod untangle;
 use super::common;
 use super::common::rapier::*;
 use super::island::{Deformable, XpbdSubstep};
-use common::collision::{PairFinder, PairQuery, SurfacePair, Surfaces};
-use motion::SubstepMotion;
-use motion::move_particle;
+use common::collision::{PairAnchors, PairFinder, PairQuery, SurfacePair, Surfaces};
+use motion::{SubstepMotion, move_particle, stop_closing};
 use untangle::Untangler;
 
 /// Pairs are listed between this many edges before they touch: as early as the rest of the step needs.
 const MARGINS: (f32, f32) = (0.1, 0.6);
 /// A list allows for the particles to get this many times faster.
 const SPEED_HEADROOM: f32 = 1.3;
+/// While nothing is crossed, crossings are searched for in one of this many steps. In 2D the search costs little, and a
+/// loop must be caught while it is small.
+const SEARCH_PERIOD: u32 = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct SurfaceContacts {
@@ -60,7 +62,7 @@ impl SurfaceContacts {
         self.strayed += stride;
         if self.strayed > self.margin || self.strayed.is_nan() {
             if substep.elapsed > 0.0 {
-                members[0].body_mut().friction_anchors.keep(&self.pairs);
+                self.keep_anchors(&mut members[0].body_mut().friction_anchors);
             }
             self.list_pairs(
                 members,
@@ -69,6 +71,11 @@ impl SurfaceContacts {
             );
             self.strayed = stride;
         }
+        self.untangler
+            .plan
+            .ratchets
+            .iter()
+            .for_each(|it| it.solve(&mut self.motion, &self.surfaces));
         for pair in self.pairs.iter_mut().filter(|pair| pair.is_due(self.strayed)) {
             let clearance =
                 if pair.friction_anchor.is_some() { 0.0 } else { pair.clearance(&self.motion.now) };
@@ -80,7 +87,7 @@ impl SurfaceContacts {
         }
         self.motion.write(members, &self.surfaces);
         if substep.remaining == 0.0 {
-            members[0].body_mut().friction_anchors.keep(&self.pairs);
+            self.keep_anchors(&mut members[0].body_mut().friction_anchors);
         }
     }
 
@@ -88,17 +95,31 @@ impl SurfaceContacts {
     fn slide(&mut self, members: &mut [&mut dyn Deformable], share: f32) {
         let mut furthest = 0.0_f32;
         for (&slide, particle) in
-            self.untangler.slides.iter().zip(0..).filter(|(it, _)| **it != Vector::ZERO)
+            self.untangler.plan.slides.iter().zip(0..).filter(|(it, _)| **it != Vector::ZERO)
         {
             move_particle(particle, slide * share, members, &self.surfaces);
             furthest = furthest.max(slide.length() * share);
+            members[self.surfaces.owners[particle as usize] as usize].body_mut().contacts.is_sliding = true;
+        }
+        let jumps = &mut self.untangler.plan.jumps;
+        let owner = |jump: &(u32, Vector)| self.surfaces.owners[jump.0 as usize] as usize;
+        for jumps in jumps.chunk_by(|a, b| owner(a) == owner(b)) {
+            for &(particle, jump) in jumps {
+                move_particle(particle, jump, members, &self.surfaces);
+                furthest = furthest.max(jump.length());
+            }
+            members[owner(&jumps[0])].accept_shape();
+        }
+        jumps.clear();
+        for it in &self.untangler.engulfments.all {
+            stop_closing(it.members, it.way_out, members);
         }
         self.strayed += 2.0 * furthest;
     }
 
     /// The particles are expected to stray by `expected` in the rest of the step. The `first` list after a
     /// survey also looks for crossings.
-    fn list_pairs(&mut self, members: &[&mut dyn Deformable], expected: f32, first: bool) {
+    fn list_pairs(&mut self, members: &mut [&mut dyn Deformable], expected: f32, first: bool) {
         let (surfaces, points) = (&self.surfaces, &self.motion.start[..]);
         let (least, most) = (MARGINS.0 * surfaces.spacing, MARGINS.1 * surfaces.spacing);
         self.margin = (SPEED_HEADROOM * expected).max(least).min(most);
@@ -107,11 +128,29 @@ impl SurfaceContacts {
             let query = PairQuery { surfaces, points, margin: self.margin };
             self.finder.list(&query, members[0].body().particles.lanes, &mut self.pairs);
             if first {
-                self.finder.find_crossings(&query, &mut self.untangler.crossings);
-                self.untangler.plan(surfaces, points);
+                let (clear_for, crossings) =
+                    (&mut members[0].body_mut().clear_for, &mut self.untangler.crossings);
+                crossings.all.clear();
+                if DIM == 2 || *clear_for == 0 {
+                    self.finder.find_crossings(&query, crossings);
+                }
+                *clear_for =
+                    if crossings.all.is_empty() { (*clear_for + 1) % SEARCH_PERIOD } else { 0 };
+                self.untangler.plan(&self.pairs, surfaces, points);
             }
-            self.pairs.retain(|pair| !self.untangler.suspends(pair));
+            self.pairs.retain(|pair| !self.untangler.suspends(pair, surfaces));
         }
-        members[0].body().friction_anchors.restore(&mut self.pairs);
+        for (key, anchor) in members[0].body().friction_anchors.iter() {
+            if let Ok(pair) = self.pairs.binary_search_by_key(&key, SurfacePair::key) {
+                self.pairs[pair].friction_anchor = Some(anchor);
+            }
+        }
+    }
+
+    fn keep_anchors(&self, anchors: &mut PairAnchors) {
+        anchors.refill(
+            self.pairs.iter().filter_map(|it| Some((it.key(), it.friction_anchor?))),
+            |_| 0.0,
+        );
     }
 }

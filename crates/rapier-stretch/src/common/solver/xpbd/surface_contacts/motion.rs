@@ -60,6 +60,17 @@ pub fn move_particle(
     body.particles.set_position(slot, (body.local(slot) + by).into());
 }
 
+/// An inelastic impact between two members as wholes. The first is on the side of the `normal`.
+pub fn stop_closing(pair: [u32; 2], normal: Vector, members: &mut [&mut dyn Deformable]) {
+    let bodies = pair.map(|it| members[it as usize].body());
+    let masses = bodies.map(|body| body.masses.iter().sum::<f32>());
+    let [ours, theirs] = bodies.map(|body| Vector::from(body.particles.mean_velocity()));
+    let closing = (theirs - ours).dot(normal).max(0.0) / (masses[0] + masses[1]);
+    for (member, share) in pair.into_iter().zip([masses[1], -masses[0]]) {
+        members[member as usize].body_mut().kick(normal * (closing * share));
+    }
+}
+
 fn read(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {
     points.clear();
     for body in members.iter().map(|member| member.body()) {

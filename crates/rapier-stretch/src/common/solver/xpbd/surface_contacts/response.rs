@@ -5,6 +5,11 @@ use super::common::rapier::*;
 use super::common::solver::xpbd::constraints::LEAST_FREE;
 use super::common::solver::xpbd::island::XpbdSubstep;
 use super::motion::SubstepMotion;
+use super::untangle::Ratchet;
+
+/// The most that a contact wins back in a substep of what others have taken from it, as a share of its distance. In 2D
+/// that would push along the threads, and tear them.
+const MOST_REGAINED: f32 = if DIM == 2 { 0.0 } else { 0.5 };
 
 impl SurfacePair {
     /// The law of a contact with a solid, shared among all the corners.
@@ -19,8 +24,9 @@ impl SurfacePair {
         substep: &XpbdSubstep,
     ) {
         let (corners, friction_anchor) = (self.corners, self.friction_anchor.take());
-        let (apart, weights) = self.kind.separation(corners, &motion.start);
-        let Some(normal) = self.way_out(apart, weights[1], &motion.start, surfaces) else { return };
+        let contact = self.approach(&motion.start);
+        let Some(normal) = self.way_out(&contact, &motion.start, surfaces) else { return };
+        let (apart, weights) = (contact.apart(), contact.weights);
         self.normal = normal;
 
         // Beside a pin, the other corners would be levered far to open a small gap.
@@ -34,7 +40,10 @@ impl SurfacePair {
         }
         // An overlap is worked off over a step, so that it does not shoot the two apart.
         let recovery = free.min(1.0) * self.distance * substep.h / substep.dt;
-        let wanted = self.distance.min(apart.dot(normal) + recovery);
+        // What later contacts undid in the substep before is no overlap. Let stand, it would sink the foot of a pile.
+        let lost = friction_anchor.map_or(0.0, |it| (it.place - apart).dot(normal));
+        let regained = lost.max(0.0).min(MOST_REGAINED * self.distance);
+        let wanted = self.distance.min(apart.dot(normal) + regained + recovery);
         let now = between(corners, weights, &motion.now);
         let depth = wanted - now.dot(normal);
         if depth <= 0.0 {
@@ -47,31 +56,43 @@ impl SurfacePair {
         }
 
         let slipped = friction_anchor
-            .map_or(Vector::ZERO, |it| between(corners, it.weights, &motion.start) - it.apart);
-        let slip = (slipped + now - apart).reject_from_normalized(normal);
-        let held = slip.clamp_length_max(surfaces.friction(corners[0][0], corners[1][0]) * depth);
-        self.friction_anchor = Some(FrictionAnchor { weights, apart: now - held });
-        self.push(normal * depth - held, weights, motion, &surfaces.inv_masses);
+            .map_or(Vector::ZERO, |it| between(corners, it.weights, &motion.start) - it.place);
+        let anchor =
+            self.friction_anchor.insert(FrictionAnchor { weights, place: apart - slipped });
+        let held =
+            anchor.hold(now, normal, surfaces.friction(corners[0][0], corners[1][0]) * depth);
+        anchor.place = now + normal * depth - held;
+        push(normal * depth - held, (corners, weights), motion, &surfaces.inv_masses);
     }
+}
 
-    /// Moves the two points against each other by `change`, and keeps their momentum.
-    fn push(
-        &self,
-        change: Vector,
-        weights: Weights,
-        motion: &mut SubstepMotion,
-        inv_masses: &[f32],
-    ) {
-        let shares = self.corners.as_flattened().iter().zip(weights.as_flattened());
-        let mobility: f32 =
-            shares.map(|(&i, weight)| inv_masses[i as usize] * weight * weight).sum();
-        if mobility > 0.0 {
-            let push = change / mobility;
-            for (side, push) in [push, -push].into_iter().enumerate() {
-                for (&i, &weight) in self.corners[side].iter().zip(&weights[side]) {
-                    if weight != 0.0 {
-                        motion.shift(i as usize, push * (weight * inv_masses[i as usize]));
-                    }
+impl Ratchet {
+    pub fn solve(&self, motion: &mut SubstepMotion, surfaces: &Surfaces) {
+        let Self { corners, weights, direction } = *self;
+        let back = (between(corners, weights, &motion.start)
+            - between(corners, weights, &motion.now))
+        .dot(direction);
+        if back > 0.0 {
+            push(direction * back, (corners, weights), motion, &surfaces.inv_masses);
+        }
+    }
+}
+
+/// Moves two points against each other by `change`, and keeps their momentum.
+fn push(
+    change: Vector,
+    (corners, weights): ([[u32; DIM]; 2], Weights),
+    motion: &mut SubstepMotion,
+    inv_masses: &[f32],
+) {
+    let shares = corners.as_flattened().iter().zip(weights.as_flattened());
+    let mobility: f32 = shares.map(|(&i, weight)| inv_masses[i as usize] * weight * weight).sum();
+    if mobility > 0.0 {
+        let push = change / mobility;
+        for (side, push) in [push, -push].into_iter().enumerate() {
+            for (&i, &weight) in corners[side].iter().zip(&weights[side]) {
+                if weight != 0.0 {
+                    motion.shift(i as usize, push * (weight * inv_masses[i as usize]));
                 }
             }
         }

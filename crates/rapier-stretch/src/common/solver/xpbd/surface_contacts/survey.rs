@@ -34,8 +34,9 @@ impl Surfaces {
     }
 
     fn add(&mut self, member: &dyn Deformable, alone: bool) {
-        let (body, rest) = (member.body(), member.self_collision());
+        let (body, rest) = (member.body(), member.self_collision().filter(|_| !member.is_limp()));
         let (first, end) = (self.owners.len() as u32, self.owners.len() + body.slots.len());
+        let faces = self.faces.len()..self.faces.len() + body.faces.len();
         self.faces.extend(body.faces.iter().map(|face| face.map(|corner| first + corner)));
         self.hems.extend(body.hems.iter().map(|hem| hem.map(|corner| first + corner)));
         self.owners.resize(end, self.members.len() as u32);
@@ -49,10 +50,13 @@ impl Surfaces {
             self.widest_gap.max(if alone { fold } else { 2.0 * body.collision.half_gap });
         self.members.push(SurfaceOwner {
             first,
-            closed: member.is_closed(),
+            count: body.slots.len(),
+            faces,
+            interior: member.interior(),
             friction: body.collision.friction,
             half_gap: body.collision.half_gap,
-            groups: body.collision.collide_objects.then_some(body.collision.groups),
+            groups: (body.collision.collide_objects && !member.is_limp())
+                .then_some(body.collision.groups),
             fold: rest.map(|_| fold),
         });
     }

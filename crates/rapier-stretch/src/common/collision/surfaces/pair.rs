@@ -1,10 +1,9 @@
 //! One contact between two surfaces.
 
-use super::common::collision::closest_points::nearest_on_edges;
+use super::common::collision::{ContactCache, ContactPoint, FrictionAnchor, PairKind, Weights};
 use super::common::rapier::*;
 use super::common::skin;
-use super::friction_anchor::FrictionAnchor;
-use super::surfaces::Surfaces;
+use super::members::Surfaces;
 
 /// Two parts of one cloth never meet if they were built within this many times their resting distance.
 const NEIGHBOURHOOD: f32 = 1.2;
@@ -12,18 +11,13 @@ const NEIGHBOURHOOD: f32 = 1.2;
 /// break theirs. They are then looked at in every substep, and keep their friction anchor.
 pub(crate) const GRAZING: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PairKind {
-    ParticleOnFace,
-    EdgeOnEdge,
-}
-
 /// The particles of each of two parts. One that has fewer than a face repeats its last.
 pub type Corners = [[u32; DIM]; 2];
-/// The share of each corner in a point of each part.
-pub type Weights = [[f32; DIM]; 2];
 /// What a pair is known by. Pairs are listed in this order.
 pub type PairKey = (PairKind, Corners);
+/// The friction anchors of a particle island from one list of pairs to the next. Each is measured from the pair's second
+/// point. The first member keeps them, as they are part of its state.
+pub type PairAnchors = ContactCache<PairKey, FrictionAnchor<Weights>>;
 
 /// A part of one member, and a part of the same or another.
 #[derive(Clone, Copy, Debug)]
@@ -36,32 +30,19 @@ pub struct SurfacePair {
     pub normal: Vector,
     /// They cannot touch until the particles have strayed this far since they were listed.
     pub due: f32,
+    /// Its particle was within the other member when it was listed, and this is the way out.
+    pub is_sunken: bool,
     /// While they touch or graze.
-    pub friction_anchor: Option<FrictionAnchor>,
-}
-
-impl PairKind {
-    /// From the second part's nearest point to the first's, and those points.
-    pub fn separation(self, corners: Corners, points: &[Vector]) -> (Vector, Weights) {
-        let at = |side: usize, corner: usize| points[corners[side][corner] as usize];
-        let along = |share: f32| std::array::from_fn(|corner| [1.0 - share, share, 0.0][corner]);
-        let weights = match self {
-            Self::ParticleOnFace => {
-                let face = std::array::from_fn(|corner| at(1, corner) - at(0, 0));
-                [along(0.0), skin::nearest_on_face(face, Vector::ZERO)]
-            }
-            Self::EdgeOnEdge => {
-                let other = [at(1, 0) - at(0, 0), at(1, 1) - at(0, 0)];
-                nearest_on_edges(at(0, 1) - at(0, 0), other).map(along)
-            }
-        };
-        (between(corners, weights, points), weights)
-    }
+    pub friction_anchor: Option<FrictionAnchor<Weights>>,
 }
 
 impl SurfacePair {
     pub fn key(&self) -> PairKey {
         (self.kind, self.corners)
+    }
+
+    pub fn approach(&self, points: &[Vector]) -> ContactPoint<Weights> {
+        self.kind.approach(|side, corner| points[self.corners[side][corner] as usize])
     }
 
     /// Whether they may touch, now that the particles have `strayed` so far.
@@ -82,26 +63,34 @@ impl SurfacePair {
     /// Whether the two are so near as built that they would always touch.
     pub fn are_neighbours(&self, surfaces: &Surfaces) -> bool {
         let [ours, theirs] = self.corners.map(|part| surfaces.owners[part[0] as usize]);
-        let built = || self.kind.separation(self.corners, &surfaces.rest).0;
-        ours == theirs && built().length() <= NEIGHBOURHOOD * self.distance
+        ours == theirs && self.approach(&surfaces.rest).distance <= NEIGHBOURHOOD * self.distance
     }
 
-    /// The direction in which to push the first part, which is `apart` from the point of the second that
-    /// has these `weights`.
+    /// The direction in which to push the first part, given their `contact` at `points`.
     pub fn way_out(
         &self,
-        apart: Vector,
-        weights: [f32; DIM],
+        contact: &ContactPoint<Weights>,
         points: &[Vector],
         surfaces: &Surfaces,
     ) -> Option<Vector> {
-        let (normal, face) = (apart.try_normalize()?, self.corners[1]);
-        let closed = self.kind == PairKind::ParticleOnFace && surfaces.member_of(face[0]).closed;
-        if closed && skin::area_vector(&face.map(|i| points[i as usize])).dot(apart) < 0.0 {
-            // It has slipped inside, and the way out is through the face that it is right behind.
-            return (!weights.contains(&0.0)).then_some(-normal);
+        let normal = (contact.distance > 0.0).then_some(contact.normal)?;
+        if !self.has_inside(surfaces) || self.outward(points).dot(normal) >= 0.0 {
+            return Some(normal);
         }
-        Some(normal)
+        // It has slipped inside. Beyond the rim of this face, another may be the way out.
+        (self.is_sunken || !contact.weights[1].contains(&0.0)).then_some(-normal)
+    }
+
+    /// Whether its second part is a face that has the inside of another member behind it. A particle of the same
+    /// member may just as well be the far wall of a flat place.
+    pub(super) fn has_inside(&self, surfaces: &Surfaces) -> bool {
+        let [ours, theirs] = self.corners.map(|part| surfaces.member_of(part[0]));
+        self.kind == PairKind::ParticleOnFace && theirs.has_inside() && ours.first != theirs.first
+    }
+
+    /// The area vector of its face.
+    pub(super) fn outward(&self, points: &[Vector]) -> Vector {
+        skin::area_vector(&self.corners[1].map(|it| points[it as usize]))
     }
 }
 

@@ -1,21 +1,50 @@
 //! The particles, faces and hems of all the members of a particle island, numbered as one.
 
+use std::ops::Range;
+
 use super::adjacency::AdjacencyLists;
 use super::common::rapier::*;
 use super::common::world::ContactGroups;
 
+/// What is behind a member's faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interior {
+    /// Nothing: they are the same from both sides.
+    None,
+    /// The rest of a 2D net.
+    Filled,
+    /// The volume of a soft body.
+    Hollow,
+}
+
 /// How one member meets others.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct SurfaceOwner {
-    /// The number of its first particle.
+    /// The number of its first particle, and how many it has.
     pub first: u32,
-    pub closed: bool,
+    pub count: usize,
+    pub faces: Range<usize>,
+    pub interior: Interior,
     pub friction: f32,
     pub half_gap: f32,
     /// `None` if it meets no other objects.
     pub groups: Option<ContactGroups>,
     /// How far apart its own layers rest, if they collide.
     pub fold: Option<f32>,
+}
+
+impl SurfaceOwner {
+    pub fn is_hollow(&self) -> bool {
+        self.interior == Interior::Hollow
+    }
+
+    pub fn has_inside(&self) -> bool {
+        self.interior != Interior::None
+    }
+
+    pub fn particles(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.count
+    }
 }
 
 /// All but `members`, `faces` and `hems` are by particle.
@@ -39,6 +68,13 @@ pub struct Surfaces {
 impl Surfaces {
     pub fn member_of(&self, particle: u32) -> &SurfaceOwner {
         &self.members[self.owners[particle as usize] as usize]
+    }
+
+    /// The other corners of the faces around a particle. Most come twice.
+    pub fn neighbours(&self, particle: u32) -> impl Iterator<Item = u32> {
+        let corners =
+            self.faces_around.of(particle).iter().flat_map(|&face| self.faces[face as usize]);
+        corners.filter(move |&corner| corner != particle)
     }
 
     /// How far apart the surfaces at two particles rest, if they collide.

@@ -1,9 +1,6 @@
-//! Undoing crossings, by intersection contour minimisation (Volino and Magnenat-Thalmann 2006).
+//! Parting layers that cross in 3D, by intersection contour minimisation (Volino and Magnenat-Thalmann 2006).
 //!
-//! Contacts keep each layer on the side that it is on, also if that is the wrong one. So they are switched off around
-//! a crossing, and the two layers are slid in the direction that shortens the curve along which they cross. It needs
-//! no history, and it gives them no speed.
-//!
+//! The two layers are slid in the direction that shortens the curve along which they cross.
 //! For an edge `E` through a face with the normal `N`, where the curve leaves the edge in the directions `R`:
 //!
 //! ```text
@@ -12,23 +9,19 @@
 //!
 //! `G` is summed over each whole curve. One layer moves along it, and the other against it.
 
-use super::common::collision::{
-    AdjacencyLists, Crossing, Crossings, SurfacePair, Surfaces, crossing_point,
-};
+use super::common::collision::{Crossing, Surfaces, crossing_point};
 use super::common::rapier::*;
 use super::common::skin;
+use super::{Plan, Ratchet};
 
-/// How far the layers slide in a step, as a share of an edge.
-const SLIDE: f32 = 0.5;
-/// They slide less once `G` is shorter than this.
+/// Layers slide less once `G` is shorter than this.
 const FAINT: f32 = 0.1;
 /// The longest `G` of one crossing. An edge that lies almost in a face would else outvote its whole curve.
 const STEEPEST: f32 = 2.0;
 
 /// Scratch space.
 #[derive(Clone, Debug, Default)]
-pub struct Untangler {
-    pub crossings: Crossings,
+pub struct Contours {
     /// The stretches of the curves: the two faces in order, a crossing at an end, and whether its edge is the first's.
     stretches: Vec<([u32; 2], usize, bool)>,
     /// By crossing: its `G`, and its curve with the side that its edge is on.
@@ -37,62 +30,46 @@ pub struct Untangler {
     /// The sum of `G` over each curve.
     sums: Vec<Vector>,
     open: Vec<usize>,
-    /// By particle: its slide in this step. It is empty while nothing is crossed.
-    pub slides: Vec<Vector>,
-    /// For each particle, the curves that it is near: twice the curve's number, plus 1 on its second side.
-    near: AdjacencyLists,
-    marks: Vec<[u32; 2]>,
 }
 
-impl Untangler {
-    /// Whether a pair is on the two sides of one curve, and so may be the wrong way round. Other layers keep their
-    /// contacts, or one crossing would bring down a whole pile.
-    pub fn suspends(&self, pair: &SurfacePair) -> bool {
-        let marks = |side: usize| pair.corners[side].iter().flat_map(|&it| self.near.of(it));
-        !self.slides.is_empty() && marks(0).any(|ours| marks(1).any(|theirs| ours ^ theirs == 1))
-    }
-
-    /// Once the crossings of a step have been found.
-    pub fn plan(&mut self, surfaces: &Surfaces, points: &[Vector]) {
-        self.slides.clear();
-
-        if self.crossings.all.is_empty() {
-            return;
-        }
-        self.measure(surfaces, points);
-        self.trace(surfaces);
-        self.mark(surfaces, points.len());
-        self.share_out(surfaces, points);
+impl Contours {
+    /// A layer slides by up to `most`.
+    pub fn plan(
+        &mut self,
+        crossings: &[Crossing],
+        surfaces: &Surfaces,
+        (points, most): (&[Vector], f32),
+        plan: &mut Plan,
+    ) {
+        self.measure(crossings, surfaces, points);
+        self.trace(crossings, surfaces);
+        plan.ways_out.extend(self.sums.iter().map(|sum| sum.normalize_or_zero()));
+        self.mark(crossings, surfaces, &mut plan.marks);
+        self.share_out(crossings, surfaces, (points, most), plan);
     }
 
     /// Marks the particles of each crossing, and those next to them.
-    fn mark(&mut self, surfaces: &Surfaces, count: usize) {
-        self.marks.clear();
+    fn mark(&self, crossings: &[Crossing], surfaces: &Surfaces, marks: &mut Vec<[u32; 2]>) {
         for (Crossing { edge, face }, &(curve, side)) in
-            self.crossings.all.iter().zip(self.curves.iter().flatten())
+            crossings.iter().zip(self.curves.iter().flatten())
         {
             let mark = 2 * curve as u32 + u32::from(side < 0.0);
             for (corners, mark) in
                 [(&edge[..], mark), (&surfaces.faces[*face as usize][..], mark ^ 1)]
             {
-                let faces = corners.iter().flat_map(|&it| surfaces.faces_around.of(it));
-                self.marks.extend(
-                    faces.flat_map(|&face| surfaces.faces[face as usize]).map(|it| [it, mark]),
+                marks.extend(
+                    corners.iter().flat_map(|&it| surfaces.neighbours(it)).map(|it| [it, mark]),
                 );
             }
         }
-        self.marks.sort_unstable();
-        self.marks.dedup();
-
-        self.near.fill(count, self.marks.iter().copied());
     }
 
     /// Finds each crossing's `G`, and the stretches of curve that leave it.
-    fn measure(&mut self, surfaces: &Surfaces, points: &[Vector]) {
+    fn measure(&mut self, crossings: &[Crossing], surfaces: &Surfaces, points: &[Vector]) {
         self.stretches.clear();
         self.gradients.clear();
         let at = |it: u32| points[it as usize];
-        for (index, crossing) in self.crossings.all.iter().enumerate() {
+        for (index, crossing) in crossings.iter().enumerate() {
             let (corners, [a, b]) =
                 (surfaces.faces[crossing.face as usize].map(at), crossing.edge.map(at));
             let (normal, mut gradient) =
@@ -119,7 +96,7 @@ impl Untangler {
     }
 
     /// Follows each curve, and sums its `G` for the layer that its first edge is in.
-    fn trace(&mut self, surfaces: &Surfaces) {
+    fn trace(&mut self, crossings: &[Crossing], surfaces: &Surfaces) {
         self.sums.clear();
         self.curves.clear();
         self.curves.resize(self.gradients.len(), None);
@@ -132,7 +109,7 @@ impl Untangler {
             self.open.push(first);
             while let Some(index) = self.open.pop() {
                 let (crossing, side) =
-                    (&self.crossings.all[index], self.curves[index].map_or(1.0, |it| it.1));
+                    (&crossings[index], self.curves[index].map_or(1.0, |it| it.1));
                 sum += self.gradients[index] * side;
                 for (wing, _) in wings(crossing, surfaces) {
                     let faces = [wing.min(crossing.face), wing.max(crossing.face)];
@@ -153,10 +130,15 @@ impl Untangler {
         }
     }
 
-    fn share_out(&mut self, surfaces: &Surfaces, points: &[Vector]) {
-        self.slides.resize(points.len(), Vector::ZERO);
-        let (at, most) = (|it: u32| points[it as usize], SLIDE * surfaces.spacing);
-        for (&Crossing { edge, face }, curve) in self.crossings.all.iter().zip(&self.curves) {
+    fn share_out(
+        &self,
+        crossings: &[Crossing],
+        surfaces: &Surfaces,
+        (points, most): (&[Vector], f32),
+        plan: &mut Plan,
+    ) {
+        let at = |it: u32| points[it as usize];
+        for (&Crossing { edge, face }, curve) in crossings.iter().zip(&self.curves) {
             let face = surfaces.faces[face as usize];
             let (Some((curve, side)), Some((share, weights))) =
                 (*curve, crossing_point(edge.map(at), face.map(at)))
@@ -166,17 +148,13 @@ impl Untangler {
             let sum = self.sums[curve] * side;
 
             let slide = sum * (most / (sum.length_squared() + FAINT * FAINT).sqrt());
+            plan.ratchets.push(Ratchet::new((edge, share), (face, weights), slide));
             let shares = edge
                 .into_iter()
                 .zip([1.0 - share, share])
                 .chain(face.into_iter().zip(weights.map(|it| -it)));
-            for (particle, share) in
-                shares.filter(|&(it, _)| surfaces.inv_masses[it as usize] > 0.0)
-            {
-                self.slides[particle as usize] += slide * share;
-            }
+            shares.for_each(|(particle, share)| plan.slides[particle as usize] += slide * share);
         }
-        self.slides.iter_mut().for_each(|slide| *slide = slide.clamp_length_max(most));
     }
 }
 

@@ -1,10 +1,12 @@
 //! The edges that pass through faces.
 
 use super::adjacency::AdjacencyLists;
-use super::common::collision::weights_within;
 use super::common::rapier::*;
 use super::common::skin;
-use super::surfaces::Surfaces;
+use super::members::Surfaces;
+
+/// A point is on a face if no corner has a share further below zero than this.
+const RIM: f32 = 1e-5;
 
 /// An edge that passes through a face, by the numbers of the particles and of the face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +26,15 @@ pub(crate) fn crossing_point(
     let is_steep =
         (from - to) * (from - to) > 1e-8 * normal.length_squared() * a.distance_squared(b);
     let share = (from * to < 0.0 && is_steep).then(|| from / (from - to))?;
-    Some((share, weights_within(corners, a.lerp(b, share))?))
+    // A corner's share is that of the face which is left if the corner is moved to the point.
+    let (point, mut weights) = (a.lerp(b, share), [0.0; DIM]);
+    for (corner, weight) in weights.iter_mut().enumerate() {
+        let mut rest = corners;
+        rest[corner] = point;
+        *weight = Some(skin::area_vector(&rest).dot(normal) / normal.length_squared())
+            .filter(|&it| it >= -RIM)?;
+    }
+    Some((share, weights))
 }
 
 /// Scratch space for finding them.
@@ -38,10 +48,10 @@ pub(crate) struct Crossings {
 }
 
 impl Crossings {
-    /// Finds those between parts that collide, unless one is closed and so knows its inside. An end of such an
-    /// edge is `near` a corner of the face.
+    /// Finds those that untangling can undo: between outlines in 2D, and in 3D between sheets or within one member. An end
+    /// of such an edge is `near` a corner of the face.
     pub(super) fn find(&mut self, surfaces: &Surfaces, points: &[Vector], near: &AdjacencyLists) {
-        let Surfaces { faces, faces_around, owners, .. } = surfaces;
+        let Surfaces { faces, faces_around, .. } = surfaces;
         self.planes.clear();
         self.planes.extend(faces.iter().map(|face| {
             let corners = face.map(|corner| points[corner as usize]);
@@ -50,16 +60,17 @@ impl Crossings {
         }));
         for start in (0..points.len() as u32).filter(|&it| !near.of(it).is_empty()) {
             self.ends.clear();
-            for corner in faces_around.of(start).iter().flat_map(|&face| faces[face as usize]) {
-                if corner != start && !self.ends.contains(&corner) {
+            for corner in surfaces.neighbours(start) {
+                if !self.ends.contains(&corner) {
                     self.ends.push(corner);
                 }
             }
             let may_tangle = |&&other: &&u32| {
-                let is_open = |it| !surfaces.member_of(it).closed;
-                (owners[start as usize] == owners[other as usize]
-                    || is_open(start) && is_open(other))
-                    && surfaces.gap(start, other).is_some()
+                let [ours, theirs] = [start, other].map(|it| surfaces.member_of(it));
+                (match DIM {
+                    2 => ours.has_inside() && theirs.has_inside(),
+                    _ => ours.first == theirs.first || !ours.has_inside() && !theirs.has_inside(),
+                }) && surfaces.gap(start, other).is_some()
             };
             for &face in
                 near.of(start).iter().filter(may_tangle).flat_map(|&other| faces_around.of(other))

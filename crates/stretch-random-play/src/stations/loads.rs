@@ -1,81 +1,20 @@
-//! The things that stand in a yard, and what is done to them.
+//! Stations at which something carries, catches or tows a load.
 
+use super::scenery::{crates, stairs};
 use crate::PLAY;
-use crate::yard::{Place, Yard};
-
-pub const ALL: &[fn(&mut Yard)] = &[
-    hammock,
-    tarp_on_crates,
-    curtain,
-    banner_with_a_bar,
-    net_on_slings,
-    pendulum,
-    crane,
-    pulley,
-    swing,
-    tow,
-    tower_of_links,
-    bungee,
-    jelly,
-    jelly_on_a_tether,
-    chain_with_a_load,
-];
-
-/// A level floor, as a half-space, a box or a mesh.
-pub fn ground(yard: &mut Yard) {
-    const REACH: f32 = 600.0;
-    let shape = match yard.count(0, 2) {
-        0 => format!("{{ halfspace = {} }}", yard.vector([0.0, 1.0, 0.0])),
-        1 => return drop(yard.fixed([0.0, -5.0, 0.0], &yard.cuboid([REACH, 5.0, REACH]))),
-        _ if yard.is_flat => {
-            format!("{{ polyline = [[{REACH}, 0], [2, 0], [-1, 0], [-{REACH}, 0]] }}")
-        }
-        _ => {
-            let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]]
-                .map(|[x, z]| [0.2 * REACH * x, 0.0, 0.2 * REACH * z]);
-            format!(
-                "{{ trimesh = {{ vertices = {corners:?}, triangles = [[0, 1, 2], [0, 2, 3]] }} }}"
-            )
-        }
-    };
-    yard.fixed([0.0; 3], &shape);
-}
-
-fn stairs(yard: &mut Yard, from: f32) {
-    for step in 1..=3 {
-        let half = 0.08 * step as f32;
-        yard.fixed([from + 0.3 * step as f32, half, 0.0], &yard.cuboid([0.15, half, 1.0]));
-    }
-}
-
-/// Columns of crates around the middle. Returns the height of the highest.
-fn crates(yard: &mut Yard) -> f32 {
-    let (half, levels) = (yard.between(0.15, 0.3), yard.count(1, 3));
-    for column in 0..yard.count(1, 3) {
-        let mass = yard.load();
-        for level in 0..levels {
-            let place = [(column as f32 - 1.0) * 2.2 * half, (2 * level + 1) as f32 * half, 0.0];
-            yard.body(place, &yard.cuboid([half; 3]), mass);
-        }
-    }
-    2.0 * half * levels as f32
-}
-
-/// The key that pins `corners` where they are.
-fn pinned(corners: &[usize]) -> String {
-    format!("pinned = {corners:?}")
-}
+use crate::yard::{Place, Yard, pinned_along_top};
 
 fn maybe_cut(yard: &mut Yard, rope: &str) {
     if yard.chance(0.25) {
         let time = yard.late();
         yard.command(time, "rope.cut", &format!("rope = {rope}; distance = 0.3"));
+        yard.loads.push(("rope", format!("\"{}#2\"", rope.trim_matches('"'))));
     }
 }
 
-fn hammock(yard: &mut Yard) {
+pub fn hammock(yard: &mut Yard) {
     let (height, width) = (yard.between(1.0, 2.0), yard.between(1.5, 2.5));
-    yard.cloth([0.0, height, 0.0], width, false, |corners| pinned(&corners));
+    yard.cloth([0.0, height, 0.0], width, false, |corners| format!("pinned = {corners:?}"));
     match yard.count(0, 2) {
         0 => drop(yard.jelly([0.05, height + 0.35, 0.0], 0.3)),
         _ => drop(yard.thing([0.05, height + 0.32, 0.0], 0.3)),
@@ -83,15 +22,20 @@ fn hammock(yard: &mut Yard) {
     yard.drop_from(height + 1.5);
 }
 
-fn tarp_on_crates(yard: &mut Yard) {
+pub fn tarp_on_crates(yard: &mut Yard) {
     let (top, width) = (crates(yard), yard.between(2.0, 3.0));
     yard.cloth([0.0, top + 0.4, 0.0], width, false, |_| String::new());
     if yard.chance(0.5) { yard.throw_at(0.5) } else { yard.drop_from(top + 1.5) }
 }
 
-fn curtain(yard: &mut Yard) {
+pub fn curtain(yard: &mut Yard) {
     let width = yard.between(1.2, 2.0);
-    yard.cloth([0.0, 2.3, 0.0], width, true, |_| "pinned = \"top\"".into());
+    let (curtain, _) = yard.cloth([0.0, 2.3, 0.0], width, true, pinned_along_top);
+    if yard.chance(0.2) {
+        let blade = [[-1.5, 1.3, 0.0], [0.1, 1.6, -1.0], [0.1, 1.6, 1.0]].map(|it| yard.at(it));
+        let (time, blade) = (yard.late(), blade[..if yard.is_flat { 2 } else { 3 }].join(", "));
+        yard.command(time, "cloth.cut", &format!("cloth = {curtain}; blade = [{blade}]"));
+    }
     if yard.is_flat || yard.chance(0.6) {
         return yard.throw_at(2.3 - 0.6 * width);
     }
@@ -103,20 +47,20 @@ fn curtain(yard: &mut Yard) {
     );
 }
 
-fn banner_with_a_bar(yard: &mut Yard) {
+pub fn banner_with_a_bar(yard: &mut Yard) {
     let (width, mass) = (yard.between(1.0, 1.6), yard.scale(0.1, 100.0));
     let bar =
         yard.body([0.0, 2.5 - width - 0.06, 0.0], &yard.cuboid([0.5 * width, 0.04, 0.04]), mass);
     let ends = [-0.5, 0.5].map(|side| yard.vector([side * width, 0.06, 0.0]));
-    yard.cloth([0.0, 2.5, 0.0], width, true, |[.., left, right]| {
+    yard.cloth([0.0, 2.5, 0.0], width, true, |corners @ [.., left, right]| {
         let pins = [(left, &ends[0]), (right, &ends[1])]
             .map(|(index, end)| format!("{{ index = {index}, on = {bar}, anchor = {end} }}"));
-        format!("pinned = \"top\"; pin_to = [{}]", pins.join(", "))
+        format!("{}; pin_to = [{}]", pinned_along_top(corners), pins.join(", "))
     });
     yard.throw_at(2.5 - width);
 }
 
-fn net_on_slings(yard: &mut Yard) {
+pub fn net_on_slings(yard: &mut Yard) {
     let (net, _) = yard.cloth([0.0, 1.5, 0.0], 1.6, false, |_| String::new());
     let corners: &[Place] =
         &[[-0.8, 1.5, -0.8], [0.8, 1.5, -0.8], [-0.8, 1.5, 0.8], [0.8, 1.5, 0.8]];
@@ -128,7 +72,7 @@ fn net_on_slings(yard: &mut Yard) {
     yard.drop_from(2.5);
 }
 
-fn pendulum(yard: &mut Yard) {
+pub fn pendulum(yard: &mut Yard) {
     let (length, angle) = (yard.between(1.0, 2.2), yard.between(0.0, 1.5));
     let place = [length * angle.sin(), 2.8 - length * angle.cos(), 0.0];
     let bob = yard.thing([place[0], place[1] - 0.2, 0.0], 0.2);
@@ -142,7 +86,7 @@ fn pendulum(yard: &mut Yard) {
     );
 }
 
-fn crane(yard: &mut Yard) {
+pub fn crane(yard: &mut Yard) {
     let load = yard.thing([0.0, 0.3, 0.0], 0.3);
     yard.thing([0.05, 0.81, 0.0], 0.2);
     let rope =
@@ -152,7 +96,7 @@ fn crane(yard: &mut Yard) {
     yard.command(PLAY, "rope.reel", &format!("rope = {rope}; speed = 0"));
 }
 
-fn pulley(yard: &mut Yard) {
+pub fn pulley(yard: &mut Yard) {
     let (middle, shape) = ([0.0, 4.0, 0.0], "{ ball = 0.2 }");
     if yard.is_flat && yard.chance(0.6) {
         let mass = yard.scale(0.5, 20.0);
@@ -172,7 +116,7 @@ fn pulley(yard: &mut Yard) {
 }
 
 /// A plank on two ropes, with something soft on it.
-fn swing(yard: &mut Yard) {
+pub fn swing(yard: &mut Yard) {
     let mass = yard.scale(1.0, 50.0);
     let plank = yard.body([0.0, 1.0, 0.0], &yard.cuboid([1.0, 0.05, 0.5]), mass);
     for x in [-1.0, 1.0] {
@@ -186,7 +130,7 @@ fn swing(yard: &mut Yard) {
 }
 
 /// A load is towed up some stairs, on a rope or a link.
-fn tow(yard: &mut Yard) {
+pub fn tow(yard: &mut Yard) {
     let (load, speed) = (yard.thing([-1.5, 0.25, 0.0], 0.25), yard.between(0.3, 1.0));
     let tractor = yard.driver([0.0, 1.5, 0.0], [speed, 0.0, 0.0], "");
     stairs(yard, -0.5);
@@ -198,7 +142,7 @@ fn tow(yard: &mut Yard) {
     };
 }
 
-fn tower_of_links(yard: &mut Yard) {
+pub fn tower_of_links(yard: &mut Yard) {
     let (mass, mut below) = (yard.scale(0.5, 50.0), None::<String>);
     for level in 0..yard.count(2, 5) {
         let deck =
@@ -213,7 +157,7 @@ fn tower_of_links(yard: &mut Yard) {
     if yard.chance(0.5) { yard.throw_at(0.8) } else { yard.drop_from(3.5) }
 }
 
-fn bungee(yard: &mut Yard) {
+pub fn bungee(yard: &mut Yard) {
     let jumper = yard.thing([0.5, 2.5, 0.0], 0.25);
     let cord = yard.pick(&[
         "tension_only = true",
@@ -224,7 +168,7 @@ fn bungee(yard: &mut Yard) {
     yard.throw_at(2.2);
 }
 
-fn jelly(yard: &mut Yard) {
+pub fn jelly(yard: &mut Yard) {
     let (top, size) = (if yard.chance(0.5) { crates(yard) } else { 0.0 }, yard.between(0.25, 0.5));
     yard.jelly([-0.2, top + size + 0.05, 0.0], size);
     if yard.chance(0.3) {
@@ -234,13 +178,13 @@ fn jelly(yard: &mut Yard) {
     }
 }
 
-fn jelly_on_a_tether(yard: &mut Yard) {
+pub fn jelly_on_a_tether(yard: &mut Yard) {
     let jelly = yard.jelly([0.6, 1.2, 0.0], 0.3);
     yard.rope([[0.0, 3.0, 0.0], [0.6, 1.5, 0.0]], &format!("fix_from = true; b = {jelly}"));
     yard.throw_at(1.0);
 }
 
-fn chain_with_a_load(yard: &mut Yard) {
+pub fn chain_with_a_load(yard: &mut Yard) {
     let (mass, load) = (yard.scale(2.0, 20.0), yard.scale(0.5, 20.0));
     let (from, to) = (yard.at([0.0, 3.5, 0.0]), yard.at([0.0, 2.0, 0.0]));
     let chain = yard.table(

@@ -1,17 +1,16 @@
-//! Contact between particles and a box, a ball, a capsule or a half-space.
+//! Particles against a box, a ball, a capsule or a half-space.
 //!
 //! Each of those is a box with rounded edges, whose planes a kernel finds for a lane of particles at once.
 
+use super::common::collision::Solid;
 use super::common::rapier::*;
 use super::common::space;
-use super::solid::Solid;
-use crate::numerics::particles::RoundedBox;
-use crate::numerics::particles::Turn;
+use crate::numerics::particles::{RoundedBox, Turn};
 
-impl Solid<'_> {
+impl Solid {
     /// This solid as the kernels see it, if its shape is a simple one.
-    pub fn as_rounded_box(&self, friction: f32) -> Option<RoundedBox<DIM>> {
-        let (core, border) = space::core_of(self.shape).unwrap_or((self.shape, 0.0));
+    pub fn as_rounded_box(&self) -> Option<RoundedBox<DIM>> {
+        let (core, border) = space::core_of(&*self.shape).unwrap_or((&*self.shape, 0.0));
         let (mut origin, mut axes) = (Vector::ZERO, Vector::AXES);
         let (mins, maxs, radius) = match core.as_typed_shape() {
             TypedShape::Ball(ball) => (Vector::ZERO, Vector::ZERO, ball.radius),
@@ -36,22 +35,22 @@ impl Solid<'_> {
             maxs: maxs.into(),
             rounding: radius + border + self.skin,
             velocity: self.velocity_at(origin).into(),
-            drift: self.velocity.into(),
+            drift: self.path.linear.into(),
             swing: self.swing(),
-            friction,
+            friction: self.friction,
         })
     }
 
     /// Its turn in a step of `dt`, if it has any.
     pub fn turn(&self, dt: f32) -> Option<Turn<DIM>> {
-        (self.spin != AngVector::default()).then(|| Turn {
+        (self.path.angular != AngVector::default()).then(|| Turn {
             swing: self.swing(),
-            drift: self.velocity.into(),
+            drift: self.path.linear.into(),
             middle: 0.5 * dt,
         })
     }
 
     fn swing(&self) -> [[f32; DIM]; DIM] {
-        Vector::AXES.map(|axis| space::swing(self.spin, axis).into())
+        Vector::AXES.map(|axis| space::swing(self.path.angular, axis).into())
     }
 }

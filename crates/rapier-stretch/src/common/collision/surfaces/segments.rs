@@ -1,12 +1,13 @@
-//! Contact between a rope and another rope, a cloth or a soft body.
+//! The segments of ropes against each other, and against the facets of cloths and soft bodies.
 
-use super::closest_points::nearest_on_segments;
+use super::common::collision::{ContactCache, ContactPoint, FrictionAnchor, PairKind, Weights};
 use super::common::rapier::*;
-use super::common::skin;
 use super::common::space::rapier::parry::bounding_volume::BoundingVolume;
 use super::common::world::{Point, narrow};
-use super::rope_vs_collider::RUN;
 use crate::base::RopeHandle;
+
+/// The segments that share a box in searches.
+pub const RUN: usize = 8;
 
 /// The boxes around the segments of some ropes.
 #[derive(Clone, Debug, Default)]
@@ -55,42 +56,45 @@ pub(crate) struct Facet {
     pub corners: [ParticleRef; DIM],
 }
 
-/// How far a segment has slipped on a facet that should have held it. The particles give less than each
-/// of their contacts expects, and without this memory a rope would creep.
-#[derive(Clone, Copy, Debug)]
-pub struct RopeFrictionAnchor {
-    pub place: (Facet, usize),
-    pub slip: Point,
+/// The friction anchors of one rope, by facet and segment. Each is measured from where its point is now.
+pub type SegmentAnchors = ContactCache<(Facet, usize), FrictionAnchor>;
+
+/// Far from the origin, only the differences of the points fit in an `f32`.
+fn approach(kind: PairKind, features: [&[Point]; 2]) -> ContactPoint<Weights> {
+    kind.approach(|side, corner| {
+        narrow(features[side][corner.min(features[side].len() - 1)] - features[0][0])
+    })
 }
 
 /// Where two segments are nearest, and where the first node of each lies beside the other, as shares of the
 /// way along them. Two that lie side by side would else be kept apart at one end only.
 pub(crate) fn meeting_places([a, b]: [[Point; 2]; 2]) -> impl Iterator<Item = [f64; 2]> {
-    let nearest = nearest_on_segments(a, b);
-    let beside = |node, other| {
-        Some(nearest_on_segments([node; 2], other)[1]).filter(|&it| 0.0 < it && it < 1.0)
-    };
-    let ours = beside(a[0], b).filter(|_| nearest[0] > 0.0).map(|share| [0.0, share]);
-    let theirs = beside(b[0], a).filter(|_| nearest[1] > 0.0).map(|share| [share, 0.0]);
+    let shares =
+        |features| approach(PairKind::EdgeOnEdge, features).weights.map(|it| f64::from(it[1]));
+    let nearest = shares([&a, &b]);
+    let beside = |features| Some(shares(features)[1]).filter(|&it| 0.0 < it && it < 1.0);
+    let ours = beside([&a[..1], &b]).filter(|_| nearest[0] > 0.0).map(|share| [0.0, share]);
+    let theirs = beside([&b[..1], &a]).filter(|_| nearest[1] > 0.0).map(|share| [share, 0.0]);
     [nearest].into_iter().chain(ours).chain(theirs)
 }
 
-/// Where a segment is nearest to a particle or to the inside of an edge, or where its first node lies over
-/// a face: the share of the way along the segment, and the share of each corner.
+/// Where a segment is nearest to a particle or to the inside of an edge, or where its first node lies over a face.
 pub(crate) fn nearest_on_facet(
     ends: [Point; 2],
     is_last: bool,
     facet: &Facet,
     corners: [Point; DIM],
-) -> Option<(f64, [f64; DIM])> {
+) -> Option<ContactPoint<Weights>> {
+    let is_within = |it: &ContactPoint<Weights>| {
+        facet.count == 1 || !it.weights[1][..facet.count].contains(&0.0)
+    };
     if facet.count < DIM {
-        let [share, along] = nearest_on_segments(ends, [corners[0], corners[1]]);
-        let weights = std::array::from_fn(|corner| [1.0 - along, along, 0.0][corner]);
-        return (facet.count == 1 || 0.0 < along && along < 1.0).then_some((share, weights));
+        return Some(approach(PairKind::EdgeOnEdge, [&ends, &corners])).filter(is_within);
     }
     let over = |end: usize| {
-        let weights = skin::nearest_on_face(corners.map(|it| narrow(it - ends[end])), Vector::ZERO);
-        (!weights.contains(&0.0)).then_some((end as f64, weights.map(f64::from)))
+        let mut contact = approach(PairKind::ParticleOnFace, [&ends[end..=end], &corners]);
+        contact.weights[0].swap(0, end);
+        Some(contact).filter(is_within)
     };
     // No segment starts at the rope's last node.
     is_last.then(|| over(1)).flatten().or_else(|| over(0))
