@@ -26,6 +26,8 @@ pub struct RandomPlay {
     pub has_layers: bool,
     /// The kind and the name of each table, such as `"cloth"` and `"cloth3"`.
     pub names: Vec<(&'static str, String)>,
+    /// The rubber cloths that hang by their corners. Their own weight stretches the threads there.
+    pub hammocks: Vec<String>,
 }
 
 impl RandomPlay {
@@ -46,7 +48,7 @@ impl RandomPlay {
         for (kind, name) in std::mem::take(&mut yard.loads) {
             yard.command(UNLOADING, &format!("{kind}.remove"), &format!("{kind} = {name}"));
         }
-        let Yard { text, mass, has_layers, names, .. } = yard;
-        Self { text, mass, has_layers, names }
+        let Yard { text, mass, has_layers, names, hammocks, .. } = yard;
+        Self { text, mass, has_layers, names, hammocks }
     }
 }

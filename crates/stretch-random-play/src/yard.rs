@@ -27,6 +27,9 @@ pub struct Yard {
     pub names: Vec<(&'static str, String)>,
     /// The same, in quotes, for all that could be a load on a cloth.
     pub loads: Vec<(&'static str, String)>,
+    pub hammocks: Vec<String>,
+    /// Whether the latest cloth is of rubber.
+    pub is_rubber: bool,
     rng: Rng,
     middle: Place,
     bodies: usize,
@@ -47,6 +50,8 @@ impl Yard {
             middle: [0.0; 3],
             names: Vec::new(),
             loads: Vec::new(),
+            hammocks: Vec::new(),
+            is_rubber: false,
             bodies: 0,
             ropes: 0,
             particles: 0,
@@ -258,6 +263,7 @@ impl Yard {
             "preset = \"rubber\"",
             "tear_strain = 0.4",
         ]);
+        self.is_rubber = material.contains("rubber");
         (
             self.table("cloth", &format!("{grid}; mass = {mass}; {material}; {}", keys(corners))),
             corners,

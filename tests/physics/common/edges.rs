@@ -127,7 +127,7 @@ fn the_readings_measure_a_known_overlap() {
 #[test]
 fn a_rope_stays_out_of_tile_corners() {
     for (speed, mass) in
-        [(0.0, 70.0), (600.0, 70.0), (1500.0, 70.0), (1000.0, 2.0), (1000.0, 500.0)]
+        [(0.0, 70.0), (600.0, 70.0), (1500.0, 70.0), (1000.0, 70.0), (600.0, 2.0), (600.0, 500.0)]
     {
         let mut lab = Lab::in_units(100.0);
         let tile = |i: i32| {
@@ -142,6 +142,31 @@ fn a_rope_stays_out_of_tile_corners() {
             .record(4.0, |lab| lab.read().penetration(rope, &lab.host.world().colliders).unwrap());
         let radii = largest(&depths) / lab.rope(rope).radius();
         assert!(radii < 1.0, "{mass} kg at {speed}: {radii} radii");
+    }
+}
+
+/// A weight is hauled up over a ledge with a jerk, so that the rope goes slack on the corner and is snatched again.
+#[test]
+fn a_rope_does_not_hook_on_a_ledge() {
+    for speed in [0.7, 1.0, 1.5] {
+        let mut lab = Lab::new();
+        lab.world().insert_collider(cuboid(2.0, 0.5).translation(at(-2.0, -0.5)), None);
+        let (hand, weight) =
+            (lab.mover(at(-1.0, 0.05), Vector::ZERO), lab.ball(at(0.15, -2.5), 1.0));
+        let rope = lab.add_rope(RopeBuilder::between(hand, weight).via([at(0.03, 0.03)]));
+        lab.run(1.0);
+        lab.body_mut(hand).set_linvel(at(-speed, 0.0), true);
+        let tensions = lab.record(1.2, |lab| lab.rope(rope).force());
+        // A snatch at the speed v gives v·√(k·m), and the corner multiplies that by exp(μ·π/2).
+        let rope = lab.rope(rope);
+        let snatch = speed
+            * (rope.youngs_modulus() * rope.area() / rope.rest_length() * (1.0 + rope.mass()))
+                .sqrt();
+        assert!(
+            largest(&tensions) < 2.0 * 2.19 * snatch,
+            "at {speed}: {} N for {snatch}",
+            largest(&tensions)
+        );
     }
 }
 

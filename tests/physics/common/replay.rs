@@ -45,7 +45,7 @@ fn the_last_bit_of_gravity_moves_the_scene_by_centimetres() {
         host.capability_mut::<Gravity>().unwrap().0.set_field(field).unwrap();
         chaos::play(&mut host);
         let cloths = host.stretch_ref().unwrap().cloths();
-        cloths.map(|(_, cloth)| cloth.positions()[10]).collect::<Vec<_>>()
+        cloths.flat_map(|(_, cloth)| cloth.positions()[..25].to_vec()).collect::<Vec<_>>()
     });
     let apart: Vec<_> = ends[0].iter().zip(&ends[1]).map(|(a, b)| a.distance(*b)).collect();
     assert!(largest(&apart) > 0.01, "{apart:?}");

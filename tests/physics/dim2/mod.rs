@@ -85,6 +85,6 @@ pub fn one_sided_floor() -> ColliderBuilder {
 
 /// A heightfield that is level at y = 0 up to x = 0, and then drops steeply.
 pub fn cliff() -> ColliderBuilder {
-    let heights = (0..=40).map(|i| if i <= 20 { 0.0 } else { -1.0 });
-    ColliderBuilder::heightfield(heights.collect(), at(4.0, 1.0))
+    let heights = (0..=80).map(|i| if i <= 40 { 0.0 } else { -1.0 });
+    ColliderBuilder::heightfield(heights.collect(), at(8.0, 1.0))
 }

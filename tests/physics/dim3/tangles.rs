@@ -57,7 +57,7 @@ fn a_deep_pile_has_no_crossing() {
         lab.floor();
         let bolt = ClothBuilder::grid(12, 81, 0.03).origin(at(0.0, 2.5)).self_collision(true);
         let bolt = lab.add_cloth(bolt.v(Vector::new(0.0, -1.0, lean).normalize()));
-        lab.run(3.0);
+        lab.run(4.0);
         assert_eq!(lab.read().crossings(bolt), Ok(0), "leaning by {lean}");
     }
 }

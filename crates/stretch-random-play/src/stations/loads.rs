@@ -14,7 +14,9 @@ fn maybe_cut(yard: &mut Yard, rope: &str) {
 
 pub fn hammock(yard: &mut Yard) {
     let (height, width) = (yard.between(1.0, 2.0), yard.between(1.5, 2.5));
-    yard.cloth([0.0, height, 0.0], width, false, |corners| format!("pinned = {corners:?}"));
+    let (cloth, _) =
+        yard.cloth([0.0, height, 0.0], width, false, |corners| format!("pinned = {corners:?}"));
+    yard.hammocks.extend(yard.is_rubber.then(|| cloth.replace('"', "")));
     match yard.count(0, 2) {
         0 => drop(yard.jelly([0.05, height + 0.35, 0.0], 0.3)),
         _ => drop(yard.thing([0.05, height + 0.32, 0.0], 0.3)),

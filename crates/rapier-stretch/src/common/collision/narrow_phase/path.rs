@@ -17,13 +17,19 @@ impl Solid {
             convex_parts::visit_all(&*self.shape, &Aabb::from_points([from, to]), &mut |part| {
                 let within = first.map_or(1.0, |it| it.time_of_impact);
                 let is_solid = part.front.is_none();
-                first = part.shape.cast_ray_and_get_normal(&part.pose, &ray, within, true).filter(|_| is_solid).or(first);
+                first = part
+                    .shape
+                    .cast_ray_and_get_normal(&part.pose, &ray, within, true)
+                    .filter(|_| is_solid)
+                    .or(first);
             });
             first
         };
-        let entry = cast(from, to).filter(|it| it.time_of_impact > 0.0 && it.normal.is_normalized())?;
+        let entry =
+            cast(from, to).filter(|it| it.time_of_impact > 0.0 && it.normal.is_normalized())?;
         let exit = cast(to, from)?;
-        (exit.time_of_impact == 0.0 || exit.normal.dot(entry.normal) < OPPOSED)
-            .then(|| (entry.time_of_impact, ContactPoint::new(self.pose.rotation * entry.normal, 0.0)))
+        (exit.time_of_impact == 0.0 || exit.normal.dot(entry.normal) < OPPOSED).then(|| {
+            (entry.time_of_impact, ContactPoint::new(self.pose.rotation * entry.normal, 0.0))
+        })
     }
 }

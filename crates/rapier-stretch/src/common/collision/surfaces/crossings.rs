@@ -48,7 +48,7 @@ pub(crate) struct Crossings {
 }
 
 impl Crossings {
-    /// Finds those that untangling can undo: between outlines in 2D, and in 3D between sheets or within one member. An end
+    /// Finds those that untangling can undo: between outlines in 2D, and in 3D all but those between soft bodies. An end
     /// of such an edge is `near` a corner of the face.
     pub(super) fn find(&mut self, surfaces: &Surfaces, points: &[Vector], near: &AdjacencyLists) {
         let Surfaces { faces, faces_around, .. } = surfaces;
@@ -69,7 +69,7 @@ impl Crossings {
                 let [ours, theirs] = [start, other].map(|it| surfaces.member_of(it));
                 (match DIM {
                     2 => ours.has_inside() && theirs.has_inside(),
-                    _ => ours.first == theirs.first || !ours.has_inside() && !theirs.has_inside(),
+                    _ => ours.first == theirs.first || !ours.has_inside() || !theirs.has_inside(),
                 }) && surfaces.gap(start, other).is_some()
             };
             for &face in

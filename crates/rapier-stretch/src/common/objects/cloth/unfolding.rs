@@ -16,11 +16,12 @@ use super::common::{skin, space};
 const LIMPEST: f32 = 1e-3;
 /// The time that edges take to firm up, in s.
 const FIRMING: f32 = 1.0;
-/// A fold that strains no thread by this much does no harm, unless the net is to collide with itself or others.
+/// A fold that strains no thread by this much does no harm, unless a net that hangs is to collide with
+/// itself or others. One that lies folded is left so, since to open it would lift it.
 const LOCKED: f32 = 0.05;
 /// A loose piece goes to its shape at this rate, in 1/s, and at no more than this speed, in m/s.
 const STEERING_RATE: f32 = 30.0;
-const STEERING_SPEED: f32 = 1.0;
+const STEERING_SPEED: f32 = 2.0;
 
 /// The rigid motion that fits one piece best.
 #[derive(Clone, Copy, Default)]
@@ -44,13 +45,9 @@ impl Cloth {
             return;
         }
         let is_loaded = self.body.contacts.burden > 0.0 || self.body.contacts.unstoppable;
-        let matters = || {
-            self.limpness > 0.0
-                || self.settings.self_collision()
-                || self.settings.collide_objects()
-                || self.strain() > LOCKED
-        };
-        let is_folded = !is_loaded && matters() && self.is_folded();
+        let collides = self.settings.self_collision() || self.settings.collide_objects();
+        let hangs_crossed = !self.pins.is_empty() && (collides || self.limpness > 0.0);
+        let is_folded = !is_loaded && (hangs_crossed || self.strain() > LOCKED) && self.is_folded();
         self.set_limpness(if is_folded { 1.0 } else { (self.limpness - dt / FIRMING).max(0.0) });
         if !is_loaded && self.is_limp() {
             self.steer_loose_pieces(STEERING_RATE.min(1.0 / dt), STEERING_SPEED * length_unit);

@@ -11,6 +11,9 @@ use super::hold::Hold;
 use super::ties::Shift;
 use crate::numerics::bdf2::Motion;
 
+/// A node loses its friction as the sine of the angle at which it is pulled into a solid goes from the first to the second.
+const HOOKING: [f64; 2] = [0.2, 0.4];
+
 /// What a rope is made of. Pieces keep it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Material {
@@ -215,6 +218,19 @@ impl Chain {
     pub fn tangent(&self, node: usize) -> Point {
         let segments = node.saturating_sub(1)..self.last_node().min(node + 1);
         direction(segments.map(|i| direction(self.span(i))).sum())
+    }
+
+    /// The part of `friction` that a node has on a surface with this `normal`.
+    ///
+    /// A node that a segment pulls steeply into a solid is just short of a corner. With all its friction it would lock there
+    /// like a hook, under any load. A real rope has no such place, and slides.
+    pub fn friction_at(&self, node: usize, normal: Point, friction: f64) -> f64 {
+        if self.is_end(node) {
+            return friction;
+        }
+        let pulls = [-direction(self.span(node - 1)), direction(self.span(node))];
+        let into = pulls.map(|pull| -pull.dot(&normal)).into_iter().fold(0.0, f64::max);
+        friction * ((HOOKING[1] - into) / (HOOKING[1] - HOOKING[0])).clamp(0.0, 1.0)
     }
 
     /// The velocity of the rope itself at a node.

@@ -123,6 +123,9 @@ impl Detector {
                 if let (Some(first), Some(second), true) = (first, second, sags) {
                     let sag =
                         Sag::find(&placed, (segment, ends), [first, second], [scope.radius, reach]);
+                    let sag = sag.or_else(|| {
+                        Sag::foresee(&placed, (segment, chain), [first, second], scope)
+                    });
                     self.sags.extend(sag.map(|sag| (index, sag)));
                 }
             }

@@ -89,7 +89,10 @@ impl Contacts {
         });
         self.jammed.clear();
         self.jammed.extend(terms.flows.jammed());
-        again |= self.jammed.iter().any(|&it| chain.nodes[it..=it + 1].iter().any(|it| matches!(it.role, Role::Sliding)));
+        again |= self
+            .jammed
+            .iter()
+            .any(|&it| chain.nodes[it..=it + 1].iter().any(|it| matches!(it.role, Role::Sliding)));
         let usual = || {
             let weight: f64 = chain.nodes.iter().map(|node| node.mass * node.gravity.norm()).sum();
             weight + chain.segments.iter().map(|segment| segment.tension).fold(0.0, f64::max)

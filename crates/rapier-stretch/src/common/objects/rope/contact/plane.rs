@@ -32,6 +32,7 @@ pub struct Plane {
     /// The overlap that a sliding node may keep.
     tolerated: f64,
     lifts: bool,
+    friction: f64,
     restitution: f64,
     /// Of the surface, and of the node against it, at the start.
     pub velocity: Point,
@@ -64,6 +65,7 @@ impl Plane {
             foremost: false,
             tolerated: TOLERATED * radius,
             lifts: true,
+            friction: solid.friction.into(),
             restitution: solid.restitution.into(),
             velocity,
             approach: 0.0,
@@ -107,6 +109,9 @@ impl Plane {
         (constraint.stiffness, constraint.firmness) = (stiffness, stiffness);
         if self.foremost && matches!(node.role, Role::Sliding) {
             constraint.sliding = direction(constraint.in_plane(chain.tangent(self.node)));
+        }
+        if matches!(node.role, Role::Loose) {
+            constraint.friction = chain.friction_at(self.node, constraint.normal, self.friction);
         }
         constraint.pressing = constraint.load > 0.0 || constraint.depth() > 0.0;
         constraint.guess_friction(
@@ -157,7 +162,8 @@ impl Plane {
             collider,
             gap,
             velocity,
-            constraint: ContactConstraint { normal, load, friction, .. },
+            friction,
+            constraint: ContactConstraint { normal, load, .. },
             ..
         } = *self;
         NodeContact { collider, normal, gap, load, friction, velocity }

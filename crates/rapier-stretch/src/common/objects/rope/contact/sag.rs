@@ -12,6 +12,8 @@ use super::placed::Placed;
 pub const TOLERATED: f64 = 0.2;
 /// In radii: one that has sunk this far, or is about to, gets a node at its deepest point.
 const DEEP: f64 = 0.5;
+/// Two ends whose normals have a dot product over this are at one flat face.
+const SAME_FACE: f32 = 0.999;
 /// In radii: no new segment is shorter than this.
 pub const SHORTEST_IN_RADII: f64 = 0.2;
 
@@ -37,6 +39,38 @@ impl Sag {
         let within = reach.min(distances[0].min(distances[1]) - 0.75 * TOLERATED * radius);
         let contact = placed.approach_segment(ends, contacts, within as f32)?;
         Some(Self { segment, contact, ends: distances })
+    }
+
+    /// The same for a segment that is clear now, and is about to be swung over a corner. One that lies along a face shows no
+    /// sign of the corner at its end until then.
+    pub fn foresee(
+        placed: &Placed<'_>,
+        (segment, chain): (usize, &Chain),
+        contacts: [ContactPoint; 2],
+        scope: &ContactScope<'_>,
+    ) -> Option<Self> {
+        let nodes = [segment, segment + 1].map(|node| &chain.nodes[node]);
+        let travels = nodes.map(|node| node.expected - placed.velocity_at(node.position) * scope.h);
+        let room =
+            f64::from(contacts[0].distance.min(contacts[1].distance)) - (1.0 - DEEP) * scope.radius;
+        let along = direction(chain.span(segment));
+        let swing =
+            travels.map(|it| (it - along * along.dot(&it)).norm()).into_iter().fold(0.0, f64::max);
+        if swing < room.max(TOLERATED * scope.radius)
+            || contacts[0].normal.dot(contacts[1].normal) > SAME_FACE
+        {
+            return None;
+        }
+        let ends = [0, 1].map(|end| nodes[end].position + travels[end]);
+        let ahead = [placed.approach_point(ends[0])?, placed.approach_point(ends[1])?];
+        let later = Self::find(
+            placed,
+            (segment, ends),
+            ahead,
+            [scope.radius, (1.0 - DEEP) * scope.radius],
+        )?;
+        let contact = placed.approach_point(later.point(chain))?.at(later.contact.weights);
+        Some(Self { segment, contact, ends: contacts.map(|it| it.distance.into()) })
     }
 
     /// The share of the segment that lies before its deepest point.

@@ -117,7 +117,9 @@ impl Flows {
         let (mut drive, drag) = match (&node.role, node.hold().map(|hold| hold.passage)) {
             (Role::Sliding, _) => {
                 let (friction, load) = node.contact.map_or((0.0, 0.0), |t| (t.friction, t.load));
-                (None, Some(Drag { friction, floor: friction * load, brake: 0.0 }))
+                let floor =
+                    node.contact.map_or(0.0, |it| chain.friction_at(i, it.normal, friction) * load);
+                (None, Some(Drag { friction, floor, brake: 0.0 }))
             }
             (_, Some(Passage::Grip(GripMode::Slide { friction, brake }))) => {
                 (None, Some(Drag { friction: friction.into(), floor: 0.0, brake: brake.into() }))

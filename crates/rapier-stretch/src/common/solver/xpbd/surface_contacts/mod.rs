@@ -99,7 +99,10 @@ impl SurfaceContacts {
         {
             move_particle(particle, slide * share, members, &self.surfaces);
             furthest = furthest.max(slide.length() * share);
-            members[self.surfaces.owners[particle as usize] as usize].body_mut().contacts.is_sliding = true;
+            members[self.surfaces.owners[particle as usize] as usize]
+                .body_mut()
+                .contacts
+                .is_sliding = true;
         }
         let jumps = &mut self.untangler.plan.jumps;
         let owner = |jump: &(u32, Vector)| self.surfaces.owners[jump.0 as usize] as usize;

@@ -42,7 +42,7 @@ impl Contours {
         plan: &mut Plan,
     ) {
         self.measure(crossings, surfaces, points);
-        self.trace(crossings, surfaces);
+        self.trace(crossings, surfaces, points);
         plan.ways_out.extend(self.sums.iter().map(|sum| sum.normalize_or_zero()));
         self.mark(crossings, surfaces, &mut plan.marks);
         self.share_out(crossings, surfaces, (points, most), plan);
@@ -96,7 +96,7 @@ impl Contours {
     }
 
     /// Follows each curve, and sums its `G` for the layer that its first edge is in.
-    fn trace(&mut self, crossings: &[Crossing], surfaces: &Surfaces) {
+    fn trace(&mut self, crossings: &[Crossing], surfaces: &Surfaces, points: &[Vector]) {
         self.sums.clear();
         self.curves.clear();
         self.curves.resize(self.gradients.len(), None);
@@ -105,12 +105,13 @@ impl Contours {
                 continue;
             }
             let (curve, mut sum) = (self.sums.len(), Vector::ZERO);
+            let mut count = 0;
             self.curves[first] = Some((curve, 1.0));
             self.open.push(first);
             while let Some(index) = self.open.pop() {
                 let (crossing, side) =
                     (&crossings[index], self.curves[index].map_or(1.0, |it| it.1));
-                sum += self.gradients[index] * side;
+                (sum, count) = (sum + self.gradients[index] * side, count + 1);
                 for (wing, _) in wings(crossing, surfaces) {
                     let faces = [wing.min(crossing.face), wing.max(crossing.face)];
                     let stretches =
@@ -126,7 +127,11 @@ impl Contours {
                     }
                 }
             }
-            self.sums.push(sum);
+            self.sums.push(if count == 1 {
+                way_off(&crossings[first], surfaces, points)
+            } else {
+                sum
+            });
         }
     }
 
@@ -156,6 +161,21 @@ impl Contours {
             shares.for_each(|(particle, share)| plan.slides[particle as usize] += slide * share);
         }
     }
+}
+
+/// The direction that takes the nearer end of an edge back through its face.
+///
+/// A curve with only one crossing runs to a corner that the two layers share. It could get shorter only if the cloth
+/// shrank there.
+fn way_off(&Crossing { edge, face }: &Crossing, surfaces: &Surfaces, points: &[Vector]) -> Vector {
+    let corners = surfaces.faces[face as usize].map(|it| points[it as usize]);
+    let normal = skin::area_vector(&corners).normalize_or_zero();
+    normal
+        * edge
+            .iter()
+            .map(|&end| normal.dot(points[end as usize] - corners[0]))
+            .sum::<f32>()
+            .signum()
 }
 
 /// The faces on a crossing's edge, each with its corner off that edge.
