@@ -13,7 +13,8 @@ use stretch_script::{Run, Scene};
 /// Deeper than this in a collider, in m, an object is hooked. It is the radius of the smallest body.
 const HOOKED: f32 = 0.1;
 
-/// The dimension and the number of those first seeds that fail, as `docs/promises.md` states. They run if `SEEDS` is set.
+/// The dimension and the number of those first seeds that fail, as `docs/promises.md` states. They run if `SEEDS` is
+/// set.
 const KNOWN_MISSES: [(usize, u64); 2] = [(2, 4), (2, 5)];
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -1,7 +1,8 @@
 //! Scenes that a player could cause, made from a seed, as the text of a scene file.
 //!
 //! A scene is a yard of stations, such as a hammock or a crane, with ordinary sizes, masses and materials. For
-//! [`PLAY`] seconds things are dropped, thrown, dragged, tugged, cut and crushed. Then whatever drives the scene lets go.
+//! [`PLAY`] seconds things are dropped, thrown, dragged, tugged, cut and crushed. Then whatever drives the scene lets
+//! go.
 
 mod stations;
 mod yard;

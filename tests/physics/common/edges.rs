@@ -179,7 +179,7 @@ fn no_effort_lets_a_rope_through_a_bar() {
         lab.stretch().set_effort(effort).unwrap();
         lab.world().insert_collider(peg(0.02).translation(at(0.03, -0.5)), None);
         let [a, b] = [-1.0, 1.0].map(|x| lab.ball(at(x, 0.0), 5.0));
-        [a, b].map(|it| lab.body_mut(it).set_linvel(at(0.0, -speed), true));
+        [a, b].into_iter().for_each(|it| lab.body_mut(it).set_linvel(at(0.0, -speed), true));
         lab.add_rope(RopeBuilder::between(a, b).radius(0.005));
         let heights = lab.record(4.0 / speed, |lab| lab.y(a).min(lab.y(b)));
         assert!(least(&heights) > -2.0, "at an effort of {effort} and {speed} m/s");

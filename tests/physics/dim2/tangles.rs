@@ -15,7 +15,7 @@ fn blobs_that_are_pressed_through_a_gap_come_free() {
         for side in [-1.0, 1.0] {
             let wall = cuboid(0.25, 3.0).translation(at(1.75 * side, 6.0));
             let shelf = cuboid(1.0, 0.1).translation(at((1.0 + 0.5 * gap) * side, 2.9));
-            [wall, shelf].map(|it| lab.world().insert_collider(it, None));
+            [wall, shelf].into_iter().for_each(|it| _ = lab.world().insert_collider(it, None));
         }
         let place = |i: i32| {
             at(

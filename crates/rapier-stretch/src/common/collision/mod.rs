@@ -1,4 +1,5 @@
-//! The collision front end, which ropes, cloth and soft bodies share. What is done about a contact is up to each solver.
+//! The collision front end, which ropes, cloth and soft bodies share. What is done about a contact is up to each
+//! solver.
 //!
 //! 1. The [`broad_phase`] lists the [`Solid`]s that an object may meet in a step. Among objects, [`surfaces`] lists
 //!    the pairs of particles, edges and faces that may meet.

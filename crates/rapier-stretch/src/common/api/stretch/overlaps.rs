@@ -27,7 +27,8 @@ impl Stretch {
         Ok(if DIM == 2 { found / 2 } else { found })
     }
 
-    /// How deep an object is within any of the `colliders` that it meets, in m. It is zero if the object is clear of them.
+    /// How deep an object is within any of the `colliders` that it meets, in m. It is zero if the object is clear of
+    /// them.
     ///
     /// For a cloth or a soft body, that is how far an edge or a corner shows through a face. For a rope, it is how far
     /// its surface has sunk in, so one radius means that its centre line is at the collider's surface.

@@ -11,7 +11,8 @@ pub enum PairKind {
 }
 
 impl PairKind {
-    /// `corner` gives a corner of the first feature or of the second, by their numbers. The normal is zero if the two meet.
+    /// `corner` gives a corner of the first feature or of the second, by their numbers. The normal is zero if the two
+    /// meet.
     #[inline]
     pub fn approach(self, corner: impl Fn(usize, usize) -> Vector) -> ContactPoint<Weights> {
         let zero = corner(0, 0);

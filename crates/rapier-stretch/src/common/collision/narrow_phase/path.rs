@@ -7,8 +7,9 @@ use super::common::rapier::*;
 const OPPOSED: f32 = -0.5;
 
 impl Solid {
-    /// Where a path goes in, as a share of the way, if it ends inside or comes out on the far side. One that only cuts a
-    /// corner does not count, since the particle will have gone round that. Nor does one through a one-sided face.
+    /// Where a path goes in, as a share of the way, if it ends inside or comes out on the far side. One that only
+    /// cuts a corner does not count, since the particle will have gone round that. Nor does one through a one-sided
+    /// face.
     pub fn entry_of_path(&self, [from, to]: [Vector; 2]) -> Option<(f32, ContactPoint)> {
         let [from, to] = [from, to].map(|it| self.pose.inverse_transform_point(it));
         // Asked as a whole, a heightfield can give a hit that is beyond the ends of the ray.

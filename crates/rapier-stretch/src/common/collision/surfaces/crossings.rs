@@ -48,8 +48,8 @@ pub(crate) struct Crossings {
 }
 
 impl Crossings {
-    /// Finds those that untangling can undo: between outlines in 2D, and in 3D all but those between soft bodies. An end
-    /// of such an edge is `near` a corner of the face.
+    /// Finds those that untangling can undo: between outlines in 2D, and in 3D all but those between soft bodies. An
+    /// end of such an edge is `near` a corner of the face.
     pub(super) fn find(&mut self, surfaces: &Surfaces, points: &[Vector], near: &AdjacencyLists) {
         let Surfaces { faces, faces_around, .. } = surfaces;
         self.planes.clear();

@@ -15,8 +15,8 @@ pub(crate) const GRAZING: f32 = 0.02;
 pub type Corners = [[u32; DIM]; 2];
 /// What a pair is known by. Pairs are listed in this order.
 pub type PairKey = (PairKind, Corners);
-/// The friction anchors of a particle island from one list of pairs to the next. Each is measured from the pair's second
-/// point. The first member keeps them, as they are part of its state.
+/// The friction anchors of a particle island from one list of pairs to the next. Each is measured from the pair's
+/// second point. The first member keeps them, as they are part of its state.
 pub type PairAnchors = ContactCache<PairKey, FrictionAnchor<Weights>>;
 
 /// A part of one member, and a part of the same or another.

@@ -145,8 +145,8 @@ impl PairQuery<'_> {
         }
     }
 
-    /// Looks at the `pairs` of one particle with one member. If the particle is behind the faces that are nearest, it is
-    /// inside. Then the nearest is to push it out, and the others, which would hold it in, are put off for good.
+    /// Looks at the `pairs` of one particle with one member. If the particle is behind the faces that are nearest, it
+    /// is inside. Then the nearest is to push it out, and the others, which would hold it in, are put off for good.
     fn find_way_out(&self, pairs: &mut [SurfacePair]) {
         if !pairs[0].has_inside(self.surfaces) {
             return;

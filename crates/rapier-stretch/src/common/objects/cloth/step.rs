@@ -238,8 +238,8 @@ impl Cloth {
         limits.into_iter().flatten().fold(usual, |least, limit| least.min(0.5 * limit))
     }
 
-    /// The velocity that it has in common with its pins, or else with what it lies on. A `damping` that is set acts against
-    /// the world.
+    /// The velocity that it has in common with its pins, or else with what it lies on. A `damping` that is set acts
+    /// against the world.
     fn drift(&self) -> Vector {
         if self.settings.damping.is_some() {
             return Vector::ZERO;

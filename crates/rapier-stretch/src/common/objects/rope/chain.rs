@@ -11,7 +11,8 @@ use super::hold::Hold;
 use super::ties::Shift;
 use crate::numerics::bdf2::Motion;
 
-/// A node loses its friction as the sine of the angle at which it is pulled into a solid goes from the first to the second.
+/// A node loses its friction as the sine of the angle at which it is pulled into a solid goes from the first to the
+/// second.
 const HOOKING: [f64; 2] = [0.2, 0.4];
 
 /// What a rope is made of. Pieces keep it.
@@ -222,8 +223,8 @@ impl Chain {
 
     /// The part of `friction` that a node has on a surface with this `normal`.
     ///
-    /// A node that a segment pulls steeply into a solid is just short of a corner. With all its friction it would lock there
-    /// like a hook, under any load. A real rope has no such place, and slides.
+    /// A node that a segment pulls steeply into a solid is just short of a corner. With all its friction it would
+    /// lock there like a hook, under any load. A real rope has no such place, and slides.
     pub fn friction_at(&self, node: usize, normal: Point, friction: f64) -> f64 {
         if self.is_end(node) {
             return friction;

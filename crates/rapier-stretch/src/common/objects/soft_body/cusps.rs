@@ -1,7 +1,8 @@
 //! Keeping the skin of a 2D soft body from folding flat on itself.
 //!
-//! A ring of springs has no stiffness in bending. Where other bodies squeeze it, it would crumple into a zigzag, and that
-//! is where loops begin. So the two neighbours of a particle stay some way apart, which acts only at a sharp cusp.
+//! A ring of springs has no stiffness in bending. Where other bodies squeeze it, it would crumple into a zigzag, and
+//! that is where loops begin. So the two neighbours of a particle stay some way apart, which acts only at a sharp
+//! cusp.
 
 use super::common::rapier::*;
 use crate::numerics::particles::Particles;

@@ -96,7 +96,8 @@ impl Contacts {
         }
     }
 
-    /// The places of a slot's planes among the blocks from `first` on or, on a body that is `moved`, among the constraints.
+    /// The places of a slot's planes among the blocks from `first` on or, on a body that is `moved`, among the
+    /// constraints.
     pub(super) fn planes_of(
         &self,
         slot: usize,
@@ -242,7 +243,8 @@ impl ParticleBody {
         contacts.solve_ridges(particles, true, (met, copies), substep);
     }
 
-    /// Solves its contacts with the solids that do not yield. They come last, so that nothing is pressed through a floor.
+    /// Solves its contacts with the solids that do not yield. They come last, so that nothing is pressed through a
+    /// floor.
     pub fn solve_solids(&mut self, substep: &XpbdSubstep) {
         let (Self { particles, contacts, .. }, &XpbdSubstep { h, remaining, .. }) = (self, substep);
         for constraint in contacts.faces.constraints.iter_mut().filter(|it| it.body.is_none()) {

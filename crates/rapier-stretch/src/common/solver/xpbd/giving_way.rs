@@ -171,8 +171,8 @@ impl ParticleBody {
         let_go.sunken = sunken;
     }
 
-    /// Takes back the planes and the lifts that a convex `solid` has given in these `blocks`, wherever a lift might go the
-    /// wrong way: around a piercing, and near or past the solid's middle.
+    /// Takes back the planes and the lifts that a convex `solid` has given in these `blocks`, wherever a lift might
+    /// go the wrong way: around a piercing, and near or past the solid's middle.
     fn slip_off(&mut self, solid: &Solid, blocks: Range<usize>, sweep: &Sweep) {
         let (Self { particles, slots, contacts, spacing, .. }, core) =
             (self, CORE * solid.shape.ccd_thickness());

@@ -10,7 +10,8 @@ const RUN: usize = 16;
 /// It is made when it is first needed.
 #[derive(Clone, Debug, Default)]
 pub struct Skeleton {
-    /// For each particle: the later particles that it shares an edge with, and the faces that it is the first corner of.
+    /// For each particle: the later particles that it shares an edge with, and the faces that it is the first corner
+    /// of.
     pub edges: AdjacencyLists,
     pub faces: AdjacencyLists,
     is_made: bool,

@@ -29,7 +29,8 @@ impl<const D: usize> Particles<D> {
         live(bends).map(energy).sum()
     }
 
-    /// The `excess` length at which an edge that cannot buckle would hold as much energy. A buckled one pushes steadily.
+    /// The `excess` length at which an edge that cannot buckle would hold as much energy. A buckled one pushes
+    /// steadily.
     pub(super) fn unbuckled(&self, excess: f32, rest: f32) -> f32 {
         let most = self.buckling * rest;
         if excess < -most { (most * (-2.0 * excess - most)).sqrt() } else { excess }

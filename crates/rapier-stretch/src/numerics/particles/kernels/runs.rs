@@ -11,7 +11,8 @@ use crate::numerics::particles::{Family, Grid, Particles};
 pub(crate) enum Pass<'a> {
     /// Straightens each three consecutive particles of a thread.
     Bends(&'a Family<3>),
-    /// Restores the length `rest`. A rigid edge corrects the share `firmness` of its error. See [`Particles::buckling`].
+    /// Restores the length `rest`. A rigid edge corrects the share `firmness` of its error. See
+    /// [`Particles::buckling`].
     Edges { edges: &'a Family<2>, rest: f32, firmness: f32, buckling: f32 },
     /// Shortens the edges that are longer than `limit` to it, whatever their compliance.
     Limits { edges: &'a Family<2>, limit: f32 },

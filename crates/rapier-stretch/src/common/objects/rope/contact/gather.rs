@@ -52,8 +52,8 @@ impl Contacts {
         self.gather(chain, (collision, range), (&step.world, motions), meet);
     }
 
-    /// A rope that snaps back goes further than its speed foretold. If a node has `strayed` beyond the search, this adds
-    /// the fixed parts that it may meet now. Bodies can only join an island before its step.
+    /// A rope that snaps back goes further than its speed foretold. If a node has `strayed` beyond the search, this
+    /// adds the fixed parts that it may meet now. Bodies can only join an island before its step.
     pub fn widen_search(
         &mut self,
         chain: &Chain,

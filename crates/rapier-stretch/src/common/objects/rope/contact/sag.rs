@@ -41,8 +41,8 @@ impl Sag {
         Some(Self { segment, contact, ends: distances })
     }
 
-    /// The same for a segment that is clear now, and is about to be swung over a corner. One that lies along a face shows no
-    /// sign of the corner at its end until then.
+    /// The same for a segment that is clear now, and is about to be swung over a corner. One that lies along a face
+    /// shows no sign of the corner at its end until then.
     pub fn foresee(
         placed: &Placed<'_>,
         (segment, chain): (usize, &Chain),

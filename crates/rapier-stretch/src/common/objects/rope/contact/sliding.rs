@@ -35,8 +35,8 @@ pub fn free_lifted(chain: &mut Chain) {
     }
 }
 
-/// Makes room at a `segment` that has run out. A sliding node that gave way would be carried round its corner, and the rope
-/// would cut across that. So it does only if the node at the other end cannot be spared.
+/// Makes room at a `segment` that has run out. A sliding node that gave way would be carried round its corner, and
+/// the rope would cut across that. So it does only if the node at the other end cannot be spared.
 pub fn unjam(chain: &mut Chain, segment: usize) {
     if segment >= chain.last_node() {
         return;

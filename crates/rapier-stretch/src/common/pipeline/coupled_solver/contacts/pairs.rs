@@ -40,7 +40,8 @@ impl Rope {
             && between.any(|sum| sum > CLEARANCE * f64::from(self.collision.radius))
     }
 
-    /// Whether `point` is near a hold at which it may overlap `other`: a tie to an object, or a place that both are held at.
+    /// Whether `point` is near a hold at which it may overlap `other`: a tie to an object, or a place that both are
+    /// held at.
     fn is_knotted_near(&self, point: Point, other: &Rope, distance: f64) -> bool {
         self.chain.holds().any(|(node, hold)| {
             let held = self.chain.nodes[node].position;

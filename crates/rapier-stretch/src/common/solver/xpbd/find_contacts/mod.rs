@@ -48,7 +48,7 @@ impl ParticleBody {
             let movable = solid.parent.filter(|_| solid.pushed != Pushed::Object);
             solid.body = movable.and_then(|body| self.meet(body, environment, colliders));
         }
-        self.undo_tunnelling(&solids);
+        self.undo_tunnelling(&solids, sweep.dt);
         self.undo_piercings(&solids);
         for firmness in Firmness::ALL {
             for solid in solids.iter().filter(|it| it.firmness == firmness) {

@@ -1,7 +1,8 @@
 //! Fetching back the particles that have got to the wrong side of a wall.
 //!
 //! A particle gets planes only from the solids that its speed could take it to. One that is squeezed out of a crush, or
-//! whipped round, may go further. It would stay behind a wall or in the seam between two, and hold the rest there for good.
+//! whipped round, may go further. It would stay behind a wall or in the seam between two, and hold the rest there for
+//! good.
 
 use super::common::collision::Solid;
 use super::common::rapier::*;
@@ -10,12 +11,14 @@ use super::common::solver::xpbd::body::ParticleBody;
 /// An edge is checked if it is this many times as long as a typical one. A wall is, unless it is too thick for an edge
 /// of the second length to reach through.
 const SUSPECT_LENGTHS: [f32; 2] = [1.5, 8.0];
+/// No particle has outrun anything if the fastest goes less than this share of an edge in a step.
+const CALM: f32 = 0.5;
 
 impl ParticleBody {
     /// Puts a particle that went far in the latest step back where it met a fixed solid, if it did.
-    pub(super) fn undo_tunnelling(&mut self, solids: &[Solid]) {
+    pub(super) fn undo_tunnelling(&mut self, solids: &[Solid], dt: f32) {
         let walls = solids.iter().filter(|it| it.is_fixed());
-        if walls.clone().next().is_none() {
+        if self.speed * dt < CALM * self.spacing || walls.clone().next().is_none() {
             return;
         }
         for index in 0..self.positions.len() {

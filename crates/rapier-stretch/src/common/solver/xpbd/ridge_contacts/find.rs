@@ -27,8 +27,8 @@ impl<const N: usize> Pair<N> {
     }
 }
 
-/// Whether a fixed solid covers a face of a `ridge` of another beside `point`, as the floor does at the foot of a wall. A
-/// plane that turned round there would lead its particle in between the two.
+/// Whether a fixed solid covers a face of a `ridge` of another beside `point`, as the floor does at the foot of a
+/// wall. A plane that turned round there would lead its particle in between the two.
 fn is_seam(ridge: &Ridge, point: Vector, solid: &Solid, all_solids: &[Solid]) -> bool {
     let (flanks, room) = (ridge.flanks(point, 2.0 * solid.clearance), solid.clearance);
     let mut others = all_solids

@@ -53,6 +53,7 @@ impl SurfaceContacts {
         if !self.surveyed || points.len() != self.surfaces.owners.len() {
             self.surfaces.take(members, points);
             self.finder.prepare(points);
+            self.untangler.clear();
             (self.surveyed, self.strayed) = (true, f32::INFINITY);
         }
     }
@@ -133,7 +134,6 @@ impl SurfaceContacts {
             if first {
                 let (clear_for, crossings) =
                     (&mut members[0].body_mut().clear_for, &mut self.untangler.crossings);
-                crossings.all.clear();
                 if DIM == 2 || *clear_for == 0 {
                     self.finder.find_crossings(&query, crossings);
                 }

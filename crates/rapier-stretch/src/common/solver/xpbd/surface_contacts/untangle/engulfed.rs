@@ -35,7 +35,6 @@ impl Engulfments {
 
     /// `pairs` have just been listed, at `points`.
     pub fn find(&mut self, pairs: &[SurfacePair], surfaces: &Surfaces, points: &[Vector]) {
-        self.all.clear();
         self.list_suspects(pairs, surfaces, points);
         if self.suspects.is_empty() {
             return;

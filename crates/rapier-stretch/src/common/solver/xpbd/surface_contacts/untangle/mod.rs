@@ -74,8 +74,9 @@ impl Ratchet {
 }
 
 impl Untangler {
-    /// Whether a pair is on the two sides of one tangle, and may be the wrong way round. One that pushes the way that its
-    /// layer slides is kept, and so are those of other layers. Otherwise one crossing would bring down a whole pile.
+    /// Whether a pair is on the two sides of one tangle, and may be the wrong way round. One that pushes the way that
+    /// its layer slides is kept, and so are those of other layers. Otherwise one crossing would bring down a whole
+    /// pile.
     pub fn suspends(&self, pair: &SurfacePair, surfaces: &Surfaces) -> bool {
         let marks = |side: usize| pair.corners[side].iter().flat_map(|&it| self.marks.of(it));
         let hinders = |&mark: &u32| {
@@ -87,14 +88,21 @@ impl Untangler {
         !self.plan.marks.is_empty() && is_tangled() || self.engulfments.has(pair, surfaces)
     }
 
+    /// Drops what it knows, which is of another step or another island.
+    pub fn clear(&mut self) {
+        let Plan { slides, ratchets, jumps, marks, ways_out } = &mut self.plan;
+        slides.clear();
+        ratchets.clear();
+        jumps.clear();
+        marks.clear();
+        ways_out.clear();
+        self.crossings.all.clear();
+        self.engulfments.all.clear();
+    }
+
     /// Once the `pairs` and the crossings of a step have been found.
     pub fn plan(&mut self, pairs: &[SurfacePair], surfaces: &Surfaces, points: &[Vector]) {
         let plan = &mut self.plan;
-        plan.slides.clear();
-        plan.jumps.clear();
-        plan.ratchets.clear();
-        plan.marks.clear();
-        plan.ways_out.clear();
         self.engulfments.find(pairs, surfaces, points);
         if self.crossings.all.is_empty() && self.engulfments.all.is_empty() {
             return;

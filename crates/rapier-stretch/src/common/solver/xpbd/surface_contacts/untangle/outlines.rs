@@ -4,7 +4,8 @@
 //! and Kass 2003), each arc is either on the right side of the other or on the wrong one. A wrong arc is drawn towards
 //! its chord, where the two meet with no overlap.
 //!
-//! A loop in the skin of a soft body would be inflated by its pressure faster than that. So it is pulled straight at once.
+//! A loop in the skin of a soft body would be inflated by its pressure faster than that. So it is pulled straight at
+//! once.
 
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -161,8 +162,8 @@ impl Arcs<'_> {
         }
     }
 
-    /// The arcs from a crossing back to itself. Walls that overlap also make such a round, but they cross twice, and leave
-    /// the ring with one full turn in all.
+    /// The arcs from a crossing back to itself. Walls that overlap also make such a round, but they cross twice, and
+    /// leave the ring with one full turn in all.
     fn shortest_loop(&self) -> Option<Range<usize>> {
         if (self.turning() - 2.0 * PI).abs() < PI {
             return None;
