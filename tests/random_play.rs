@@ -1,4 +1,5 @@
-//! Whatever a player does, a world that nothing drives gains no energy, and its cloth comes free.
+//! Whatever a player does, a world that nothing drives gains no energy, and its cloth comes free. No step
+//! does much more work than its limit.
 //!
 //! `SEEDS=100` runs more seeds, from `SEEDS_FROM` on. A seed that fails is written out as a scene file that fails
 //! in the same way, and can go into `tests/scenes/` as it is.
@@ -12,6 +13,9 @@ use stretch_script::{Run, Scene};
 
 /// Deeper than this in a collider, in m, an object is hooked. It is the radius of the smallest body.
 const HOOKED: f32 = 0.1;
+
+/// What contacts and loads may add to a step, in operations. It is twice the default work limit.
+const MOST_ADDED_WORK: f32 = 1.6e7;
 
 /// The dimension and the number of those first seeds that fail, as `docs/promises.md` states. They run if `SEEDS` is
 /// set.
@@ -90,9 +94,11 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
         .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", play.text));
     let mut run = scene.start().unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     let (mut findings, mut energies, mut elastic) = (Findings::default(), Vec::new(), 0.0_f32);
+    let mut added_work = 0.0_f32;
     // A command fails if its object has faulted, and the fault is counted below.
     while run.step().unwrap_or(false) {
         let time = run.time() as f32;
+        added_work = added_work.max(run.value("world.added_work").unwrap());
         if PLAY < time && time <= UNLOADING {
             energies.push(run.value("world.energy").unwrap());
             elastic = elastic.max(run.value("world.elastic_energy").unwrap());
@@ -102,6 +108,12 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
         }
     }
     findings.check_energy(&play, &energies, elastic);
+    findings.limit(
+        "world.added_work",
+        &format!("during = [0, {END}]"),
+        added_work,
+        MOST_ADDED_WORK,
+    );
     if !run.finish().is_ok_and(|it| it.events.iter().all(|it| it.event != "stretch:fault")) {
         findings.faults.push("an object faults".into());
         findings.expectations += "\n[[expect]]\nevent = 'stretch:fault'\ncount = 0\n";

@@ -17,7 +17,7 @@
 //! | `dim3` (default) | the `dim3` module, on `rapier3d` |
 //! | `dim2` | the `dim2` module, on `rapier2d` |
 //! | `enhanced-determinism` | the same bits on every platform, by switching on Rapier's feature of that name |
-//! | `parallel` | cloth and soft bodies on the threads of the current `rayon` pool |
+//! | `parallel` | ropes, cloth and soft bodies on the threads of the current `rayon` pool |
 //! | `serde` | saves, and all of `serde-commands` |
 //! | `serde-commands` | `Serialize` and `Deserialize` for handles and [`Command`], and `Serialize` for [`Info`]; it builds much faster than `serde` |
 
@@ -33,10 +33,11 @@ mod base;
 mod numerics;
 
 pub use base::{
-    Advance, ClothHandle, ClothInfo, ClothPreset, ClothSetting, Command, Cuts, Event, EventKind,
-    GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting, ObjectHandle,
-    ObjectKind, ObstacleHandle, ParticleCount, Phase, Profile, Quality, Reply, RopeEnd, RopeHandle,
-    RopeSetting, SettingInfo, SettingKind, SettingValue, Snapshot, SoftShellHandle, SoftShellInfo,
-    SoftShellSetting, StateHasher, StretchError, TensionInfo, Turn, Winch,
+    Advance, ClothHandle, ClothInfo, ClothPreset, ClothSetting, Command, Cost, Cuts, Event,
+    EventKind, GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting,
+    ObjectHandle, ObjectKind, ObstacleHandle, ParticleCount, Phase, Profile, Quality, Reply,
+    RopeEnd, RopeHandle, RopeSetting, SettingInfo, SettingKind, SettingValue, Snapshot,
+    SoftShellHandle, SoftShellInfo, SoftShellSetting, StateHasher, StretchError, TensionInfo, Turn,
+    Winch,
 };
 pub use numerics::particles::LaneWidth;

@@ -8,6 +8,7 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
@@ -36,7 +37,7 @@ struct Sheet {
 namespace {
 
 constexpr ObjectLayer FIXED = 0, MOVING = 1;
-constexpr uint MAX_BODIES = 16, MAX_JOBS = 64;
+constexpr uint MAX_BODIES = 64, MAX_PAIRS = 1024, MAX_JOBS = 64;
 
 struct Layers final : BroadPhaseLayerInterface {
     uint GetNumBroadPhaseLayers() const override { return 2; }
@@ -99,7 +100,7 @@ void shim_start(AlignedAllocateFunction allocate, AlignedFreeFunction free) {
 
 World *shim_new(const Sheet *sheet) {
     World *world = new World;
-    world->system.Init(MAX_BODIES, 0, MAX_BODIES, MAX_BODIES, world->layers, world->every_layer,
+    world->system.Init(MAX_BODIES, 0, MAX_PAIRS, MAX_PAIRS, world->layers, world->every_layer,
                        world->every_pair);
     SoftBodyCreationSettings cloth(weave(*sheet), RVec3::sZero(), Quat::sIdentity(), MOVING);
     cloth.mNumIterations = sheet->iterations;
@@ -118,6 +119,22 @@ void shim_add_ball(World *world, const float *center, float radius) {
 
 void shim_add_box(World *world, const float *center, const float *half) {
     world->add_fixed(new BoxShape(Vec3(half[0], half[1], half[2])), center);
+}
+
+void shim_add_crate(World *world, const float *center, float half, float mass) {
+    BodyCreationSettings body(new BoxShape(Vec3::sReplicate(half), 0), RVec3(center[0], center[1], center[2]),
+                              Quat::sIdentity(), EMotionType::Dynamic, MOVING);
+    body.mFriction = world->cloth->GetFriction();
+    body.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
+    body.mMassPropertiesOverride.mMass = mass;
+    world->system.GetBodyInterface().CreateAndAddBody(body, EActivation::Activate);
+}
+
+void shim_add_mesh(World *world, const Float3 (*corners)[3], size_t count) {
+    TriangleList triangles;
+    for (size_t i = 0; i < count; ++i) triangles.emplace_back(corners[i][0], corners[i][1], corners[i][2]);
+    const float origin[3] = {};
+    world->add_fixed(MeshShapeSettings(triangles).Create().Get(), origin);
 }
 
 void shim_step(World *world, float dt) {

@@ -15,13 +15,14 @@ use rapier_stretch::LaneWidth;
 use scenes::Benchmark;
 
 const USAGE: &str = "\
-usage: stretch-bench [--json] [--alone] [NAME]
+usage: stretch-bench [--json] [--alone] [--units] [NAME]
        stretch-bench [--json] --chart FILE
        stretch-bench --validate DIR
 
   NAME            run the benchmark of this name, or else those whose names hold it
   --json          print JSON in place of the table
   --alone         leave the peers out, as for a profile
+  --units         also give times in U, a tenth of Rapier's step on the large curtain
   --chart FILE    sweep each engine's effort on the large curtain, and write an SVG
   --validate DIR  compare with closed-form physics, and write validation.md and its plots";
 
@@ -29,6 +30,7 @@ usage: stretch-bench [--json] [--alone] [NAME]
 struct Options {
     json: bool,
     alone: bool,
+    units: bool,
     chart: Option<String>,
     validate: Option<String>,
     name: Option<String>,
@@ -41,6 +43,7 @@ impl Options {
             match argument.as_str() {
                 "--json" => options.json = true,
                 "--alone" => options.alone = true,
+                "--units" => options.units = true,
                 "--chart" => options.chart = Some(arguments.next().ok_or("--chart needs a file")?),
                 "--validate" => {
                     options.validate = Some(arguments.next().ok_or("--validate needs a folder")?)
@@ -55,21 +58,19 @@ impl Options {
     }
 
     fn benchmarks(&self) -> Result<Vec<Benchmark>, String> {
-        let (name, all) = (self.name.as_deref().unwrap_or_default(), scenes::ALL.iter().copied());
+        let (name, mut all) = (self.name.as_deref().unwrap_or_default(), scenes::all());
         if self.chart.is_some() {
-            let sweep = name.is_empty().then(|| vec![("sweep", chart::sweep as _)]);
+            let sweep =
+                name.is_empty().then(|| vec![("sweep".into(), Box::new(chart::sweep) as _)]);
             return sweep.ok_or_else(|| "--chart takes no name".into());
         }
-        let exact = all.clone().any(|it| it.0 == name);
-        let chosen: Vec<_> = all
-            .clone()
-            .filter(|it| if exact { it.0 == name } else { it.0.contains(name) })
-            .collect();
-        if chosen.is_empty() {
-            let names: Vec<_> = all.map(|it| it.0).collect();
+        let (exact, names) =
+            (all.iter().any(|it| it.0 == name), Vec::from_iter(all.iter().map(|it| it.0.clone())));
+        all.retain(|it| if exact { it.0 == name } else { it.0.contains(name) });
+        if all.is_empty() {
             return Err(format!("no benchmark is named {name:?}; there are {}", names.join(", ")));
         }
-        Ok(chosen)
+        Ok(all)
     }
 }
 
@@ -78,24 +79,29 @@ fn run(options: &Options, benchmarks: Vec<Benchmark>) -> Result<(), Box<dyn Erro
         return validation::write(folder.as_ref());
     }
     let (lanes, mut all) = (LaneWidth::native().count(), Vec::new());
+    let unit = options.units.then(scenes::cloth::unit).transpose()?;
     if !options.json {
-        println!("{lanes} SIMD lanes.\n\n{}", report::TABLE_HEAD);
+        let unit = unit.map_or(String::new(), |it| format!(" U is {:.2} ms.", 1e3 * it));
+        println!("{lanes} SIMD lanes.{unit}\n\n{}", report::TABLE_HEAD);
     }
     for (name, prepare) in benchmarks {
         let mut race = prepare()?;
         race.entrants.retain(|entrant| !options.alone || entrant.engine() == engines::OURS);
         let outcomes = race.run();
         if options.json {
-            all.push(report::json(name, &outcomes));
+            all.push(report::json(&name, &outcomes));
         } else {
-            report::table_rows(name, &outcomes).for_each(|row| println!("{row}"));
+            report::table_rows(&name, &outcomes, unit).for_each(|row| println!("{row}"));
         }
         if let Some(path) = &options.chart {
             std::fs::write(path, chart::svg(&outcomes)).map_err(|why| format!("{path}: {why}"))?;
         }
     }
     if options.json {
-        println!("{:#}", serde_json::json!({ "lanes": lanes, "benchmarks": all }));
+        println!(
+            "{:#}",
+            serde_json::json!({ "lanes": lanes, "unit_seconds": unit, "benchmarks": all })
+        );
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Timing simulations side by side.
 
 use std::alloc::System;
-use std::time::Instant;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -16,6 +15,7 @@ const TURN: usize = 30;
 
 /// A scene, and those that run it. Ratios are to the first entrant.
 pub struct Race {
+    /// It ends sooner if its scenes do.
     pub steps: usize,
     pub entrants: Vec<Entrant>,
 }
@@ -23,8 +23,10 @@ pub struct Race {
 /// One engine at one setting, with the gauges of its quality.
 pub struct Entrant {
     simulation: Box<dyn Simulation>,
+    /// A second copy, whose steps are the same.
+    twin: Option<Box<dyn Simulation>>,
     gauges: Vec<Gauge>,
-    /// The seconds and the allocations of each step.
+    /// The seconds and the allocations of each step in which something was awake.
     times: Vec<f64>,
     allocations: Vec<usize>,
     outcome: Outcome,
@@ -34,8 +36,11 @@ pub struct Entrant {
 pub struct Outcome {
     pub engine: &'static str,
     pub setting: String,
-    /// Of the median step.
+    /// Of the median step, of the one that 99 % do not exceed, and of the worst.
     pub seconds: f64,
+    pub percentile: f64,
+    pub worst: f64,
+    /// Of the median step.
     pub allocations: usize,
     /// All that its world holds on the heap after the last step.
     pub bytes: usize,
@@ -55,21 +60,51 @@ impl Entrant {
         let heap = Region::new(HEAP);
         let simulation = Box::new(build()?);
         outcome.charge(&heap);
-        Ok(Self { simulation, gauges, times: Vec::new(), allocations: Vec::new(), outcome })
+        Ok(Self {
+            simulation,
+            twin: None,
+            gauges,
+            times: Vec::new(),
+            allocations: Vec::new(),
+            outcome,
+        })
+    }
+
+    /// The same, for a scene whose worst step matters. Two copies run, and each step counts with the lesser of its two times.
+    /// That leaves out the hitches of the machine.
+    pub fn twice<S: Simulation + 'static>(
+        engine: &'static str,
+        setting: impl Into<String>,
+        gauges: Vec<Gauge>,
+        build: impl Fn() -> Result<S>,
+    ) -> Result<Self> {
+        Ok(Self { twin: Some(Box::new(build()?)), ..Self::new(engine, setting, gauges, build)? })
     }
 
     pub fn engine(&self) -> &'static str {
         self.outcome.engine
     }
 
-    fn step(&mut self) {
-        let (heap, start) = (Region::new(HEAP), Instant::now());
-        self.simulation.step();
-        let seconds = start.elapsed().as_secs_f64();
-        self.allocations.push(self.outcome.charge(&heap));
-        self.times.push(seconds);
-        let points = self.simulation.points();
-        self.gauges.iter_mut().for_each(|gauge| gauge.watch(&points));
+    /// Returns how many of the `steps` there were left to take.
+    fn take_turn(&mut self, steps: usize) -> usize {
+        let twin = self
+            .twin
+            .iter_mut()
+            .flat_map(|twin| std::iter::from_fn(|| twin.timed_step()).take(steps));
+        let mut twin = Vec::from_iter(twin).into_iter();
+        for done in 0..steps {
+            let heap = Region::new(HEAP);
+            let Some(took) = self.simulation.timed_step() else { return done };
+            let (allocations, took) =
+                (self.outcome.charge(&heap), twin.next().map_or(took, |it| it.min(took)));
+            if self.simulation.is_awake() || self.times.is_empty() {
+                self.allocations.push(allocations);
+                self.times.push(took.as_secs_f64());
+            }
+            let points = self.simulation.points();
+            self.gauges.iter_mut().for_each(|gauge| gauge.watch(&points));
+        }
+        steps
     }
 
     fn finish(mut self) -> Outcome {
@@ -78,9 +113,16 @@ impl Entrant {
         let (middle, points) = (self.times.len() / 2, self.simulation.points());
         Outcome {
             seconds: self.times[middle],
+            percentile: self.times[self.times.len() * 99 / 100],
+            worst: self.times[self.times.len() - 1],
             allocations: self.allocations[middle],
             points: points.len(),
-            quality: self.gauges.iter().map(|gauge| gauge.read(&points)).collect(),
+            quality: self
+                .gauges
+                .iter()
+                .map(|gauge| gauge.read(&points))
+                .chain(self.simulation.readings())
+                .collect(),
             ..self.outcome
         }
     }
@@ -98,8 +140,12 @@ impl Outcome {
 impl Race {
     pub fn run(mut self) -> Vec<Outcome> {
         for done in (0..self.steps).step_by(TURN) {
-            for entrant in &mut self.entrants {
-                (done..self.steps).take(TURN).for_each(|_| entrant.step());
+            let turns = self
+                .entrants
+                .iter_mut()
+                .map(|entrant| entrant.take_turn(TURN.min(self.steps - done)));
+            if turns.sum::<usize>() == 0 {
+                break;
             }
         }
         self.entrants.into_iter().map(Entrant::finish).collect()

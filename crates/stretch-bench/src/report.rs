@@ -5,23 +5,31 @@ use serde_json::{Value, json};
 use crate::race::Outcome;
 
 pub const TABLE_HEAD: &str = "\
-| Benchmark | Engine | Setting | Step | Ratio | Quality | Memory | Bytes a point | Allocations |
-|---|---|---|---|---|---|---|---|---|";
+| Benchmark | Engine | Setting | Step | Ratio | 99 % | Worst | Quality | Memory | Bytes a point | Allocations |
+|---|---|---|---|---|---|---|---|---|---|---|";
 
-pub fn table_rows(name: &str, outcomes: &[Outcome]) -> impl Iterator<Item = String> {
+/// Times are also given in the `unit` U, if that has been measured. It is in s.
+pub fn table_rows(
+    name: &str,
+    outcomes: &[Outcome],
+    unit: Option<f64>,
+) -> impl Iterator<Item = String> {
     outcomes.iter().map(move |outcome| {
-        let Outcome { engine, setting, seconds, bytes, points, allocations, quality } = outcome;
+        let Outcome { engine, setting, seconds, percentile, worst, bytes, points, allocations, quality } = outcome;
+        let [median, percentile, worst] = [seconds, percentile, worst].map(|time| match unit {
+            Some(unit) => format!("{:.3} ms, {:.2} U", 1e3 * time, time / unit),
+            None => format!("{:.3} ms", 1e3 * time),
+        });
         let quality = quality.iter().map(|it| match it.unit {
             "" => format!("{} {}", it.name, it.value),
             unit => format!("{} {:.2} {unit}", it.name, it.value),
         });
         format!(
-            "| {name} | {engine} | {setting} | {:.3} ms | {:.2}× | {} | {:.2} MB | {} | {allocations} |",
-            1e3 * seconds,
+            "| {name} | {engine} | {setting} | {median} | {:.2}× | {percentile} | {worst} | {} | {:.2} MB | {} | {allocations} |",
             seconds / outcomes[0].seconds,
             quality.collect::<Vec<_>>().join(", "),
             *bytes as f64 / 1e6,
-            bytes / points.max(&1),
+            bytes.checked_div(*points).unwrap_or(0),
         )
     })
 }
@@ -35,6 +43,8 @@ pub fn json(name: &str, outcomes: &[Outcome]) -> Value {
             "engine": outcome.engine,
             "setting": outcome.setting,
             "step_seconds": outcome.seconds,
+            "percentile_99_seconds": outcome.percentile,
+            "worst_seconds": outcome.worst,
             "ratio": outcome.seconds / outcomes[0].seconds,
             "quality": quality.collect::<Value>(),
             "bytes": outcome.bytes,

@@ -1,6 +1,7 @@
 //! Playing a scene from start to end.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use crate::error::{Result, SceneError};
 use crate::expect::Expectation;
@@ -101,7 +102,19 @@ impl<'a> Run<'a> {
 
     /// Carries out the commands that are due and takes a step, or returns false at the scene's end.
     pub fn step(&mut self) -> Result<bool, SceneError> {
-        self.advance().map_err(|fault| self.scene.locate(fault))
+        let stepped = self.advance()?;
+        if stepped {
+            self.observe();
+        }
+        Ok(stepped)
+    }
+
+    /// The same, but it returns how long the commands and the step took by the wall clock, or `None` at the scene's end.
+    /// Watching the expectations is not counted.
+    pub fn timed_step(&mut self) -> Result<Option<Duration>, SceneError> {
+        let start = Instant::now();
+        let took = self.advance()?.then(|| start.elapsed());
+        Ok(took.inspect(|_| self.observe()))
     }
 
     /// Plays what is left, and judges the expectations.
@@ -114,7 +127,11 @@ impl<'a> Run<'a> {
         Ok(report)
     }
 
-    fn advance(&mut self) -> Result<bool> {
+    fn advance(&mut self) -> Result<bool, SceneError> {
+        self.play_tick().map_err(|fault| self.scene.locate(fault))
+    }
+
+    fn play_tick(&mut self) -> Result<bool> {
         let (tick, time) = (self.tick, self.time());
         while let Some(cue) = self.cues.pop_front_if(|cue| cue.tick == tick) {
             let reply = self.sim.apply(&cue.action).map_err(|fault| fault.at(cue.offset))?;
@@ -125,7 +142,6 @@ impl<'a> Run<'a> {
         }
         self.tick += 1;
         self.sim.step(self.tick, self.timeline.time(self.tick), &mut self.events)?;
-        self.observe();
         Ok(true)
     }
 
@@ -140,7 +156,7 @@ impl<'a> Run<'a> {
 
     fn report(&self) -> Result<Report> {
         let Self { scene, timeline, events, .. } = self;
-        let lines = scene.file.expect.iter().map(|table| scene.line(table.span().start));
+        let lines = scene.lines(scene.file.expect.iter().map(|table| table.span().start));
         let verdicts = (self.expectations.iter().zip(lines))
             .map(|(expectation, line)| expectation.judge(scene.path(), line, events, timeline));
         let info = self.sim.info()?;

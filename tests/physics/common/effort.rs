@@ -1,4 +1,4 @@
-//! Tiers, effort, the profile and the governor.
+//! Tiers, effort and the profile.
 
 use std::time::Duration;
 
@@ -54,58 +54,49 @@ fn the_profile_counts_always_and_times_when_asked() {
     assert!(lab.read().profile().time() > Duration::ZERO);
 }
 
-/// The time is made up: so many nanoseconds for each particle in each substep.
 #[test]
-fn the_governor_lowers_effort_first_stops_cloth_last_and_can_be_replayed() {
-    let build = || {
-        let mut lab = Lab::new();
-        lab.stretch().set_wind(at(5.0, 0.0)).unwrap();
-        let flags = [3, 1, 2]
-            .map(|priority| lab.add_cloth(flag().substeps(10).can_sleep(false).priority(priority)));
-        (lab, flags)
-    };
-    let ((mut lab, flags), mut record) = (build(), Vec::new());
-    let (mut governor, mut step) = (Governor::new(Duration::from_micros(100)), 0);
-    let mut run = |lab: &mut Lab, nanoseconds: usize| {
-        let times = lab.record(4.0, |lab| {
-            let cloths = lab.read().profile().cloths;
-            let took =
-                Duration::from_nanos((cloths.particles * cloths.substeps * nanoseconds) as u64);
-            if let Some(command) = governor.advise(took, lab.read()) {
-                lab.stretch().execute(&command).unwrap();
-                record.push((step, command));
-            }
-            step += 1;
-            took
-        });
-        assert!(times[120..].iter().all(|time| time.as_micros() <= 100));
-        (lab.read().effort(), flags.map(|flag| lab.cloth(flag).is_stepped()))
-    };
-    assert_eq!(run(&mut lab, 10), (1.0, [true; 3]));
-    assert_eq!(run(&mut lab, 14), (0.75, [true; 3]));
-    assert_eq!(run(&mut lab, 40), (0.4, [true, false, true]));
-    assert_eq!(run(&mut lab, 5), (1.0, [true; 3]));
-
-    let (mut replay, _) = build();
-    for now in 0..step {
-        replay.step();
-        for (_, command) in record.iter().filter(|(at, _)| *at == now) {
-            replay.stretch().execute(command).unwrap();
-        }
-    }
-    assert_eq!(replay.bits(), lab.bits());
+fn the_costs_of_the_objects_add_up_and_follow_their_size() {
+    let mut lab = Lab::new();
+    let [small, large] =
+        [16, 32].map(|nu| lab.add_cloth(ClothBuilder::grid(nu, 16, 0.05).substeps(10)));
+    lab.add_rope(RopeBuilder::new(Vector::ZERO, Vector::X));
+    lab.step();
+    let costs = Vec::from_iter(lab.read().costs());
+    assert_eq!(costs.len(), 3);
+    assert_eq!(costs.iter().map(|it| it.1.work()).sum::<u64>(), lab.read().profile().cost.work());
+    let work =
+        |cloth: ClothHandle| costs.iter().find(|it| it.0 == cloth.into()).unwrap().1.work() as f32;
+    assert_near(work(large), 2.0 * work(small), 0.1);
 }
 
 #[test]
-fn the_governor_stops_a_small_banner_before_a_large_cape() {
+fn a_frozen_cloth_stands_still_and_costs_nothing() {
     let mut lab = Lab::new();
-    let (cape, banner) =
-        (lab.add_cloth(curtain().priority(1)), lab.add_cloth(ClothBuilder::grid(5, 5, 0.1)));
-    let mut governor = Governor::new(Duration::ZERO);
-    while lab.cloth(cape).is_stepped() && lab.cloth(banner).is_stepped() {
-        if let Some(command) = governor.advise(Duration::from_millis(1), lab.read()) {
-            lab.stretch().execute(&command).unwrap();
-        }
+    let cloth = lab.add_cloth(ClothBuilder::grid(5, 5, 0.1));
+    let start = lab.cloth(cloth).positions().to_vec();
+    lab.stretch().set_frozen(cloth, true).unwrap();
+    lab.run(0.5);
+    assert_eq!((lab.cloth(cloth).positions(), lab.read().profile().cost.work()), (&start[..], 0));
+    lab.stretch().set_frozen(cloth, false).unwrap();
+    lab.run(0.5);
+    assert!(lab.cloth(cloth).positions()[0].y < start[0].y - 0.5);
+}
+
+/// It is as cheap as a plain curtain, and still tears when a pin is dragged away.
+#[test]
+fn a_cloth_that_can_tear_costs_no_more_while_nothing_pulls_it() {
+    let mut lab = Lab::new();
+    let plain = lab.add_cloth(curtain().can_sleep(false));
+    let fragile = lab.add_cloth(curtain().can_sleep(false).tear_strain(0.3));
+    lab.run(2.0);
+    assert_eq!(lab.cost(fragile).substeps, lab.cost(plain).substeps);
+    for step in 1..=30 {
+        lab.stretch()
+            .cloth_mut(fragile)
+            .unwrap()
+            .move_pin(0, at(-0.02 * step as f32, 0.0))
+            .unwrap();
+        lab.step();
     }
-    assert!(lab.cloth(cape).is_stepped());
+    assert!(lab.cloth(fragile).torn() > 0);
 }

@@ -217,6 +217,11 @@ impl Lab {
         }
     }
 
+    pub fn cost(&self, object: impl Into<ObjectHandle>) -> rapier_stretch::Cost {
+        let object = object.into();
+        self.read().costs().find(|it| it.0 == object).unwrap().1
+    }
+
     pub fn count(&self, kind: EventKind) -> usize {
         self.events.iter().filter(|event| event.kind == kind).count()
     }

@@ -12,6 +12,7 @@ mod drawing;
 mod edges;
 mod effort;
 mod fuzz;
+mod governor;
 mod gravity;
 mod grips;
 mod hinge_chains;
@@ -46,5 +47,6 @@ mod struts;
 mod threads;
 mod ties;
 mod winches;
+mod work_limit;
 
 pub use super::*;

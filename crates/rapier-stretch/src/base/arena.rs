@@ -62,6 +62,14 @@ impl<T> Arena<T> {
         slot.item.take()
     }
 
+    /// Swaps one slot with the same slot of `other`. Until it is swapped back, both may only be looked into by key.
+    pub fn exchange(&mut self, other: &mut Self, Key(index, _): Key) {
+        let index = index as usize;
+        self.slots
+            .resize_with(self.slots.len().max(index + 1), || Slot { generation: 0, item: None });
+        std::mem::swap(&mut self.slots[index], &mut other.slots[index]);
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Key, &T)> {
         let slots = self.slots.iter().zip(0..);
         let mut items =

@@ -187,6 +187,11 @@ impl<H: Handle, T> Set<H, T> {
         self.0.remove(handle.key()).ok_or_else(|| stale(handle))
     }
 
+    /// Takes an object from its `owner`, or gives it back.
+    pub fn exchange(&mut self, owner: &mut Self, handle: H) {
+        self.0.exchange(&mut owner.0, handle.key());
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (H, &T)> {
         self.0.iter().map(|(key, t)| (H::from_key(key), t))
     }

@@ -21,6 +21,7 @@ pub(crate) mod settings;
 mod snapshot;
 mod strength;
 pub(crate) mod threads;
+mod work;
 
 pub(crate) use arena::Arena;
 #[cfg(feature = "serde")]
@@ -46,7 +47,7 @@ pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
 pub(crate) use label::{Label, label_getters, label_setters};
 pub use preset::{ClothPreset, LinkPreset};
 pub(crate) use profile::Profiler;
-pub use profile::{Phase, Profile};
+pub use profile::{Cost, Phase, Profile};
 pub use quality::Quality;
 pub use rope_controls::{GripMode, RopeEnd, Winch};
 pub(crate) use settings::{
@@ -61,6 +62,9 @@ pub use settings::{
 };
 pub use snapshot::Snapshot;
 pub(crate) use strength::{Compression, Strength, strength_of};
+pub(crate) use work::{
+    Account, Allotment, DEFAULT_WORK_LIMIT, Meter, Ration, SubstepCount, Workload, operations,
+};
 
 /// Standard gravity, in m/s². Defaults that are sized by an object's own weight use it.
 pub(crate) const STANDARD_GRAVITY: f32 = 9.81;

@@ -17,6 +17,37 @@ pub struct Profile {
     pub colliding: Phase,
     /// Ropes, with the cloths and soft bodies that are tied to something or that ropes may touch.
     pub ropes: Phase,
+    /// The sum of the [`Cost`]s of all objects that were stepped.
+    pub cost: Cost,
+}
+
+/// The work that went into an object in a step, in operations. One operation takes about a nanosecond on a desktop
+/// processor, and the count is the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Cost {
+    /// For its own constraints, in the substeps that it takes with no contact and no load.
+    pub base: u64,
+    /// What contacts, ties and loads added. The work limit bounds this.
+    pub added: u64,
+    /// The substeps that it took. In a sum, it is the most that any object took.
+    pub substeps: usize,
+    /// Whether the work limit was reached, so that it was stepped less accurately.
+    pub limited: bool,
+}
+
+impl Cost {
+    /// All of its work, in operations.
+    pub fn work(&self) -> u64 {
+        self.base + self.added
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        (self.base, self.added) = (self.base + other.base, self.added + other.added);
+        (self.substeps, self.limited) =
+            (self.substeps.max(other.substeps), self.limited || other.limited);
+    }
 }
 
 /// One phase of a [`Profile`].

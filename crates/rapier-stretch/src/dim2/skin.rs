@@ -32,6 +32,7 @@ pub fn edge_stiffness(modulus: f32, points: usize) -> f32 {
 }
 
 /// The point of an edge that is nearest to `point`, as a share of each end.
+#[inline]
 pub fn nearest_on_face([a, b]: [Vector; 2], point: Vector) -> [f32; 2] {
     let along = (point - a).dot(b - a) / a.distance_squared(b);
     let along = if along > 0.0 { along.min(1.0) } else { 0.0 };
@@ -59,6 +60,7 @@ pub fn signed_area([a, b, c]: [Vector; 3]) -> f32 {
 }
 
 /// An edge's outward normal, as long as the edge. A triangle in the plane has none.
+#[inline]
 pub fn area_vector(corners: &[Vector]) -> Vector {
     if let [a, b] = *corners { (a - b).perp() } else { Vector::ZERO }
 }

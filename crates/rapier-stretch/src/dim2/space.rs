@@ -5,16 +5,19 @@ use rapier2d::prelude::*;
 pub use rapier2d as rapier;
 
 /// The moment of `force` at the end of `arm`.
+#[inline]
 pub fn moment(arm: Vector, force: Vector) -> AngVector {
     arm.perp_dot(force)
 }
 
 /// The velocity of the end of `arm` when it turns at `spin`.
+#[inline]
 pub fn swing(spin: AngVector, arm: Vector) -> Vector {
     arm.perp() * spin
 }
 
 /// The change of spin that the angular impulse `moment` gives.
+#[inline]
 pub fn spin(inv_inertia: AngularInertia, moment: AngVector) -> AngVector {
     inv_inertia * moment
 }
@@ -111,4 +114,9 @@ pub fn tumbled(_: &RigidBody, (_, spin): (Rotation, AngVector), _: usize, _: f32
 /// `rotation`, which in a plane has only one form.
 pub fn aligned(rotation: Rotation, _: Rotation) -> Rotation {
     rotation
+}
+
+/// The ends of a shape that is a face.
+pub fn corners_of(face: &dyn Shape) -> Option<[Vector; 2]> {
+    face.as_segment().map(|it| [it.a, it.b])
 }

@@ -62,6 +62,7 @@ pub fn edge_stiffness(modulus: f32, _points: usize) -> f32 {
 }
 
 /// The point of a triangle that is nearest to `point`, as a share of each corner.
+#[inline]
 pub fn nearest_on_face([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
     let (_, place) = Triangle::new(a, b, c).project_local_point_and_get_location(point, true);
     let weights = place.barycentric_coordinates().filter(|all| all.iter().all(|w| w.is_finite()));
@@ -79,6 +80,7 @@ pub fn signed_area(_corners: [Vector; 3]) -> f32 {
 }
 
 /// A triangle's normal, as long as its area.
+#[inline]
 pub fn area_vector(corners: &[Vector]) -> Vector {
     (corners[1] - corners[0]).cross(corners[2] - corners[0]) * 0.5
 }

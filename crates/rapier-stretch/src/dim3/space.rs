@@ -5,16 +5,19 @@ use rapier3d::prelude::*;
 pub use rapier3d as rapier;
 
 /// The moment of `force` at the end of `arm`.
+#[inline]
 pub fn moment(arm: Vector, force: Vector) -> AngVector {
     arm.cross(force)
 }
 
 /// The velocity of the end of `arm` when it turns at `spin`.
+#[inline]
 pub fn swing(spin: AngVector, arm: Vector) -> Vector {
     spin.cross(arm)
 }
 
 /// The change of spin that the angular impulse `moment` gives.
+#[inline]
 pub fn spin(inv_inertia: AngularInertia, moment: AngVector) -> AngVector {
     inv_inertia.mul_vec(moment)
 }
@@ -138,4 +141,9 @@ pub fn tumbled(
 /// `rotation`, with the sign that puts it nearer to `other`.
 pub fn aligned(rotation: Rotation, other: Rotation) -> Rotation {
     if rotation.dot(other) < 0.0 { -rotation } else { rotation }
+}
+
+/// The corners of a shape that is a face.
+pub fn corners_of(face: &dyn Shape) -> Option<[Vector; 3]> {
+    face.as_triangle().map(|it| [it.a, it.b, it.c])
 }

@@ -2,4 +2,4 @@
 
 pub(crate) mod bdf2;
 pub(crate) mod particles;
-pub(crate) mod skyline;
+pub(crate) mod sparse;

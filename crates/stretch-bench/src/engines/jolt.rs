@@ -55,6 +55,8 @@ unsafe extern "C" {
     fn shim_new(sheet: &Sheet) -> *mut c_void;
     fn shim_add_ball(world: *mut c_void, center: &[f32; 3], radius: f32);
     fn shim_add_box(world: *mut c_void, center: &[f32; 3], half_extents: &[f32; 3]);
+    fn shim_add_crate(world: *mut c_void, center: &[f32; 3], half_extent: f32, mass: f32);
+    fn shim_add_mesh(world: *mut c_void, corners: *const [[f32; 3]; 3], count: usize);
     fn shim_step(world: *mut c_void, dt: f32);
     fn shim_positions(world: *const c_void, points: *mut [f32; 3]);
     fn shim_delete(world: *mut c_void);
@@ -101,6 +103,20 @@ impl World {
     pub fn add_ball(&mut self, center: Vector, radius: f32) {
         // SAFETY: `raw` is valid.
         unsafe { shim_add_ball(self.raw, &center.into(), radius) }
+    }
+
+    /// A dynamic cube.
+    pub fn add_crate(&mut self, center: Vector, half_extent: f32, mass: f32) {
+        // SAFETY: `raw` is valid.
+        unsafe { shim_add_crate(self.raw, &center.into(), half_extent, mass) }
+    }
+
+    pub fn add_mesh(&mut self, vertices: &[Vector], triangles: &[[u32; 3]]) {
+        let corners = Vec::from_iter(
+            triangles.iter().map(|corners| corners.map(|it| vertices[it as usize].to_array())),
+        );
+        // SAFETY: `raw` is valid, and the shim copies the corners.
+        unsafe { shim_add_mesh(self.raw, corners.as_ptr(), corners.len()) }
     }
 
     pub fn add_box(&mut self, center: Vector, half_extents: Vector) {

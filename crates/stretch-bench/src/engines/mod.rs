@@ -3,14 +3,18 @@
 #[cfg(feature = "jolt")]
 pub mod jolt;
 
+use std::time::{Duration, Instant};
+
 use rapier_stretch::dim3::prelude::*;
 use rapier3d::prelude::*;
+
+use crate::gauge::Reading;
 
 pub const OURS: &str = "rapier-stretch";
 pub const RAPIER: &str = "Rapier 0.36";
 pub const JOLT: &str = "Jolt 5.0";
 
-pub type Result<T> = std::result::Result<T, StretchError>;
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// One engine's copy of a scene.
 pub trait Simulation {
@@ -18,6 +22,48 @@ pub trait Simulation {
     fn step(&mut self);
     /// What the gauges read: the particles of each object in turn, and then the dynamic bodies.
     fn points(&self) -> Vec<Vector>;
+
+    /// Takes a step and times it, unless the scene has ended.
+    fn timed_step(&mut self) -> Option<Duration> {
+        let start = Instant::now();
+        self.step();
+        Some(start.elapsed())
+    }
+
+    /// Whether anything was awake in the latest step. Other steps do not count towards the median.
+    fn is_awake(&self) -> bool {
+        true
+    }
+
+    /// Quality figures that it keeps itself.
+    fn readings(&self) -> Vec<Reading> {
+        Vec::new()
+    }
+}
+
+/// A host whose bodies are moved before each step, by a function of the step's number.
+pub struct Driven<F> {
+    host: PhysicsHost,
+    drive: F,
+    steps: usize,
+}
+
+impl<F> Driven<F> {
+    pub fn new(host: PhysicsHost, drive: F) -> Self {
+        Self { host, drive, steps: 0 }
+    }
+}
+
+impl<F: FnMut(&mut PhysicsHost, usize)> Simulation for Driven<F> {
+    fn step(&mut self) {
+        (self.drive)(&mut self.host, self.steps);
+        self.host.step();
+        self.steps += 1;
+    }
+
+    fn points(&self) -> Vec<Vector> {
+        self.host.points()
+    }
 }
 
 /// A host around `world`, with no air and no particle budget.

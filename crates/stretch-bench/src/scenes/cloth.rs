@@ -22,6 +22,12 @@ pub fn curtain_64() -> Result<Race> {
     Scene::curtain(64).race(Some(24), Some(16))
 }
 
+/// The unit U, in s: a tenth of Rapier's median step on the large curtain.
+pub fn unit() -> Result<f64> {
+    let scene = Scene::curtain(64);
+    Ok(0.1 * Race { steps: scene.steps, entrants: vec![scene.rapier(Some(16))?] }.run()[0].seconds)
+}
+
 pub fn curtain_20() -> Result<Race> {
     Scene::curtain(20).race(Some(12), Some(16))
 }
@@ -56,11 +62,11 @@ pub fn upkeep() -> Result<Race> {
         with("plain", |_, _| Ok(()))?,
         with("in wind", |stretch, _| {
             stretch.set_air_density(1.2)?;
-            stretch.set_wind([0.0, 0.0, 3.0])
+            Ok(stretch.set_wind([0.0, 0.0, 3.0])?)
         })?,
         with("slit halfway up", |stretch, cloth| {
             let blade = [[0.5, 0.0, 0.5], [0.5, 1.0, 2.0], [0.5, -1.0, 2.0]];
-            stretch.cloth_mut(cloth)?.cut(blade).map(drop)
+            Ok(stretch.cloth_mut(cloth)?.cut(blade).map(drop)?)
         })?,
         Entrant::new(OURS, "with its mesh and normals", Vec::new(), || {
             let (host, cloth) = scene.host(scene.builder())?;

@@ -1,12 +1,17 @@
 //! The benchmarks. To add one, write a function that returns its [`Race`] and list it in [`ALL`].
 
 pub mod cloth;
+mod drum;
 mod idle;
 mod jellies;
 mod lines;
+mod nets;
+mod play;
 mod rollback;
 mod scaling;
 pub mod sheet;
+mod skirt;
+mod tarp;
 mod threads;
 
 use rapier3d::prelude::*;
@@ -14,9 +19,19 @@ use rapier3d::prelude::*;
 use crate::engines::Result;
 use crate::race::Race;
 
-pub type Benchmark = (&'static str, fn() -> Result<Race>);
+pub type Benchmark = (String, Box<dyn Fn() -> Result<Race>>);
+type Prepare = fn() -> Result<Race>;
 
-pub const ALL: &[Benchmark] = &[
+/// Those of [`ALL`], and one for each scene file.
+pub fn all() -> Vec<Benchmark> {
+    let built = ALL.iter().map(|&(name, prepare)| (name.into(), Box::new(prepare) as _));
+    let files = play::files()
+        .into_iter()
+        .map(|(name, path)| (format!("play-{name}"), Box::new(move || play::file(&path)) as _));
+    built.chain(files).collect()
+}
+
+const ALL: &[(&str, Prepare)] = &[
     ("curtain-64", cloth::curtain_64),
     ("curtain-20", cloth::curtain_20),
     ("curtain-mesh", cloth::curtain_mesh),
@@ -27,6 +42,14 @@ pub const ALL: &[Benchmark] = &[
     ("jellies", jellies::race),
     ("rope-swing", lines::rope_swing),
     ("links", lines::links),
+    ("rope-net", nets::net),
+    ("rope-web", nets::web),
+    ("rope-drum", drum::drum),
+    ("tarp-on-crates", tarp::on_crates),
+    ("skirt", skirt::race),
+    ("rough-2d", || play::rough(2)),
+    ("rough-3d", || play::rough(3)),
+    ("threads-ropes", threads::many_ropes),
     ("threads-many", threads::many_cloths),
     ("threads-large", threads::large_cloth),
     ("asleep", idle::asleep),
@@ -37,6 +60,11 @@ pub const ALL: &[Benchmark] = &[
     ("scaling-ropes", scaling::ropes),
     ("scaling-links", scaling::links),
     ("scaling-colliders", scaling::far_colliders),
+    ("scaling-knots", scaling::knots),
+    ("scaling-segments", scaling::segments),
+    ("scaling-triangles", scaling::triangles),
+    ("scaling-snapshot", scaling::snapshot),
+    ("scaling-scene-file", scaling::scene_file),
 ];
 
 /// In 1/s.

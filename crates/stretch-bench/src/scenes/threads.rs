@@ -1,4 +1,4 @@
-//! Curtains on one thread and on two. The fingerprints of their last frames must be equal.
+//! Curtains and ropes on one thread and on two. The fingerprints of their last frames must be equal.
 
 use rapier_stretch::dim3::prelude::*;
 use rapier3d::prelude::*;
@@ -10,22 +10,35 @@ use crate::gauge::Gauge;
 use crate::race::{Entrant, Race};
 
 pub fn many_cloths() -> Result<Race> {
-    race(16, 32)
+    curtains(16, 32)
 }
 
 pub fn large_cloth() -> Result<Race> {
-    race(1, 256)
+    curtains(1, 256)
 }
 
-fn race(count: usize, side: usize) -> Result<Race> {
+/// A hundred ropes swing from one end.
+pub fn many_ropes() -> Result<Race> {
+    let rope = RopeBuilder::new(Vector::ZERO, Vector::X * 2.0).fix_from().can_sleep(false);
+    race(100, |stretch| stretch.add_rope(rope.clone()).map(drop))
+}
+
+fn curtains(count: usize, side: usize) -> Result<Race> {
     let scene = Scene::curtain(side);
+    race(count, |stretch| stretch.add_cloth(scene.builder()).map(drop))
+}
+
+fn race(
+    count: usize,
+    add: impl Fn(&mut StretchMut<'_>) -> std::result::Result<(), StretchError>,
+) -> Result<Race> {
     let enter = |(threads, setting)| {
         let pool =
             ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
         Entrant::new(OURS, setting, vec![Gauge::last("fingerprint", "", fingerprint)], || {
             let mut host = engines::host(PhysicsWorld::new())?;
             for _ in 0..count {
-                host.stretch()?.add_cloth(scene.builder())?;
+                add(&mut host.stretch()?)?;
             }
             Ok(Pooled(pool, host))
         })

@@ -41,6 +41,7 @@ fn settings() -> Commands {
         ("stretch.set_quality", timed().must("quality", quality(), "")),
         ("stretch.set_effort", timed().must("effort", Number, "")),
         ("stretch.set_particle_budget", timed().must("particles", Count, "")),
+        ("stretch.set_work_limit", timed().may("operations", Count, "Default: no limit.")),
         ("stretch.set_air_density", timed().must("air_density", Number, "In kg/m³.")),
         ("stretch.set_max_rapier_substeps", timed().must("substeps", Count, "")),
         ("wind.set", timed().must("velocity", Vector, "In m/s.")),

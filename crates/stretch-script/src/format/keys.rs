@@ -32,6 +32,11 @@ fn world() -> Keys {
         .may("quality", quality(), "Default: medium.")
         .may("effort", Number, "A factor on substeps.")
         .may("particle_budget", Count, "The most cloth particles to step.")
+        .may(
+            "work_limit",
+            Count,
+            "The most operations that contacts and loads add to a step. Default: 8,000,000.",
+        )
         .may("solver_iterations", Count, "Rapier's substeps. Default: 4.")
         .may("max_rapier_substeps", Count, "The most that stiff links may ask for. Default: 32.")
         .may("lane_width", Count, "SIMD lanes: 1, 4, 8 or 16. Default: the processor's.")

@@ -1,6 +1,6 @@
 //! What passes between a player and a world.
 
-use rapier_stretch::{Profile, SettingValue};
+use rapier_stretch::{Cost, Profile, SettingValue};
 
 use super::{Figure, Stroke, Vec3};
 use crate::error::Result;
@@ -88,6 +88,9 @@ pub(crate) trait Playground {
     fn before_step(&mut self) -> Result<()>;
 
     fn status(&self) -> Status;
+
+    /// What each object with a name cost in the latest step.
+    fn costs(&self) -> Vec<(&str, Cost)>;
 
     fn figures(&self) -> Vec<Figure>;
 

@@ -157,6 +157,14 @@ impl Sandbox {
         self.world.status()
     }
 
+    /// The name of each rope, cloth and soft body that worked in the latest step, and its cost. The costliest comes first.
+    pub fn costs(&self) -> Vec<(&str, rapier_stretch::Cost)> {
+        let mut costs = self.world.costs();
+        costs.retain(|(_, cost)| cost.work() > 0);
+        costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.work()));
+        costs
+    }
+
     /// Everything that there is to see, in the order of [`Kind`].
     pub fn figures(&self) -> Vec<Figure> {
         self.world.figures()

@@ -55,6 +55,7 @@ pub(crate) struct File {
     pub length_unit: Option<Spanned<f32>>,
     pub quality: Option<Spanned<rapier_stretch::Quality>>,
     pub effort: Option<Spanned<f32>>,
+    pub work_limit: Option<Spanned<u64>>,
     pub particle_budget: Option<Spanned<usize>>,
     pub max_rapier_substeps: Option<Spanned<usize>>,
     pub lane_width: Option<Spanned<usize>>,
@@ -112,8 +113,16 @@ impl Scene {
         self.path.as_deref()
     }
 
-    pub(crate) fn line(&self, offset: usize) -> usize {
-        line_at(&self.text, offset)
+    /// The line of each of the `offsets`, which are in order.
+    pub(crate) fn lines(
+        &self,
+        offsets: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = usize> {
+        offsets.scan((0, 1), |(from, line), offset| {
+            *line += line_at(&self.text[*from..], offset - *from) - 1;
+            *from = offset;
+            Some(*line)
+        })
     }
 
     pub(crate) fn locate(&self, fault: Fault) -> SceneError {

@@ -43,7 +43,7 @@ pub fn sections(ui: &mut Ui, sandbox: &mut Sandbox, desk: &mut Desk) {
     if let Some(name) = &desk.selected {
         section(ui, "Readings", false, |ui| readings(ui, sandbox, name));
     }
-    section(ui, "Timings", true, |ui| timings::show(ui, &desk.clock, &status));
+    section(ui, "Timings", true, |ui| timings::show(ui, &desk.clock, sandbox, &status));
     section(ui, "Controls", true, |ui| controls(ui, &status));
 }
 

@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use eframe::egui::{Grid, Sense, Shape, Stroke, Ui, pos2, vec2};
-use stretch_script::play::Status;
+use stretch_script::play::{Sandbox, Status};
 
 use crate::clock::Clock;
 
-pub fn show(ui: &mut Ui, clock: &Clock, status: &Status) {
+/// So many of the costliest objects are listed.
+const LISTED: usize = 5;
+
+pub fn show(ui: &mut Ui, clock: &Clock, sandbox: &Sandbox, status: &Status) {
     let costs = clock.costs();
     let Some(&worst) = costs.iter().max() else { return };
     let mean = costs.iter().sum::<Duration>() / costs.len() as u32;
@@ -16,6 +19,7 @@ pub fn show(ui: &mut Ui, clock: &Clock, status: &Status) {
     graph(ui, costs.iter().map(|cost| cost.div_duration_f32(worst)));
     if status.capabilities.contains(&("stretch", true)) {
         phases(ui, status);
+        objects(ui, sandbox, status.profile.cost.work());
     }
 }
 
@@ -51,6 +55,26 @@ fn phases(ui: &mut Ui, Status { profile, .. }: &Status) {
             ui.monospace(format!("{}/{}", phase.awake, phase.awake + phase.asleep));
             ui.monospace(phase.particles.to_string());
             ui.monospace(phase.substeps.to_string());
+            ui.end_row();
+        }
+    });
+}
+
+/// The costliest objects of the latest step, each with its share of all the `work`.
+fn objects(ui: &mut Ui, sandbox: &Sandbox, work: u64) {
+    Grid::new("objects").min_row_height(0.0).show(ui, |ui| {
+        for heading in ["costliest", "work", "substeps"] {
+            ui.weak(heading);
+        }
+        ui.end_row();
+        for (name, cost) in sandbox.costs().into_iter().take(LISTED) {
+            ui.label(name);
+            ui.monospace(format!("{} %", 100 * cost.work() / work.max(1)));
+            ui.monospace(cost.substeps.to_string());
+            if cost.limited {
+                ui.colored_label(ui.visuals().warn_fg_color, "limited")
+                    .on_hover_text("It reached the work limit, and was stepped less accurately.");
+            }
             ui.end_row();
         }
     });

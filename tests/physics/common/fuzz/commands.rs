@@ -79,7 +79,8 @@ fn on_cloth(cloth: String, dice: &mut Dice) -> StretchCommand {
 }
 
 fn on_the_rest(soft_shell: String, dice: &mut Dice) -> StretchCommand {
-    match dice.below(7) {
+    match dice.below(8) {
+        7 => SetWorkLimit { operations: dice.flag().then(|| dice.count(0, 1_000_000) as u64) },
         0 => SoftShellSetPressure { soft_shell, pressure: dice.number(0.3, 3.0) },
         1 => SoftShellSetEffort { soft_shell, effort: dice.number(0.1, 2.0) },
         2 => {

@@ -7,6 +7,7 @@ mod reply;
 pub use arguments::{Holder, Turn};
 pub use reply::{Cuts, Reply};
 
+use super::handle::{ClothHandle, ObjectHandle};
 use super::quality::Quality;
 use super::rope_controls::RopeEnd;
 use super::settings::{ClothSetting, LinkSetting, RopeSetting, SettingValue, SoftShellSetting};
@@ -474,5 +475,27 @@ pub enum Command<V> {
     ShiftOrigin {
         /// In m.
         new_origin: V,
+    },
+    /// `stretch.set_work_limit`: limits the work that contacts and loads add to a step.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_work_limit"))]
+    SetWorkLimit {
+        /// The limit. Default: none.
+        operations: Option<u64>,
+    },
+    /// `stretch.set_object_effort`: scales the substeps of a rope, a cloth or a soft body, which need have no name.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_object_effort"))]
+    SetObjectEffort {
+        /// Its handle.
+        object: ObjectHandle,
+        /// The factor, from 0.1 to 16.
+        effort: f32,
+    },
+    /// `stretch.set_frozen`: freezes a cloth, which need have no name, or lets it go on.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_frozen"))]
+    SetFrozen {
+        /// Its handle.
+        cloth: ClothHandle,
+        /// Whether it stands still.
+        frozen: bool,
     },
 }

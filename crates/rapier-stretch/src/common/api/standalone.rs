@@ -8,7 +8,9 @@ use super::common::objects::soft_body::{SoftShell, SoftShellBuilder};
 use super::common::rapier::*;
 use super::common::solver::xpbd::{Deformable, ParticleIsland};
 use super::common::world::{Environment, StretchEvent, Wind, check_pose};
-use crate::base::{Arena, Events, ObstacleHandle, Result, StretchError, check};
+use crate::base::{
+    Arena, DEFAULT_WORK_LIMIT, Events, ObstacleHandle, Result, StretchError, SubstepCount, check,
+};
 use crate::numerics::particles::LaneWidth;
 
 /// A [`Cloth`] or [`SoftShell`] that steps alone, against its own list of posed Parry shapes.
@@ -19,6 +21,7 @@ pub struct Standalone<T> {
     object: T,
     environment: Environment,
     obstacles: Arena<Obstacle>,
+    work_limit: Option<u64>,
     island: ParticleIsland,
     events: Events<Vector>,
 }
@@ -49,6 +52,7 @@ macro_rules! standalone {
                         ..Environment::default()
                     },
                     obstacles: Arena::default(),
+                    work_limit: Some(DEFAULT_WORK_LIMIT),
                     island: ParticleIsland::default(),
                     events: Events::default(),
                 })
@@ -90,6 +94,11 @@ impl<T> Standalone<T> {
     pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<()> {
         self.environment.gravity = check::vector("gravity", gravity.into())?;
         Ok(())
+    }
+
+    /// Sets its own limit on work, as [`Stretch::set_work_limit`](super::Stretch::set_work_limit) does for a world.
+    pub fn set_work_limit(&mut self, operations: Option<u64>) {
+        self.work_limit = operations;
     }
 
     /// Adds a shape to collide with. Its `friction` is averaged with the object's.
@@ -141,7 +150,17 @@ impl<T> Standalone<T> {
         let object = deformable(&mut self.object);
         if !object.body().faulted {
             object.prepare(&self.environment, ColliderSource::Own(&self.obstacles));
-            self.island.step(&mut [object], dt, |_, event| self.events.push(None, event));
+            let mut workload = object.workload();
+            workload.substeps = SubstepCount::new(
+                workload.substeps.base,
+                object.allowed_substeps(workload.substeps.wanted, dt),
+            );
+            self.island.step(
+                &mut [object],
+                dt,
+                &mut workload.ration(self.work_limit),
+                |_, event| self.events.push(None, event),
+            );
         }
         self.environment.atmosphere.time += f64::from(dt);
         for (_, obstacle) in self.obstacles.iter_mut() {

@@ -13,6 +13,12 @@ pub fn has_parts(shape: &dyn Shape) -> bool {
         || shape.as_voxels().is_some()
 }
 
+/// Whether all its parts are triangles, or segments in 2D.
+pub fn is_made_of_faces(shape: &dyn Shape) -> bool {
+    let kind = if DIM == 2 { ShapeType::Polyline } else { ShapeType::TriMesh };
+    shape.shape_type() == kind || shape.as_heightfield().is_some()
+}
+
 /// One convex part of a shape.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {

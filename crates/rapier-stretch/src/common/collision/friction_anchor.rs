@@ -22,12 +22,14 @@ impl FrictionAnchor {
 
 impl<W> FrictionAnchor<W> {
     /// How far the point has slipped across `normal`, `now` that it is there.
+    #[inline]
     pub fn slip(&self, now: Vector, normal: Vector) -> Vector {
         (now - self.place).reject_from_normalized(normal)
     }
 
     /// Coulomb's law. Returns the part of the slip that friction takes back, which is at most `limit` long. The anchor
     /// is dragged along by the rest.
+    #[inline]
     pub fn hold(&mut self, now: Vector, normal: Vector, limit: f32) -> Vector {
         let slip = self.slip(now, normal);
         let held = slip.clamp_length_max(limit.max(0.0));

@@ -39,8 +39,9 @@ pub(crate) use ray::cast_on_segment;
 pub(crate) use solid::{Firmness, Solid, SolidSource};
 pub(crate) use surfaces::{
     AdjacencyLists, Crossing, Crossings, Facet, GRAZING, Interior, PairAnchors, PairFinder,
-    PairQuery, ParticleRef, RUN, SegmentAnchors, SegmentBoxes, SurfaceOwner, SurfacePair, Surfaces,
-    around, between, crossing_point, edges_of, meeting_places, nearest_on_facet,
+    PairQuery, ParticleRef, RUN, SegmentAnchors, SegmentBox, SegmentBoxes, SurfaceOwner,
+    SurfacePair, Surfaces, around, between, crossing_point, edges_of, meeting_places,
+    nearest_on_facet,
 };
 
 use super::common;

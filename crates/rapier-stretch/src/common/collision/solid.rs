@@ -184,11 +184,19 @@ impl Solid {
 
     /// About the speed of its fastest point, in m/s. The spin of an endless shape does not count.
     pub fn top_speed(&self) -> f32 {
+        self.top_speed_against(Vector::ZERO)
+    }
+
+    /// The same, as seen from something that moves at `drift`.
+    pub fn top_speed_against(&self, drift: Vector) -> f32 {
         if self.path.angular == AngVector::default() || self.shape.as_halfspace().is_some() {
-            return self.path.linear.length();
+            return self.path.linear.distance(drift);
         }
         let corners = self.bounds().vertices();
-        corners.into_iter().map(|corner| self.velocity_at(corner).length()).fold(0.0, f32::max)
+        corners
+            .into_iter()
+            .map(|corner| self.velocity_at(corner).distance(drift))
+            .fold(0.0, f32::max)
     }
 
     pub fn velocity_at(&self, point: Vector) -> Vector {

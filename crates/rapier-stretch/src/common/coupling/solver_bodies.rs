@@ -2,7 +2,7 @@
 
 use super::common::rapier::*;
 use super::common::world::SpatialVector64;
-use super::common::world::{Anchor, BodyState, Forces, Motions, Point, RapierSets, StepContext};
+use super::common::world::{Anchor, BodyState, Forces, Motions, RapierSets, StepContext};
 use super::solver_body::SolverBody;
 
 /// A solver body lasts from step to step while an object holds or touches its body, or it has a
@@ -20,15 +20,10 @@ pub struct SolverBodies {
     pub(super) due: Vec<bool>,
 }
 
-/// A solver body as a member of an island.
+/// A solver body as a member of an island. One that objects cannot move may be in many.
 #[derive(Clone, Copy, Debug)]
 pub struct IslandBody {
     pub solver_body: usize,
-    /// Its unknowns come after those of this many of the island's ropes.
-    pub ropes_before: usize,
-    /// Its pose at the start of the step. A body that objects cannot move may be in many islands, and is
-    /// put back there after each.
-    pub start: (Point, Rotation),
     /// The implicit solver moves it. Otherwise XPBD alone does.
     pub implicit: bool,
 }
@@ -124,9 +119,6 @@ impl SolverBodies {
         for member in island {
             let body = &mut self.all[member.solver_body];
             (body.record.restless, body.record.island_mass) = (restless, mass);
-            if body.mobility.is_none() {
-                (body.center, body.rotation) = member.start;
-            }
         }
         mass
     }

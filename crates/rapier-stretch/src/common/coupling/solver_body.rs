@@ -68,6 +68,20 @@ impl Mobility {
         }
     }
 
+    /// The `u` of a `motion`, without its parts along locked axes. `W` is triangular.
+    pub fn unknowns(&self, mut motion: SpatialVector64) -> SpatialVector64 {
+        let ratio = |part: f64, mobility: f64| if mobility > 0.0 { part / mobility } else { 0.0 };
+        let mut u = SpatialVector64 {
+            linear: motion.linear.zip_map(&self.linear, ratio),
+            angular: Point::zeros(),
+        };
+        for axis in 0..DIM {
+            u.angular[axis] = ratio(motion.angular[axis], self.angular[(axis, axis)]);
+            motion.angular -= self.angular.column(axis) * u.angular[axis];
+        }
+        u
+    }
+
     /// `M⁻¹·force`.
     pub fn acceleration(&self, force: SpatialVector64) -> SpatialVector64 {
         self.motion(self.scale(force))
@@ -93,11 +107,6 @@ impl SolverBody {
             inertia: 0.0,
             velocity: SpatialVector64::default(),
         }
-    }
-
-    /// The centre of mass and the rotation.
-    pub fn pose(&self) -> (Point, Rotation) {
-        (self.center, self.rotation)
     }
 
     /// Where the point `local` of the body is.

@@ -10,6 +10,8 @@ pub(crate) struct Budget {
     count: ParticleCount,
     /// By priority, and then by age.
     queue: Vec<Claim>,
+    /// The particles of those that fit, frozen or not.
+    granted: usize,
     /// How many cloths have been added.
     added: u64,
 }
@@ -25,29 +27,33 @@ struct Claim {
     warned: bool,
 }
 
+impl Claim {
+    /// Decides whether its cloth is stepped, once all that come before it have been `granted` their particles.
+    fn settle(
+        &self,
+        cloths: &mut Set<ClothHandle, Cloth>,
+        count: &mut ParticleCount,
+        granted: &mut usize,
+    ) {
+        let (cloth, fits) = (&mut cloths[self.cloth], *granted + self.particles <= count.budget);
+        cloth.stepped = fits && !cloth.frozen;
+        *granted += if fits { self.particles } else { 0 };
+        count.asked += self.particles;
+        count.stepped += if cloth.stepped { self.particles } else { 0 };
+    }
+}
+
 impl Default for Budget {
     fn default() -> Self {
         let count =
             ParticleCount { budget: Quality::default().particle_budget(), asked: 0, stepped: 0 };
-        Self { count, queue: Vec::new(), added: 0 }
+        Self { count, queue: Vec::new(), granted: 0, added: 0 }
     }
 }
 
 impl Budget {
     pub fn count(&self) -> ParticleCount {
         self.count
-    }
-
-    /// A limit that leaves out only the last of the cloths that are stepped: the largest of at most `most`,
-    /// but the first cloth goes only when it is alone.
-    pub fn limit_under(&self, most: usize, cloths: &Set<ClothHandle, Cloth>) -> usize {
-        let stepped = self.queue.iter().filter(|claim| cloths[claim.cloth].stepped);
-        let sums = stepped.scan(0, |sum, claim| {
-            *sum += claim.particles;
-            Some(*sum)
-        });
-        let fewer = sums.filter(|&sum| sum < self.count.stepped);
-        fewer.reduce(|kept, sum| if sum <= most { sum } else { kept }).unwrap_or(0)
     }
 
     pub fn set_limit(&mut self, particles: usize, cloths: &mut Set<ClothHandle, Cloth>) {
@@ -74,8 +80,14 @@ impl Budget {
         };
         self.added += 1;
         let place = self.queue.partition_point(|c| c.priority <= claim.priority);
+        let displaces =
+            place < self.queue.len() && self.count.asked + claim.particles > self.count.budget;
         self.queue.insert(place, claim);
-        self.share_out(cloths);
+        if displaces {
+            self.share_out(cloths);
+        } else {
+            self.queue[place].settle(cloths, &mut self.count, &mut self.granted);
+        }
     }
 
     /// Spends the budget afresh if the priority of a cloth has changed.
@@ -93,22 +105,20 @@ impl Budget {
 
     /// Drops the claims of cloths that are gone, and decides afresh which of the rest fit.
     pub fn share_out(&mut self, cloths: &mut Set<ClothHandle, Cloth>) {
-        let count = &mut self.count;
-        (count.asked, count.stepped) = (0, 0);
-        self.queue.retain(|claim| {
-            let Ok(cloth) = cloths.get_mut(claim.cloth) else { return false };
-            cloth.stepped = count.stepped + claim.particles <= count.budget;
-            count.asked += claim.particles;
-            count.stepped += if cloth.stepped { claim.particles } else { 0 };
-            true
-        });
+        (self.count.asked, self.count.stepped, self.granted) = (0, 0, 0);
+        self.queue.retain(|claim| cloths.get(claim.cloth).is_ok());
+        self.queue
+            .iter()
+            .for_each(|claim| claim.settle(cloths, &mut self.count, &mut self.granted));
     }
 
     /// Warns once about each cloth that is left out. It waits for a step, because until then the
     /// game may still raise the budget.
     pub fn warn(&mut self, cloths: &Set<ClothHandle, Cloth>) {
         for claim in self.queue.iter_mut().filter(|claim| !claim.warned) {
-            if let Some(cloth) = cloths.get(claim.cloth).ok().filter(|cloth| !cloth.stepped) {
+            if let Some(cloth) =
+                cloths.get(claim.cloth).ok().filter(|cloth| !cloth.stepped && !cloth.frozen)
+            {
                 claim.warned = true;
                 tracing::warn!(
                     name = cloth.name(),

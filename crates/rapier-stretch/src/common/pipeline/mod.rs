@@ -16,6 +16,7 @@ mod sleep;
 mod state;
 mod step;
 mod ties;
+mod work_limit;
 
 pub(crate) use state::State;
 
@@ -28,6 +29,7 @@ use common::world::Environment;
 use islands::Islands;
 use scheduler::Scheduler;
 use sleep::SleepScratch;
+use work_limit::WorkLimit;
 
 /// Takes steps of a [`State`]. Apart from the game's filter, it holds only what one step needs.
 #[derive(Debug, Default)]
@@ -38,6 +40,7 @@ pub(crate) struct Pipeline {
     environment: Environment,
     attachments: Attachments,
     islands: Islands,
+    work_limit: WorkLimit,
     scheduler: Scheduler,
     sleep_scratch: SleepScratch,
 }

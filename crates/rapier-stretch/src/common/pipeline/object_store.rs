@@ -13,8 +13,8 @@ use super::common::world::{
     Anchor, ObjectSites, RapierSets, Site, Sites, SleepState, StretchEvent,
 };
 use crate::base::{
-    ClothHandle, EventKind, Events, GripHandle, LinkHandle, ObjectHandle, ObjectKind, Result,
-    RopeHandle, Set, SoftShellHandle, StretchError,
+    Account, ClothHandle, Cost, EventKind, Events, GripHandle, LinkHandle, ObjectHandle,
+    ObjectKind, Result, RopeHandle, Set, SoftShellHandle, StretchError,
 };
 
 pub(crate) type Ropes = Set<RopeHandle, Rope>;
@@ -30,6 +30,8 @@ pub(crate) struct ObjectStore {
     pub names: BTreeMap<Arc<str>, ObjectHandle>,
     /// Whether anything may be tied to an object. Most scenes need not be searched for that.
     pub has_attachments: bool,
+    /// Whether the user has borrowed a rope since the ties last followed the ropes' lengths.
+    pub has_lent_rope: bool,
 }
 
 /// By kind.
@@ -78,6 +80,42 @@ impl ObjectStore {
         let links = self.links.iter_mut().flat_map(|(_, link)| &mut link.spring.anchors);
         let ropes = self.ropes.iter_mut().flat_map(|(_, rope)| rope.anchors_mut());
         links.chain(ropes).chain(self.cloths.iter_mut().flat_map(|(_, cloth)| cloth.anchors_mut()))
+    }
+
+    /// Whether a cloth is tied to an object, or has a pin that a body or an object can pull.
+    pub fn is_tied(&self, cloth: ClothHandle) -> bool {
+        let links = self.links.iter().flat_map(|(_, link)| link.anchors());
+        let ropes = self
+            .ropes
+            .iter()
+            .flat_map(|(_, rope)| rope.chain.holds().filter_map(|(_, hold)| hold.anchor()));
+        let pins = self
+            .cloths
+            .iter()
+            .flat_map(|(_, cloth)| cloth.object_pins().map(|(_, anchor, _)| anchor));
+        self.cloths.get(cloth).is_ok_and(Cloth::has_free_pins)
+            || self.has_attachments
+                && links
+                    .chain(ropes)
+                    .chain(pins)
+                    .any(|anchor| anchor.object() == Some(cloth.into()))
+    }
+
+    /// Of each rope, cloth and soft body.
+    pub fn accounts_mut(&mut self) -> impl Iterator<Item = &mut Account> {
+        let ropes = self.ropes.iter_mut().map(|(_, rope)| &mut rope.account);
+        let cloths = self.cloths.iter_mut().map(|(_, cloth)| &mut cloth.body.account);
+        ropes.chain(cloths).chain(self.soft_bodies.iter_mut().map(|(_, it)| &mut it.body.account))
+    }
+
+    /// What each rope, cloth and soft body cost in the latest step.
+    pub fn costs(&self) -> impl Iterator<Item = (ObjectHandle, Cost)> {
+        let ropes = self.ropes.iter().map(|(handle, rope)| (handle.into(), rope.account.cost));
+        let cloths =
+            self.cloths.iter().map(|(handle, cloth)| (handle.into(), cloth.body.account.cost));
+        ropes.chain(cloths).chain(
+            self.soft_bodies.iter().map(|(handle, it)| (handle.into(), it.body.account.cost)),
+        )
     }
 
     pub fn sites<'a>(&'a self, world: &'a RapierSets<'_>) -> Sites<'a> {
@@ -201,7 +239,7 @@ impl ObjectSites for ObjectStore {
 }
 
 /// [`ObjectStore::deformables`], for a caller that also borrows the ropes or the links.
-pub(crate) fn deformables<'a>(
+fn deformables<'a>(
     cloths: &'a mut Set<ClothHandle, Cloth>,
     soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
 ) -> impl Iterator<Item = (ObjectHandle, &'a mut dyn Deformable)> {

@@ -10,6 +10,7 @@ use super::islands::Batch;
 use super::prepare::Surroundings;
 use super::sleep::let_island_sleep;
 use super::state::State;
+use crate::base::Cost;
 
 /// Before Rapier's step.
 impl Pipeline {
@@ -178,6 +179,12 @@ impl Pipeline {
         self.profiler.lap(|profile| &mut profile.ropes);
     }
 
+    /// Shares the limit on work among the islands, which settles their substeps.
+    pub(super) fn ration_work(&mut self, state: &mut State) {
+        state.objects.accounts_mut().for_each(|account| account.cost = Cost::default());
+        self.work_limit.ration(&mut self.islands, state, &self.environment);
+    }
+
     /// Steps the cloths and soft bodies that no rope or tie reaches.
     pub(super) fn solve_particle_islands(&mut self, state: &mut State, world: &RapierSets<'_>) {
         for batch in Batch::OF_PARTICLES {
@@ -200,6 +207,11 @@ impl Pipeline {
             phase,
         );
         self.attachments.report(&mut state.objects, |object| self.islands.has(object));
+    }
+
+    /// Adds the objects' costs to the profile.
+    pub(super) fn add_up_costs(&mut self, state: &State) {
+        state.objects.costs().for_each(|(_, cost)| self.profiler.profile.cost.add(cost));
     }
 
     /// Corrects the rigid bodies. Those of an island that has faulted keep the motion that Rapier gave them.

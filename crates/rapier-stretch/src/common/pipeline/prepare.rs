@@ -44,31 +44,24 @@ impl State {
         }
     }
 
-    /// Adds the bodies that an object is held by or may touch, each with whether that is at a rope's first node.
+    /// Adds the bodies that an object is held by or may touch.
     pub fn bodies_of(
         &self,
         object: ObjectHandle,
         attachments: &Attachments,
-        bodies: &mut Vec<(RigidBodyHandle, bool)>,
+        bodies: &mut Vec<RigidBodyHandle>,
     ) {
-        let mut add = |found: &mut dyn Iterator<Item = RigidBodyHandle>| {
-            bodies.extend(found.map(|body| (body, false)))
-        };
         match (object, self.objects.sleep(object).filter(|sleep| sleep.is_asleep())) {
-            (_, Some(sleep)) => add(&mut sleep.bodies.iter().copied()),
-            (ObjectHandle::Link(_), _) => add(&mut attachments.all[attachments.owned_by(object)]
-                .iter()
-                .flat_map(Attachment::bodies)),
-            (ObjectHandle::Rope(rope), _) => {
-                let met = self.objects.ropes[rope].solver_bodies();
-                bodies
-                    .extend(met.map(|(it, at_start)| (self.solver_bodies.all[it].body, at_start)));
-            }
-            _ => add(&mut self
-                .objects
-                .particle_body(object)
-                .into_iter()
-                .flat_map(|it| it.met.solved_with())),
+            (_, Some(sleep)) => bodies.extend(&sleep.bodies),
+            (ObjectHandle::Link(_), _) => bodies.extend(
+                attachments.all[attachments.owned_by(object)].iter().flat_map(Attachment::bodies),
+            ),
+            (ObjectHandle::Rope(rope), _) => bodies.extend(
+                self.objects.ropes[rope].solver_bodies().map(|it| self.solver_bodies.all[it].body),
+            ),
+            _ => bodies.extend(
+                self.objects.particle_body(object).into_iter().flat_map(|it| it.met.solved_with()),
+            ),
         }
     }
 }

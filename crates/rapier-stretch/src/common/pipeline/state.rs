@@ -6,7 +6,7 @@ use super::common::objects::link::Ground;
 use super::common::rapier::*;
 use super::common::world::{Atmosphere, RapierSets};
 use super::object_store::ObjectStore;
-use crate::base::{Events, Quality};
+use crate::base::{DEFAULT_WORK_LIMIT, Events, Quality};
 use crate::numerics::particles::LaneWidth;
 
 /// What a snapshot copies, and a save is made from.
@@ -18,6 +18,8 @@ pub(crate) struct State {
     pub atmosphere: Atmosphere,
     pub budget: Budget,
     pub effort: f32,
+    /// On what contacts and loads add to a step, in operations.
+    pub work_limit: Option<u64>,
     pub lanes: LaneWidth,
     pub max_rapier_substeps: usize,
     pub events: Events<Vector>,
@@ -34,6 +36,7 @@ impl Default for State {
             atmosphere: Atmosphere::default(),
             budget: Budget::default(),
             effort: Quality::default().effort(),
+            work_limit: Some(DEFAULT_WORK_LIMIT),
             lanes: LaneWidth::native(),
             max_rapier_substeps: 32,
             events: Events::default(),

@@ -32,9 +32,11 @@ impl Pipeline {
         self.gather_attachments(state, &step.world);
         self.prepare_objects(state, step);
         self.build_islands(state, step);
+        self.ration_work(state);
         self.solve_particle_islands(state, &step.world);
         self.solve_coupled_islands(state, step);
 
+        self.add_up_costs(state);
         let world = &mut step.world;
         self.write_back(state, world);
         self.let_islands_sleep(state, world);

@@ -20,6 +20,7 @@ impl ObjectStore {
 
     /// Follows what a step has reeled or stretched for good.
     pub fn follow_shifts(&mut self) {
+        self.has_lent_rope = false;
         loop {
             let mut ropes = self.ropes.iter_mut();
             let shifted = ropes.find_map(|(handle, rope)| {

@@ -8,8 +8,8 @@ use super::common::rapier::*;
 use super::common::skin;
 use super::schema;
 use crate::base::{
-    ClothSetting, LinkSetting, LinkSettings, RopeSetting, STANDARD_GRAVITY, SettingValue,
-    SoftShellSetting, check,
+    ClothSetting, DEFAULT_WORK_LIMIT, LinkSetting, LinkSettings, RopeSetting, STANDARD_GRAVITY,
+    SettingValue, SoftShellSetting, check,
 };
 
 type Given<Setting> = Vec<(Setting, SettingValue)>;
@@ -64,6 +64,7 @@ impl schema::v1::Stretch {
             queue: self.queue,
             effort: self.effort,
             paused: false,
+            work_limit: Some(DEFAULT_WORK_LIMIT),
             max_rapier_substeps: self.max_rapier_substeps,
         }
     }
@@ -130,6 +131,8 @@ impl schema::v1::Rope {
             faulted: self.faulted,
             slumber: self.slumber,
             contacts: self.contacts,
+            work: schema::Account::default(),
+            unsettled: 0,
             footholds: self.footholds,
         }
     }
@@ -180,7 +183,10 @@ impl schema::v1::Cloth {
             drift: [0.0; DIM],
             common: [0.0; DIM],
             limpness: 0.0,
+            frozen: false,
             since_tear: 1.0,
+            calm_for: 0.0,
+            idles: false,
             load: schema::LoadMemory::default(),
             ceiling: 0.0,
             toe: 0.0,
@@ -271,6 +277,7 @@ impl schema::v1::ParticleBody {
             burden: self.burden,
             pressed: Vec::new(),
             clear_for: 0,
+            work: schema::Account::default(),
             entries: Vec::new(),
             tugs: self.tugs,
             tied_mass: 0.0,

@@ -10,8 +10,8 @@ use super::common::save;
 use super::common::space;
 use super::{Loaded, Saved, require, saved_as, schema};
 use crate::base::{
-    Arena, ClothHandle, GripHandle, GripMode, Groups, Handle, Key, Label, RopeHandle, Set, Slot,
-    SoftShellHandle, Winch,
+    Account, Arena, ClothHandle, GripHandle, GripMode, Groups, Handle, Key, Label, MAX_SUBSTEPS,
+    RopeHandle, Set, Slot, SoftShellHandle, Winch, check,
 };
 use crate::numerics::bdf2::Motion;
 
@@ -206,5 +206,25 @@ impl<H, T: Saved> Saved for Set<H, T> {
             Ok(Slot { generation, item: Saved::load(item)? })
         });
         Ok(Self(Arena::from_slots(slots.collect::<Loaded<_>>()?), PhantomData))
+    }
+}
+
+impl Saved for Account {
+    type Form = schema::Account;
+
+    fn save(&self) -> Self::Form {
+        schema::Account {
+            expected: self.expected,
+            contacts: self.contacts,
+            rationed: self.rationed.save(),
+        }
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        let mut account = Self::default();
+        account.expected = check::within("expected", form.expected, 0..=1 << 40)?;
+        account.contacts = check::within("contacts", form.contacts, 0..=1 << 40)?;
+        account.rationed = check::within("rationed", form.rationed as usize, 0..=MAX_SUBSTEPS)?;
+        Ok(account)
     }
 }

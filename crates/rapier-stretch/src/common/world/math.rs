@@ -8,10 +8,12 @@ use super::common::space;
 pub(crate) type Point = SVector<f64, DIM>;
 pub(crate) type Block = SMatrix<f64, DIM, DIM>;
 
+#[inline]
 pub(crate) fn wide(vector: Vector) -> Point {
-    vector.to_array().map(f64::from).into()
+    Point::from(std::array::from_fn(|axis| f64::from(vector[axis])))
 }
 
+#[inline]
 pub(crate) fn narrow(point: Point) -> Vector {
     Vector::from_array(std::array::from_fn(|axis| point[axis] as f32))
 }
@@ -37,10 +39,26 @@ fn tabulate(function: impl Fn(AngVector) -> Point) -> Block {
     Block::from_columns(&std::array::from_fn::<_, DIM, _>(column))
 }
 
+/// The move of the end of `arm` in a small `turn`: their cross product.
+#[inline(always)]
+pub(crate) fn swing(turn: Point, arm: Point) -> Point {
+    Point::from(std::array::from_fn(|axis| {
+        let (j, k) = ((axis + 1) % DIM, (axis + 2) % DIM);
+        if DIM == 2 {
+            [-1.0, 1.0, 0.0][axis] * turn[0] * arm[j]
+        } else {
+            turn[j] * arm[k] - turn[k] * arm[j]
+        }
+    }))
+}
+
 /// The matrix that takes a small turn to the move of the end of `arm`. Its transpose takes a force
 /// there to its moment.
+#[inline]
 pub(crate) fn lever(arm: Point) -> Block {
-    tabulate(|turn| wide(space::swing(turn, narrow(arm))))
+    let mut lever = Block::zeros();
+    (0..DIM).for_each(|axis| lever.set_column(axis, &swing(Point::ith(axis, 1.0), arm)));
+    lever
 }
 
 pub(crate) fn turned(rotation: Rotation, turn: Point) -> Rotation {
@@ -52,9 +70,8 @@ pub(crate) fn turned(rotation: Rotation, turn: Point) -> Rotation {
 
 /// `arm` after a small `turn`, to third order.
 pub(crate) fn swung(arm: Point, turn: Point) -> Point {
-    let swing = |arm: Point| wide(space::swing(narrow_angular(turn), narrow(arm)));
-    let first = swing(arm);
-    arm + first * (1.0 - turn.norm_squared() / 6.0) + swing(first) * 0.5
+    let first = swing(turn, arm);
+    arm + first * (1.0 - turn.norm_squared() / 6.0) + swing(turn, first) * 0.5
 }
 
 /// The `L` with `L·Lᵀ = inv_inertia`. A locked axis gives a column of zeros, where a library's

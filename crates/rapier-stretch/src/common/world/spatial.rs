@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 use super::common::rapier::*;
 use super::common::space;
-use super::math::{Point, lever, narrow, narrow_angular, wide, wide_angular};
+use super::math::{Point, lever, narrow, narrow_angular, swing, wide, wide_angular};
 
 /// In `f64`, for the implicit solver.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ impl SpatialVector64 {
 
     /// This motion at the end of `arm`.
     pub fn at(&self, arm: Point) -> Point {
-        self.linear + lever(arm) * self.angular
+        self.linear + swing(self.angular, arm)
     }
 
     pub fn dot(&self, other: &Self) -> f64 {
@@ -81,11 +81,13 @@ pub struct SpatialVector32 {
 
 impl SpatialVector32 {
     /// The motion of the end of `arm`.
+    #[inline]
     pub fn at(self, arm: Vector) -> Vector {
         self.linear + space::swing(self.angular, arm)
     }
 
     /// `force` at the end of `arm`.
+    #[inline]
     pub fn of_force(force: Vector, arm: Vector) -> Self {
         Self { linear: force, angular: space::moment(arm, force) }
     }

@@ -329,7 +329,18 @@ impl<'a, const D: usize> Field<&'a mut [f32], D> {
 
     #[inline(always)]
     pub fn store<L: Lanes>(&mut self, l: L, at: usize, value: Vector<L::F, D>) {
-        for axis in 0..D {
+        self.store_first(l, at, value);
+    }
+
+    /// Into its first `N` columns.
+    #[inline(always)]
+    pub fn store_first<L: Lanes, const N: usize>(
+        &mut self,
+        l: L,
+        at: usize,
+        value: Vector<L::F, N>,
+    ) {
+        for axis in 0..N {
             l.store(value.0[axis], self.0[axis], at);
         }
     }

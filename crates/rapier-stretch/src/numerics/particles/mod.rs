@@ -23,10 +23,12 @@ use std::ops::Range;
 pub(crate) use column::{BLOCK, Column, make_room};
 pub use dispatch::LaneWidth;
 pub(crate) use grid::{DEAD, Family, Grid};
-pub(crate) use kernels::{Affine, Flight, LOOKS, Moments, RoundedBox};
-pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Tethers, Turn};
+pub(crate) use kernels::{
+    Affine, BodyContact, BodyContacts, Deviation, Flight, LOOKS, Moments, RoundedBox, Sighting,
+};
+pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Stays, Tethers, Turn};
 pub(crate) use kernels::{Ballast, Fibres, Grain, Hooke, LEAD, Pulls, STABLE, Trim};
-pub(crate) use kernels::{Bend, FAN, FAN_ROWS, Gaps, Pass, Search, Seeker};
+pub(crate) use kernels::{Bend, FAN, FAN_ROWS, Gap, Gaps, Pass, Search, Seeker};
 pub(crate) use order::ranks;
 
 /// The state of a set of particles in `D` dimensions.
@@ -95,6 +97,7 @@ impl<const D: usize> Particles<D> {
         slots - 1
     }
 
+    #[inline]
     pub fn position(&self, slot: usize) -> [f32; D] {
         std::array::from_fn(|axis| self.position[axis][slot])
     }
@@ -110,6 +113,7 @@ impl<const D: usize> Particles<D> {
     }
 
     /// Within a substep of `h`: where a particle began it.
+    #[inline]
     pub fn start_of_substep(&self, slot: usize, h: f32) -> [f32; D] {
         std::array::from_fn(|axis| self.predicted[axis][slot] - self.velocity[axis][slot] * h)
     }
@@ -136,7 +140,16 @@ impl<const D: usize> Particles<D> {
         }
     }
 
+    /// Within a substep: moves a particle, and lets only the share `kept` of the move become velocity.
+    pub fn shift(&mut self, slot: usize, by: [f32; D], kept: f32) {
+        for (axis, by) in by.into_iter().enumerate() {
+            self.position[axis][slot] += by;
+            self.predicted[axis][slot] += by * (1.0 - kept);
+        }
+    }
+
     /// Moves a particle by `push`, a mass times a distance.
+    #[inline]
     pub fn push(&mut self, slot: usize, push: [f32; D]) {
         let (x, w) = (self.position(slot), self.inv_mass[slot]);
         self.set_position(slot, std::array::from_fn(|axis| x[axis] + push[axis] * w));

@@ -1,5 +1,7 @@
 //! The quantities of each kind of thing, and how to read them.
 
+use rapier_stretch::Cost;
+
 use super::lib::*;
 use super::rapier::*;
 use super::space;
@@ -96,6 +98,14 @@ pub const WORLD: Panel<Energy> = &[&[
     ("kinetic_energy", Number(|it| it.kinetic as f32)),
     ("potential_energy", Number(|it| it.potential as f32)),
     ("elastic_energy", Number(|it| it.elastic as f32)),
+]];
+
+/// Of the latest step, for the world or for one object.
+pub const COST: Panel<Cost> = &[&[
+    ("work", Number(|it| it.work() as f32)),
+    ("added_work", Number(|it| it.added as f32)),
+    ("substeps", Number(|it| it.substeps as f32)),
+    ("limited", Number(|it| f32::from(it.limited))),
 ]];
 
 /// These two are slow to measure, and so are read only when they are asked for by name.

@@ -57,6 +57,9 @@ fn build_stretch(file: &File) -> Result<Stretch> {
     if let Some(budget) = &file.particle_budget {
         stretch.set_particle_budget(*budget.get_ref());
     }
+    if let Some(limit) = &file.work_limit {
+        stretch.set_work_limit(Some(*limit.get_ref()));
+    }
     if_set(&file.effort, |&effort| Ok(stretch.set_effort(effort)?))?;
     if_set(&file.max_rapier_substeps, |&most| Ok(stretch.set_max_rapier_substeps(most)?))?;
     if let Some(width) = if_set(&file.lane_width, |&lanes| lane_width(lanes))? {

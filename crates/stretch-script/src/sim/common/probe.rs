@@ -71,6 +71,9 @@ impl Sim {
     pub(super) fn read(&self, path: &str) -> Result<f32> {
         let query = Query::parse(path)?;
         if !self.names.contains_key(query.name) {
+            if query.name == "world" && query.is_on(COST) {
+                return query.read(COST, Some(&self.host.stretch_ref()?.profile().cost));
+            }
             if query.name == "world" {
                 return query.read(WORLD, Some(&self.host.energy()?));
             }
@@ -120,6 +123,11 @@ impl Sim {
                 let depth =
                     object().and_then(|it| stretch.penetration(it, &self.host.world().colliders));
                 query.read(PENETRATION, depth.ok().as_ref())
+            }
+            ObjectKind::Rope | ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(COST) => {
+                let own =
+                    object().ok().and_then(|object| stretch.costs().find(|it| it.0 == object));
+                query.read(COST, own.map(|it| it.1).as_ref())
             }
             ObjectKind::Link => {
                 query.read(LINK, stretch.link_named(name).and_then(|it| stretch.link(it)).ok())

@@ -30,6 +30,9 @@ impl StretchMut<'_> {
             SetQuality { quality } => self.set_quality(quality),
             SetEffort { effort } => self.set_effort(effort)?,
             SetParticleBudget { particles } => self.set_particle_budget(particles),
+            SetWorkLimit { operations } => self.set_work_limit(operations),
+            SetObjectEffort { object, effort } => self.set_effort_of(object, effort)?,
+            SetFrozen { cloth, frozen } => self.set_frozen(cloth, frozen)?,
             SetAirDensity { air_density } => self.set_air_density(air_density)?,
             SetMaxRapierSubsteps { substeps } => self.set_max_rapier_substeps(substeps)?,
 

@@ -2,6 +2,7 @@
 
 mod capability;
 mod commands;
+mod cost;
 mod energy;
 mod info;
 mod overlaps;
@@ -23,8 +24,8 @@ pub use view::{StretchHost, StretchMut};
 
 use super::common;
 use crate::base::{
-    ClothHandle, Handle, LinkHandle, ObjectHandle, ParticleCount, Profile, Quality, Result,
-    RopeHandle, SoftShellHandle, StretchError, Subscribers, check,
+    ClothHandle, Handle, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle,
+    StretchError, Subscribers, check,
 };
 use crate::numerics::particles::LaneWidth;
 use common::collision::NearContact;
@@ -164,52 +165,6 @@ impl Stretch {
     /// Sets the air's density, in kg/m³ whatever the world's unit of length. Default: 1.2.
     pub fn set_air_density(&mut self, density: f32) -> Result<()> {
         self.state.atmosphere.set_density(density)
-    }
-
-    /// How many cloth particles are asked for, and how many are stepped.
-    pub fn particles(&self) -> ParticleCount {
-        self.state.budget.count()
-    }
-
-    /// Sets how many cloth particles may be stepped. Default: 4,000.
-    ///
-    /// The budget is spent a whole cloth at a time, by priority and then by age. A cloth that does
-    /// not fit stands still, and is warned about once.
-    pub fn set_particle_budget(&mut self, particles: usize) {
-        self.state.budget.set_limit(particles, &mut self.state.objects.cloths);
-    }
-
-    /// A particle budget of about `most`, which stops the cloths of lowest priority.
-    pub(super) fn particle_budget_under(&self, most: usize) -> usize {
-        self.state.budget.limit_under(most, &self.state.objects.cloths)
-    }
-
-    /// The factor on the substeps of all ropes, cloths and soft bodies.
-    pub fn effort(&self) -> f32 {
-        self.state.effort
-    }
-
-    /// Sets the factor on the substeps of all ropes, cloths and soft bodies, from 0.1 to 16. Cloth that
-    /// can tear never takes fewer than its own. Default: 1.
-    pub fn set_effort(&mut self, effort: f32) -> Result<()> {
-        self.state.effort = check::effort("effort", effort)?;
-        Ok(())
-    }
-
-    /// Sets the particle budget and the effort to those of a tier. Default: [`Quality::Medium`].
-    pub fn set_quality(&mut self, quality: Quality) {
-        self.state.effort = quality.effort();
-        self.set_particle_budget(quality.particle_budget());
-    }
-
-    /// What the latest step did.
-    pub fn profile(&self) -> &Profile {
-        &self.pipeline.profiler.profile
-    }
-
-    /// Sets whether the [profile](Self::profile) has times, which takes the system's clock. Default: false.
-    pub fn set_timed(&mut self, timed: bool) {
-        self.pipeline.profiler.timed = timed;
     }
 
     /// The SIMD width of cloth and soft bodies.

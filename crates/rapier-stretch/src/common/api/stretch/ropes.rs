@@ -12,6 +12,7 @@ use crate::base::{GripHandle, ObjectHandle, Result, RopeEnd, RopeHandle, stale};
 impl Stretch {
     /// A rope, to change its settings or work its ends. This wakes it.
     pub fn rope_mut(&mut self, handle: RopeHandle) -> Result<&mut Rope> {
+        self.state.objects.has_lent_rope = true;
         let rope = self.state.objects.ropes.get_mut(handle)?;
         rope.sleep.wake();
         Ok(rope)

@@ -184,7 +184,9 @@ impl<'a> StretchMut<'a> {
 
     /// The ties on a rope must have followed a change of its length before there are new ones.
     fn begin_adding(&mut self) -> Result<()> {
-        self.state.objects.follow_shifts();
+        if self.state.objects.has_lent_rope {
+            self.state.objects.follow_shifts();
+        }
         self.world.check()
     }
 

@@ -31,6 +31,7 @@ impl PairKind {
 }
 
 /// How far along the edge from zero to `u`, and along another, the two are nearest.
+#[inline]
 pub fn nearest_on_edges(u: Vector, [start, end]: [Vector; 2]) -> [f32; 2] {
     let within = |share: f32| if share > 0.0 { share.min(1.0) } else { 0.0 };
     let v = end - start;

@@ -38,23 +38,40 @@ pub(crate) struct Peak {
 }
 
 impl Ridge {
+    #[inline]
     pub fn transformed(&self, pose: &Pose) -> Self {
-        let turned = |it: Vector| pose.rotation * it;
+        let turned = |[a, b]: [Vector; 2]| [pose.rotation * a, pose.rotation * b];
         Self {
-            ends: self.ends.map(|it| pose * it),
-            along: turned(self.along),
-            normals: self.normals.map(turned),
-            inwards: self.inwards.map(turned),
+            ends: [pose * self.ends[0], pose * self.ends[1]],
+            along: pose.rotation * self.along,
+            normals: turned(self.normals),
+            inwards: turned(self.inwards),
             ..*self
         }
     }
 
     /// The distance from `point` to the edge itself.
+    #[inline]
     pub fn distance(&self, point: Vector) -> f32 {
         point.distance(self.nearest(point)) - self.rounding
     }
 
+    /// Whether that is under `reach`.
+    #[inline]
+    pub fn is_within(&self, point: Vector, reach: f32) -> bool {
+        point.distance_squared(self.nearest(point))
+            < (reach + self.rounding) * (reach + self.rounding)
+    }
+
+    /// Whether a part of a thread is level with a part of it, give or take some `room`.
+    #[inline]
+    pub fn is_abreast(&self, [a, b]: [Vector; 2], room: f32) -> bool {
+        let (a, b) = (self.along.dot(a - self.ends[0]), self.along.dot(b - self.ends[0]));
+        a.max(b) >= -room && a.min(b) <= self.length() + room
+    }
+
     /// Whether `point` is level with a part of it, and not beyond an end.
+    #[inline]
     pub fn is_beside(&self, point: Vector) -> bool {
         (0.0..=self.length()).contains(&self.along.dot(point - self.ends[0]))
     }
@@ -65,24 +82,29 @@ impl Ridge {
         [0, 1].map(|side| nearest + self.inwards[side] * depth + self.normals[side] * self.rounding)
     }
 
+    #[inline]
     fn nearest(&self, point: Vector) -> Vector {
         self.ends[0] + self.along * self.along.dot(point - self.ends[0]).clamp(0.0, self.length())
     }
 
     /// Whether a plane with this `normal` can rest on it, leaning into a face by no more than the cosine `leaning`.
+    #[inline]
     pub fn supports(&self, normal: Vector, leaning: f32) -> bool {
         self.inwards.iter().all(|inward| inward.dot(normal) < leaning)
     }
 
+    #[inline]
     fn length(&self) -> f32 {
         self.along.dot(self.ends[1] - self.ends[0])
     }
 
+    #[inline]
     fn across(&self, vector: Vector) -> Vector {
         vector - self.along * self.along.dot(vector)
     }
 
     /// A particle against the endless wedge.
+    #[inline]
     pub fn approach_point(&self, point: Vector) -> ContactPoint {
         let arm = self.across(point - self.ends[0]);
         let beyond = self.inwards.iter().all(|inward| inward.dot(arm) < 0.0);
@@ -120,9 +142,31 @@ impl Ridge {
         })
     }
 
+    /// How far the ends of a thread must move before it can lie across the edge, within `clearance` of it.
+    #[inline]
+    pub fn room_of_thread(&self, [a, b]: [Vector; 2], clearance: f32) -> f32 {
+        let (start, span) = (self.across(a - self.ends[0]), self.across(b - a));
+        let (length, foot) = (span.length(), -start.dot(span) / span.length_squared());
+        let arm = start + span * foot.clamp(0.0, 1.0);
+        let (distance, is_outside) =
+            (arm.length(), self.normals[0].dot(arm).max(self.normals[1].dot(arm)) > 0.0);
+        // The foot also moves as the thread turns, and the more so the further it is from the thread.
+        let beyond = (-foot).max(foot - 1.0) * length * length / (length + 2.0 * distance);
+        beyond.max(if is_outside { distance - self.rounding - clearance } else { 0.0 })
+    }
+
+    /// How far a point must move before another face, or the edge itself, is nearest to it.
+    #[inline]
+    pub fn room_over_face(&self, point: Vector) -> f32 {
+        let arm = point - self.ends[0];
+        let over = self.inwards[0].dot(arm).max(self.inwards[1].dot(arm));
+        over.min(0.5 * (self.normals[0] - self.normals[1]).dot(arm).abs())
+    }
+
     /// The distance between the edge itself and a thread.
+    #[inline]
     pub fn distance_to_thread(&self, [a, b]: [Vector; 2]) -> f32 {
-        let [share, _] = nearest_on_edges(b - a, self.ends.map(|end| end - a));
+        let [share, _] = nearest_on_edges(b - a, [self.ends[0] - a, self.ends[1] - a]);
         self.distance(a.lerp(b, share))
     }
 }
@@ -137,34 +181,32 @@ impl Peak {
         ContactPoint::new(normal, distance - self.rounding)
     }
 
-    /// A face that lies over it or beside it, and is no more than `deepest` below its tip.
+    /// The distance to a face, and its contact if it lies over the peak or beside it, and is no more than `deepest` below
+    /// its tip.
+    #[inline]
     pub fn approach_face(
         &self,
         corners: [Vector; DIM],
         deepest: f32,
-    ) -> Option<ContactPoint<[f32; DIM]>> {
-        let normal = skin::area_vector(&corners).try_normalize()?;
-        let facing = normal.dot(self.outward);
-        let normal = normal * facing.signum();
-        let height = normal.dot(corners[0] - self.point);
+    ) -> (f32, Option<ContactPoint<[f32; DIM]>>) {
         let weights = skin::nearest_on_face(corners, self.point);
-        if weights.contains(&0.0) {
-            let apart: Vector = corners
-                .iter()
-                .zip(weights)
-                .map(|(&corner, share)| (corner - self.point) * share)
-                .sum();
-            let (normal, distance) = apart.normalize_and_length();
-            return (normal.dot(self.outward) > FACING).then_some(ContactPoint {
-                weights,
-                normal,
-                distance: distance - self.rounding,
-            });
-        }
-        (facing.abs() > FACING && height > -deepest).then_some(ContactPoint {
+        let apart =
+            (0..DIM).fold(Vector::ZERO, |sum, i| sum + (corners[i] - self.point) * weights[i]);
+        let distance = apart.length();
+        let contact = if weights.contains(&0.0) {
+            let normal = apart / distance;
+            (normal.dot(self.outward) > FACING).then_some((normal, distance))
+        } else {
+            let normal = skin::area_vector(&corners).normalize_or_zero();
+            let facing = normal.dot(self.outward);
+            let (normal, height) = (normal * facing.signum(), normal.dot(apart) * facing.signum());
+            (facing.abs() > FACING && height > -deepest).then_some((normal, height))
+        };
+        let contact = contact.map(|(normal, distance)| ContactPoint {
             weights,
             normal,
-            distance: height - self.rounding,
-        })
+            distance: distance - self.rounding,
+        });
+        (contact.map_or(distance - self.rounding, |it| it.distance), contact)
     }
 }

@@ -26,6 +26,49 @@ impl AdjacencyLists {
         });
     }
 
+    /// Gives each of `count` particles its `neighbours`, without repeats.
+    pub fn fill_with_neighbours<I: Iterator<Item = u32>>(
+        &mut self,
+        count: usize,
+        neighbours: impl Fn(u32) -> I,
+    ) {
+        self.starts.clear();
+        self.items.clear();
+        for particle in 0..count as u32 {
+            let start = self.items.len();
+            self.starts.push(start as u32);
+            neighbours(particle).for_each(|other| {
+                if !self.items[start..].contains(&other) {
+                    self.items.push(other);
+                }
+            });
+        }
+        self.starts.push(self.items.len() as u32);
+    }
+
+    /// Cuts each list down to its `most` items of the lowest `rank`.
+    pub fn keep_first(&mut self, most: usize, rank: impl Fn(u32, u32) -> u64) {
+        let mut kept = 0;
+        for particle in 0..self.starts.len() - 1 {
+            let (start, end) = (self.starts[particle] as usize, self.starts[particle + 1] as usize);
+            if end - start > most {
+                self.items[start..end]
+                    .select_nth_unstable_by_key(most, |&item| rank(particle as u32, item));
+            }
+            self.items.copy_within(start..end.min(start + most), kept);
+            self.starts[particle] = kept as u32;
+            kept += most.min(end - start);
+        }
+        self.items.truncate(kept);
+        self.starts.last_mut().into_iter().for_each(|end| *end = kept as u32);
+    }
+
+    /// Of all the lists together.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline]
     pub fn of(&self, particle: u32) -> &[u32] {
         let particle = particle as usize;
         &self.items[self.starts[particle] as usize..self.starts[particle + 1] as usize]

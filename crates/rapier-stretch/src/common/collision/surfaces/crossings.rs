@@ -4,9 +4,13 @@ use super::adjacency::AdjacencyLists;
 use super::common::rapier::*;
 use super::common::skin;
 use super::members::Surfaces;
+use crate::base::Meter;
 
 /// A point is on a face if no corner has a share further below zero than this.
 const RIM: f32 = 1e-5;
+
+/// The operations that one crossing adds to a step. Most are found twice.
+pub(super) const UNTANGLING: u64 = 3000;
 
 /// An edge that passes through a face, by the numbers of the particles and of the face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,8 +53,14 @@ pub(crate) struct Crossings {
 
 impl Crossings {
     /// Finds those that untangling can undo: between outlines in 2D, and in 3D all but those between soft bodies. An
-    /// end of such an edge is `near` a corner of the face.
-    pub(super) fn find(&mut self, surfaces: &Surfaces, points: &[Vector], near: &AdjacencyLists) {
+    /// end of such an edge is `near` a corner of the face. It stops at as many as the `meter` can afford to untangle.
+    pub(super) fn find(
+        &mut self,
+        surfaces: &Surfaces,
+        points: &[Vector],
+        near: &AdjacencyLists,
+        meter: &mut Meter,
+    ) {
         let Surfaces { faces, faces_around, .. } = surfaces;
         self.planes.clear();
         self.planes.extend(faces.iter().map(|face| {
@@ -59,6 +69,9 @@ impl Crossings {
             (normal, normal.dot(corners[0]), u32::MAX)
         }));
         for start in (0..points.len() as u32).filter(|&it| !near.of(it).is_empty()) {
+            if meter.shortage(UNTANGLING * self.all.len() as u64).is_some() {
+                break;
+            }
             self.ends.clear();
             for corner in surfaces.neighbours(start) {
                 if !self.ends.contains(&corner) {

@@ -60,12 +60,22 @@ pub struct Surfaces {
     pub faces_around: AdjacencyLists,
     /// The square of the longest side of those faces.
     pub sizes: Vec<f32>,
+    /// How far it may move before its pairs are listed again, and the most of that among the corners of those faces.
+    pub allowances: Vec<f32>,
+    pub allowances_around: Vec<f32>,
     /// The shortest typical edge of any member, and the furthest apart that any two parts rest.
     pub spacing: f32,
     pub widest_gap: f32,
 }
 
+/// It is quicker than `f32::max`.
+#[inline]
+fn larger(a: f32, b: f32) -> f32 {
+    if a < b { b } else { a }
+}
+
 impl Surfaces {
+    #[inline]
     pub fn member_of(&self, particle: u32) -> &SurfaceOwner {
         &self.members[self.owners[particle as usize] as usize]
     }
@@ -78,6 +88,7 @@ impl Surfaces {
     }
 
     /// How far apart the surfaces at two particles rest, if they collide.
+    #[inline]
     pub fn gap(&self, a: u32, b: u32) -> Option<f32> {
         let (a, b) = (self.member_of(a), self.member_of(b));
         if a.first == b.first {
@@ -86,6 +97,7 @@ impl Surfaces {
         a.groups?.test(b.groups?).then_some(a.half_gap + b.half_gap)
     }
 
+    #[inline]
     pub fn friction(&self, a: u32, b: u32) -> f32 {
         0.5 * (self.member_of(a).friction + self.member_of(b).friction)
     }
@@ -100,10 +112,27 @@ impl Surfaces {
         (self.spacing, self.widest_gap) = (f32::INFINITY, 0.0);
     }
 
+    pub fn allow(&mut self, allowances: impl Iterator<Item = f32>) {
+        self.allowances.clear();
+        self.allowances.extend(allowances);
+        self.allowances_around.clone_from(&self.allowances);
+        for face in &self.faces {
+            let most = self.allowance_of(face);
+            for &corner in face {
+                self.allowances_around[corner as usize] =
+                    larger(self.allowances_around[corner as usize], most);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn allowance_of(&self, corners: &[u32; DIM]) -> f32 {
+        corners.iter().map(|&it| self.allowances[it as usize]).fold(0.0, larger)
+    }
+
     pub fn measure_faces(&mut self, points: &[Vector]) {
         self.sizes.clear();
         self.sizes.resize(points.len(), 0.0);
-        let larger = |a: f32, b: f32| if a < b { b } else { a };
         for face in &self.faces {
             let corners = face.map(|corner| points[corner as usize]);
             let sides = (0..DIM).map(|i| corners[i].distance_squared(corners[(i + 1) % DIM]));

@@ -18,7 +18,8 @@ pub(crate) use members::{Interior, SurfaceOwner, Surfaces};
 pub(crate) use pair::{GRAZING, PairAnchors, SurfacePair, between};
 pub(crate) use pair_finder::{PairFinder, PairQuery};
 pub(crate) use segments::{
-    Facet, ParticleRef, RUN, SegmentAnchors, SegmentBoxes, around, meeting_places, nearest_on_facet,
+    Facet, ParticleRef, RUN, SegmentAnchors, SegmentBox, SegmentBoxes, around, meeting_places,
+    nearest_on_facet,
 };
 
 use super::common;

@@ -41,16 +41,19 @@ impl SurfacePair {
         (self.kind, self.corners)
     }
 
+    #[inline]
     pub fn approach(&self, points: &[Vector]) -> ContactPoint<Weights> {
         self.kind.approach(|side, corner| points[self.corners[side][corner] as usize])
     }
 
     /// Whether they may touch, now that the particles have `strayed` so far.
+    #[inline]
     pub fn is_due(&self, strayed: f32) -> bool {
         self.due <= strayed + GRAZING * self.distance
     }
 
     /// The least room that they have at `points`, judged along the latest normal, which is cheap.
+    #[inline]
     pub fn clearance(&self, points: &[Vector]) -> f32 {
         let height =
             |side: usize, i: usize| points[self.corners[side][i] as usize].dot(self.normal);
@@ -67,6 +70,7 @@ impl SurfacePair {
     }
 
     /// The direction in which to push the first part, given their `contact` at `points`.
+    #[inline]
     pub fn way_out(
         &self,
         contact: &ContactPoint<Weights>,
@@ -95,6 +99,7 @@ impl SurfacePair {
 }
 
 /// From the point of the second part to that of the first.
+#[inline]
 pub(crate) fn between(corners: Corners, weights: Weights, points: &[Vector]) -> Vector {
     let zero = points[corners[0][0] as usize];
     let term =

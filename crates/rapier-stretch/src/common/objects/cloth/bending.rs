@@ -125,9 +125,7 @@ impl Fabric {
     fn fan(&self, particle: u32, ring: &Ring) -> Option<Fan> {
         let rest = |corners: [u32; 3]| corners.map(|it| self.rest[it as usize]);
         let first = *ring.triangles.first().filter(|_| ring.hem.is_empty())?;
-        let weights = self.grain(first)?.weights[WARP];
-        let warp: Vector =
-            rest(self.triangles[first]).into_iter().zip(weights).map(|(x, b)| x * b).sum();
+        let warp = self.direction_of(first, self.grain(first)?.weights[WARP]);
 
         let (mut corners, mut count, mut rows) = ([particle; FAN], 1, [[0.0; FAN]; FAN_ROWS]);
         for triangle in ring.triangles.iter().map(|&it| self.triangles[it]) {

@@ -31,6 +31,9 @@ impl Cloth {
         for stays in fabric.stays() {
             energy += particles.limit_energy(stays, fabric.spacing * STAY as f32, h);
         }
+        if !fabric.is_elastic() {
+            energy += particles.stay_energy(&fabric.mesh_stays, h);
+        }
         let tethers = match self.tethers.as_ref().or(self.latest.tethers.as_ref()) {
             Some(tethers) => particles.tether_energy(tethers, h),
             None => particles.tether_energy(&self.tie_tethers(), h),

@@ -8,7 +8,7 @@ use super::common::skin;
 use super::loose::Loose;
 use super::material::Stiffness;
 use super::weave::Weave;
-use crate::numerics::particles::{BLOCK, Grid, Hooke, Particles, make_room, ranks};
+use crate::numerics::particles::{BLOCK, Grid, Hooke, Particles, Stays, make_room, ranks};
 
 /// What a fabric is woven from.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ pub(super) struct Fabric {
     pub columns: usize,
     pub weave: Option<Weave>,
     pub loose: Loose,
+    /// Those of a mesh, until it is cut or torn.
+    pub mesh_stays: Stays,
     /// The length of a typical thread, and how many of those the cloth is across.
     pub spacing: f32,
     pub span: f32,
@@ -47,6 +49,8 @@ pub(super) struct Fabric {
     pub stiffness: Stiffness,
     /// Those of the `stiffness`.
     pub laws: [Hooke; 3],
+    /// Its elastic threads are solved as rigid ones for now.
+    pub is_idle: bool,
     pub torn: usize,
 }
 
@@ -79,9 +83,11 @@ impl Fabric {
             laws: stiffness.laws(),
             weave: grid.map(|grid| Weave::new(grid, spacing, stiffness)),
             loose: Loose::default(),
+            mesh_stays: Stays::default(),
             spacing,
             density,
             stiffness,
+            is_idle: false,
             torn: 0,
         };
         if let Some(Weave { grid, .. }) = &fabric.weave {
@@ -95,7 +101,9 @@ impl Fabric {
         // The first block stays empty, as it does in a grid.
         let ranks = ranks(fabric.rest.iter().map(|point| point.to_array()));
         fabric.loose.triangles.extend(0..fabric.triangles.len());
-        fabric.tie_loose(|index| ranks[index as usize] + BLOCK as u32);
+        let slot = |index| ranks[index as usize] + BLOCK as u32;
+        fabric.tie_loose(slot);
+        fabric.mesh_stays = fabric.lay_stays(slot);
         let span = std::iter::once(BLOCK..BLOCK + count);
         let slots = ranks.iter().map(|&rank| rank as usize + BLOCK).collect();
         (fabric, Particles::new(BLOCK + count, span.collect()), slots)
@@ -107,6 +115,7 @@ impl Fabric {
         make_room(&mut self.rest, count + 1);
         self.rest.push(self.rest[old]);
         self.sources.push(self.sources[old]);
+        self.mesh_stays = Stays::default();
         if let Some(weave) = &mut self.weave {
             weave.unpick(old, &mut self.loose.triangles);
         }
@@ -115,6 +124,7 @@ impl Fabric {
     /// Makes the constraints anew for another material. `slot` gives a particle's slot.
     pub fn set_material(&mut self, density: f32, stiffness: Stiffness, slot: impl Fn(u32) -> u32) {
         (self.density, self.stiffness, self.laws) = (density, stiffness, stiffness.laws());
+        self.is_idle &= stiffness.is_nominal;
         if let Some(old) = &self.weave {
             let mut weave = Weave::new(old.grid.clone(), self.spacing, stiffness);
             for &source in &self.sources[old.grid.len()..] {
@@ -122,7 +132,8 @@ impl Fabric {
             }
             self.weave = Some(weave);
         }
-        self.tie_loose(slot);
+        self.tie_loose(&slot);
+        self.mesh_stays = self.lay_stays(slot);
     }
 
     /// What solids and other objects meet of it.
@@ -146,8 +157,14 @@ impl Fabric {
         }
     }
 
+    /// The fibre of a triangle that has these `weights`, at rest.
+    pub fn direction_of(&self, triangle: usize, weights: [f32; 3]) -> Vector {
+        let [a, b, c] = self.triangles[triangle].map(|corner| self.rest[corner as usize]);
+        (b - a) * weights[1] + (c - a) * weights[2]
+    }
+
     pub fn is_elastic(&self) -> bool {
-        self.stiffness.stretch.is_some()
+        self.stiffness.stretch.is_some() && !self.is_idle
     }
 
     /// How far it is across, in m.

@@ -39,7 +39,7 @@ impl Cloth {
         };
         let mut own: Vec<_> = pins().map(own_force).collect();
 
-        if self.loading.couplings.is_some() {
+        if self.loading.couplings.is_some() && !self.fabric.is_idle {
             let mut pulls = self.loading.pulls.clone();
             self.fabric.pull(&mut particles, &mut pulls, LEAD * h);
             self.latest.take_pulls(&mut particles, &pulls, self.settings.damping(), h);

@@ -97,6 +97,18 @@ impl Cloth {
         }
     }
 
+    /// Whether it has a pin on a dynamic body or on an object.
+    pub(crate) fn has_free_pins(&self) -> bool {
+        self.pins.len() > self.led_pins().count()
+    }
+
+    /// Whether anything would miss it if it stood still: a body or an object that is on it or near it, or pins that move.
+    pub(crate) fn bears_a_load(&self) -> bool {
+        self.body.met.engaged().next().is_some()
+            || self.body.contacts.jostling.is_some()
+            || self.latest.pins_move
+    }
+
     /// At the end of a step: notes how much of the bodies' mass it has borne.
     pub(super) fn feel_load(&mut self) {
         let (gravity, g) = (self.latest.gravity, self.latest.load.acceleration);

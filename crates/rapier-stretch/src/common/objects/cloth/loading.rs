@@ -75,7 +75,7 @@ impl Cloth {
 
     /// After a change of the particles, the fibres or the masses.
     pub(super) fn refit_loading(&mut self) {
-        if self.loading.couplings.is_some() || self.fabric.is_elastic() {
+        if self.loading.couplings.is_some() || self.fabric.stiffness.stretch.is_some() {
             self.measure_couplings();
             self.put_on_ballast();
         }
@@ -105,8 +105,12 @@ impl Cloth {
 
     /// The mass that the cloth may have with all its ballast on, in kg.
     pub(super) fn affordable_mass(&self) -> f32 {
-        let share = BALLAST_SHARES[usize::from(self.fabric.is_elastic())];
-        self.settings.mass() + share * self.latest.load.mass
+        self.mass_under(self.latest.load.mass)
+    }
+
+    /// The same under any `load`, in kg.
+    pub(super) fn mass_under(&self, load: f32) -> f32 {
+        self.settings.mass() + BALLAST_SHARES[usize::from(self.fabric.is_elastic())] * load
     }
 
     /// The mean level of its ballast.
@@ -144,8 +148,10 @@ impl Cloth {
         let mut ceiling = affordable.min(most);
         if is_elastic {
             // Substeps that are at their limit leave the rest to the ballast.
-            let needed =
-                self.needed_capacity().min(MOST_OVERLOAD * affordable).min(self.highest_ceiling(h));
+            let needed = self
+                .needed_capacity(self.latest.load.mass)
+                .min(MOST_OVERLOAD * affordable)
+                .min(self.highest_ceiling(h));
             if self.latest.load.mass > self.settings.mass() {
                 ceiling = ceiling.max(needed.min(most));
             }

@@ -25,6 +25,14 @@ pub(super) struct Loose {
     pub hinge_frequency: f32,
 }
 
+impl Loose {
+    /// Moves the fibres of a triangle from its corners `before` a split to those `after` it.
+    pub fn reconnect(&mut self, [before, after]: [[u32; 3]; 2], slot: impl Fn(u32) -> u32) {
+        self.grains.iter_mut().filter(|it| it.0 == before).for_each(|it| it.0 = after);
+        self.fibres.reconnect(before.map(&slot), after.map(&slot));
+    }
+}
+
 impl Fabric {
     /// Makes the loose constraints anew. `slot` gives a particle's slot.
     pub fn tie_loose(&mut self, slot: impl Fn(u32) -> u32) {

@@ -27,10 +27,14 @@ pub(super) const BIAS: usize = 2;
 pub(super) struct Stiffness {
     /// Of the weft and the warp. With none, the threads are *rigid*, and else *elastic*.
     pub stretch: Option<[f32; 2]>,
+    /// The threads are elastic only so that they can tear.
+    pub is_nominal: bool,
     pub shear: f32,
     pub bend: f32,
     /// The moment per width per twist, in N·m.
     pub twist: f32,
+    /// The units of length in a metre.
+    pub length_unit: f32,
 }
 
 impl Stiffness {
@@ -44,9 +48,11 @@ impl Stiffness {
         let unset = for_tearing.or(stiffest.map(|it| it.max(settings.weight_of(RIGID_LENGTH))));
         let untwisted = Self {
             stretch: unset.map(|unset| given.map(|it| it.unwrap_or(unset))),
+            is_nominal: for_tearing.is_some() && stiffest.is_none(),
             shear: settings.shear_stiffness().abs(),
             bend: settings.bend_stiffness().abs(),
             twist: 0.0,
+            length_unit: settings.basis.length_unit,
         };
         Self { twist: untwisted.bend * untwisted.solidity(settings.bending_length()), ..untwisted }
     }
@@ -76,6 +82,11 @@ impl Stiffness {
         let shear = self.shear.min(weft.min(warp));
         let gain = 0.5 + (0.25 + (shear / weft) * (shear / warp)).sqrt();
         [weft * gain - shear, warp * gain - shear, shear]
+    }
+
+    /// Whether its threads are rigid, or may idle.
+    pub fn has_stays(self) -> bool {
+        self.stretch.is_none() || self.is_nominal
     }
 
     /// The capacity at which every fibre has its modulus, in N/m.

@@ -8,6 +8,7 @@ mod fabric;
 mod forces;
 mod geodesic;
 mod grain;
+mod idling;
 mod load;
 mod loading;
 mod loose;
@@ -20,6 +21,7 @@ mod save;
 mod settings;
 mod solve;
 mod split;
+mod stays;
 mod step;
 mod strands;
 mod strength;
@@ -68,6 +70,8 @@ pub struct Cloth {
     loading: Loading,
     /// The time since it last tore, in s, for as long as that matters.
     since_tear: f32,
+    /// How long it has been safe from tearing, in s, for as long as that matters.
+    calm_for: f32,
     nodal_strains: NodalStrains,
     /// Whether it has said that it is softer than it is set to be.
     has_warned: bool,
@@ -78,6 +82,7 @@ pub struct Cloth {
     built: usize,
     pieces: usize,
     pub(crate) stepped: bool,
+    pub(crate) frozen: bool,
 }
 
 /// Readings.
@@ -99,6 +104,7 @@ impl Cloth {
             load_memory: LoadMemory::default(),
             loading: Loading::default(),
             since_tear: RUNNING,
+            calm_for: idling::RESPITE,
             nodal_strains: NodalStrains::default(),
             has_warned: false,
             air: None,
@@ -109,6 +115,7 @@ impl Cloth {
             latest: Progress::default(),
             tethers: None,
             stepped: true,
+            frozen: false,
         }
     }
 
@@ -173,7 +180,7 @@ impl Cloth {
         self.pieces
     }
 
-    /// Whether it fits in the particle budget. One that does not stands still.
+    /// Whether it fits in the particle budget and is not frozen. Otherwise it stands still.
     pub fn is_stepped(&self) -> bool {
         self.stepped
     }

@@ -46,7 +46,10 @@ impl Saved for Cloth {
             drift: self.latest.drift.save(),
             common: self.latest.common.save(),
             limpness: self.limpness,
+            frozen: self.frozen,
             since_tear: self.since_tear,
+            calm_for: self.calm_for,
+            idles: fabric.is_idle,
             load: self.load_memory.save(),
             ceiling: self.loading.ceiling,
             toe: self.loading.toe,
@@ -100,7 +103,8 @@ impl Saved for Cloth {
         let faces = fabric.faces();
         let body =
             ParticleBody::load(form.swarm, (particles, slots), faces, properties(&settings))?;
-        let mut cloth = Self { built, ..Self::new(label, settings, fabric, body, layout) };
+        let mut cloth =
+            Self { built, frozen: form.frozen, ..Self::new(label, settings, fabric, body, layout) };
         cloth.load_pins(form.pins)?;
         let max_distances = form
             .leash
@@ -112,6 +116,8 @@ impl Saved for Cloth {
         cloth.set_limpness(check::within("limpness", form.limpness, 0.0..=1.0)?);
         cloth.latest.common = load("common", form.common)?;
         cloth.since_tear = check::non_negative("since_tear", form.since_tear)?;
+        cloth.calm_for = check::non_negative("calm_for", form.calm_for)?;
+        cloth.fabric.is_idle = form.idles && cloth.fabric.stiffness.is_nominal;
         cloth.load_memory = load("load", form.load)?;
         cloth.load_ballast([form.ceiling, form.toe], &form.charges)?;
         Ok(cloth)

@@ -39,7 +39,12 @@ impl Cloth {
         }
         // How much room the tethers leave depends on these.
         let limits = |it: &ClothSettings| {
-            (Stiffness::of(it).stretch.is_some(), it.stretch_limit(), it.can_tear())
+            (
+                Stiffness::of(it).stretch.is_some(),
+                Stiffness::of(it).is_nominal,
+                it.stretch_limit(),
+                it.can_tear(),
+            )
         };
         if limits(&new) != limits(&old) {
             self.tethers = None;

@@ -15,14 +15,15 @@ const PATIENCE: usize = 16;
 
 impl Fabric {
     /// Solves a substep of `h` that ends `elapsed` seconds after the tethers last followed their pins. Elastic fibres have
-    /// pulled already.
+    /// pulled already. A mesh with rigid threads returns the longest weft or warp that it has met.
     pub fn solve(
         &self,
         particles: &mut Particles<DIM>,
         settings: &ClothSettings,
         (tethers, elapsed): (&Tethers<DIM>, f32),
         h: f32,
-    ) {
+    ) -> Option<f32> {
+        let mut longest = None;
         particles.solve_hinges(&self.loose.hinges, elapsed, h);
         particles.solve_gathered_edges(&self.loose.slivers, h);
         if self.is_elastic() {
@@ -39,17 +40,20 @@ impl Fabric {
                         h,
                     );
                 }
+                particles.solve_stays(&self.mesh_stays);
                 particles.solve_tethers(tethers, elapsed);
-                self.solve_threads(
+                let met = self.solve_threads(
                     particles,
                     if pass == 0 { self.stiffness.shear } else { 0.0 },
                     h,
                 );
+                longest = longest.or(self.weave.is_none().then_some(met));
             }
         }
         if let Some(ratio) = settings.stretch_limit() {
             self.limit_stretch(particles, ratio);
         }
+        longest
     }
 
     /// The longest substep in s in which one pass gives the bending its stiffness. At the end of a thread, a bend has the
@@ -63,7 +67,11 @@ impl Fabric {
     }
 
     pub fn stays(&self) -> &[Family<2>] {
-        self.weave.as_ref().and_then(|weave| weave.stays.as_ref()).map_or(&[], |stays| stays)
+        self.weave
+            .as_ref()
+            .filter(|_| !self.is_elastic())
+            .and_then(|weave| weave.stays.as_ref())
+            .map_or(&[], |stays| stays)
     }
 
     /// The length of the most stretched thread, as a share of its rest length. Threads between two pins
@@ -92,12 +100,12 @@ impl Fabric {
         );
     }
 
-    /// The `shear` of loose triangles is solved with their threads.
-    fn solve_threads(&self, particles: &mut Particles<DIM>, shear: f32, h: f32) {
+    /// The `shear` of loose triangles is solved with their threads. Returns the longest of those.
+    fn solve_threads(&self, particles: &mut Particles<DIM>, shear: f32, h: f32) -> f32 {
         let buckling = particles.buckling;
         let pass = |edges| Pass::Edges { edges, rest: self.spacing, buckling };
         self.solve_runs(particles, |weave| weave.threads.each_ref().map(pass), h);
-        particles.solve_fibres(&self.loose.fibres, shear, h);
+        particles.solve_fibres(&self.loose.fibres, shear, h)
     }
 
     /// Makes passes over the weave, if there is one.

@@ -4,6 +4,7 @@ use super::Cloth;
 use super::common::collision::Blade;
 use super::common::rapier::*;
 use crate::base::Result;
+use crate::base::operations::WEAVING;
 
 /// Each half of a split particle gets at least this share of its mass.
 const LEAST_SHARE: f32 = 0.1;
@@ -38,7 +39,9 @@ impl Cloth {
             self.split(corner, |_, triangle| below[triangle]);
         }
         if self.positions().len() > count {
-            self.mend_after_splits(corners, count);
+            self.part_corners(corners, count);
+            self.tie_loose();
+            self.refit();
             self.take_stock();
             self.body.sleep.wake();
         }
@@ -78,16 +81,24 @@ impl Cloth {
         }
         fabric.add_split(old as usize);
         for &triangle in &moved {
-            fabric.triangles[triangle] =
-                fabric.triangles[triangle].map(|c| if c == old { new } else { c });
+            let (before, after) = (
+                fabric.triangles[triangle],
+                fabric.triangles[triangle].map(|c| if c == old { new } else { c }),
+            );
+            fabric.triangles[triangle] = after;
+            if fabric.weave.is_none() {
+                fabric
+                    .loose
+                    .reconnect([before, after], |index| self.body.slot(index as usize) as u32);
+            }
         }
         self.layout.split(&moved, old, new);
         true
     }
 
     /// Parts the triangles that now hang together by a corner only, among `touched` and the particles
-    /// from `count` on. Then makes the constraints and the faces anew.
-    pub(super) fn mend_after_splits(&mut self, mut touched: Vec<u32>, count: usize) {
+    /// from `count` on.
+    pub(super) fn part_corners(&mut self, mut touched: Vec<u32>, count: usize) {
         touched.extend(count as u32..self.positions().len() as u32);
         for corner in touched {
             loop {
@@ -97,9 +108,17 @@ impl Cloth {
                 }
             }
         }
-        let body = &mut self.body;
-        self.fabric.tie_loose(|index| body.slot(index as usize) as u32);
-        body.set_faces(self.fabric.faces());
+    }
+
+    /// Makes the loose constraints anew.
+    pub(super) fn tie_loose(&mut self) {
+        self.fabric.tie_loose(|index| self.body.slot(index as usize) as u32);
+        self.body.account.charge(WEAVING * self.fabric.loose.triangles.len() as u64);
+    }
+
+    /// Makes the faces and the ballast fit the triangles.
+    pub(super) fn refit(&mut self) {
+        self.body.set_faces(self.fabric.faces());
         self.refit_loading();
     }
 

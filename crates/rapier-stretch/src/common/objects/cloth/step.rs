@@ -8,7 +8,8 @@ use super::common::world::{Environment, StretchEvent, narrow, wide};
 use super::load::Load;
 use super::strength::RUNNING;
 use super::tethers::nearest_pins;
-use crate::base::EventKind;
+use crate::base::operations::{GRID_PARTICLE, TRIANGLE};
+use crate::base::{EventKind, Meter, SubstepCount};
 use crate::numerics::particles::{Particles, Pulls, Tethers};
 
 /// The least and the greatest strain at which threads let an unstoppable body through. It halves once that is on its way.
@@ -39,6 +40,8 @@ pub(super) struct Progress {
     pub tear: Option<StretchEvent>,
     /// The greatest of the weft and of the warp in this substep, as strains at the full modulus.
     pub tensions: [f32; 2],
+    /// Of a mesh with rigid threads: the longest weft or warp that this substep has met.
+    longest_fibre: Option<f32>,
     /// For how many more substeps it does not look for a place to tear.
     pub reprieve: u8,
     /// Scratch space.
@@ -108,7 +111,11 @@ impl Deformable for Cloth {
         bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
     }
 
-    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize {
+    fn begin_step(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> SubstepCount {
         let gravity = self.body.gravity(environment);
         let detach = self.locate_pins(environment, colliders);
         self.body.follow_bodies(environment, colliders);
@@ -116,7 +123,13 @@ impl Deformable for Cloth {
         let mut tethers = self.tethers.take().unwrap_or_else(|| self.tie_tethers());
         tethers.follow_pins(&self.body.particles, self.body.origin.into(), pin_speed > 0.0);
         let led_speed = pin_speed.max(self.aim_max_distances(environment.dt));
-        let slack = self.fabric.spacing + led_speed * environment.dt;
+        self.body.measure_stirring();
+        let jerk = if self.max_distances.is_some() {
+            led_speed
+        } else {
+            led_speed.min(2.0 * self.body.contacts.stirring)
+        };
+        let slack = self.fabric.spacing + jerk * environment.dt;
         self.body.contacts.let_go.watch(
             self.settings.can_tear().then(|| self.pins.keys().copied()).into_iter().flatten(),
         );
@@ -140,8 +153,20 @@ impl Deformable for Cloth {
             overdrawn: std::mem::take(&mut self.latest.overdrawn),
             ..Progress::default()
         };
+        if self.follow_calm(environment.dt) {
+            let mut tethers = self.tie_tethers();
+            tethers.follow_pins(&self.body.particles, self.body.origin.into(), pins_move);
+            self.latest.tethers = Some(tethers);
+        }
         self.latest.wanted_h = self.wanted_substep();
         self.needed_substeps(environment.dt)
+    }
+
+    fn own_work(&self) -> u64 {
+        let woven = self.fabric.weave.as_ref().map_or(0, |weave| weave.grid.len());
+        let once =
+            GRID_PARTICLE * woven as u64 + TRIANGLE * self.fabric.loose.triangles.len() as u64;
+        once * self.settings.iterations() as u64
     }
 
     fn deform(&mut self, substep @ &XpbdSubstep { h, elapsed, .. }: &XpbdSubstep) {
@@ -157,14 +182,15 @@ impl Deformable for Cloth {
         let particles = &mut self.body.particles;
         self.latest.predict(particles, self.settings.damping(), h);
         if let Some(tethers) = &self.latest.tethers {
-            self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
+            self.latest.longest_fibre =
+                self.fabric.solve(particles, &self.settings, (tethers, elapsed + h), h);
         }
         if let Some(max_distances) = &self.max_distances {
             particles.solve_tethers(&max_distances.tethers, elapsed + h);
         }
     }
 
-    fn settle(&mut self, substep: &XpbdSubstep) {
+    fn settle(&mut self, substep: &XpbdSubstep, meter: &mut Meter) {
         self.body.solve_solids(substep);
         self.body.particles.settle(substep.h);
         self.since_tear = (self.since_tear + substep.h).min(RUNNING);
@@ -172,7 +198,7 @@ impl Deformable for Cloth {
         // In the plane, untangling cannot help straining the threads.
         let is_forced = self.body.is_giving_way() || DIM == 2 && self.body.contacts.is_sliding;
         if !is_forced {
-            self.tear_worst_place();
+            self.tear_worst_place(|| meter.hurries(substep.progress()));
         }
     }
 
@@ -182,6 +208,7 @@ impl Deformable for Cloth {
         self.feel_load();
         self.tethers = self.latest.tethers.take();
         if let Some(event) = self.latest.tear.take() {
+            self.mend_after_tears();
             self.take_stock();
             emit(event);
         }
@@ -202,7 +229,8 @@ impl Cloth {
             return;
         }
         let (limit, fabric) = (1.0 + self.yielding_strain(), &self.fabric);
-        if fabric.worst_stretch(&self.body.particles, false) <= limit {
+        let is_far_short = self.latest.longest_fibre.is_some_and(|it| it < 0.5 * (1.0 + limit));
+        if is_far_short || fabric.worst_stretch(&self.body.particles, false) <= limit {
             return;
         }
         let mut overdrawn = std::mem::take(&mut self.latest.overdrawn);

@@ -14,6 +14,8 @@ const SECOND_RIP: f32 = 2.0;
 const TIP_STRENGTH: f32 = 0.7;
 /// After a search in vain, the next waits for this many substeps.
 const REPRIEVE: u8 = 4;
+/// The operations of a search, for each triangle.
+pub(super) const SURVEY: u64 = 40;
 
 /// A particle whose threads are past a limit.
 #[derive(Clone, Copy, Debug)]
@@ -45,14 +47,20 @@ impl Cloth {
     ///
     /// A particle is judged by the mean of the threads around it, so one small triangle decides nothing. A strip that is
     /// pulled evenly reaches its limit everywhere at once. So while a rip runs, it grows only at its tips.
-    pub(super) fn overloads(&mut self) -> Vec<Overload> {
-        let limits = self.tearing_strains();
+    ///
+    /// With too few substeps, a load is known less well, and the limits are higher by as much. The search waits if the step
+    /// `hurries`.
+    pub(super) fn overloads(&mut self, hurries: impl FnOnce() -> bool) -> Vec<Overload> {
+        let limits = self.tearing_strains().map(|it| it * self.body.shortfall);
+        let weakest = if self.since_tear < RUNNING { TIP_STRENGTH } else { 1.0 };
         self.latest.reprieve = self.latest.reprieve.saturating_sub(1);
         if self.latest.reprieve > 0
-            || [WEFT, WARP].iter().all(|&way| self.latest.tensions[way] <= limits[way])
+            || [WEFT, WARP].iter().all(|&way| self.latest.tensions[way] <= weakest * limits[way])
+            || hurries()
         {
             return Vec::new();
         }
+        self.body.account.charge(SURVEY * self.fabric.triangles.len() as u64);
         let mut sums = std::mem::take(&mut self.nodal_strains.0);
         sums.clear();
         sums.resize(self.body.slots.len(), Default::default());

@@ -3,16 +3,16 @@
 use super::Cloth;
 use super::common::world::SHORTEST_SUBSTEP;
 use super::material::BIAS;
-use crate::base::{MAX_SUBSTEPS, clock};
+use crate::base::{MAX_SUBSTEPS, SubstepCount, clock};
 use crate::numerics::particles::STABLE;
 
 /// By default, substeps are short enough that rigid threads give way by this strain at the top of a hanging cloth, before
 /// the tethers take up most of it.
 const SAG_STRAIN: f32 = 0.02;
-/// With its stays, a grid carries this many times the load at about the same worst strain, and at
+/// With its stays, a cloth carries this many times the load at about the same worst strain, and at
 /// little over half the mean strain.
 const STAYED_LOAD: f32 = 6.0;
-/// A mesh has two triangles for each thread of a grid, and so carries this many times the load.
+/// A mesh with none has two triangles for each thread of a grid, and so carries this many times the load.
 const MESH_LOAD: f32 = 1.4;
 /// The [`SAG_STRAIN`] of rigid threads that stop a fast body, and the [`SMALL_STRAIN`] of elastic ones.
 const CATCHING_STRAINS: [f32; 2] = [0.15, 0.01];
@@ -36,31 +36,60 @@ const REACHED: f32 = 0.9;
 impl Cloth {
     /// The longest substep in s that its material and its load allow.
     pub(super) fn wanted_substep(&mut self) -> f32 {
-        let for_threads =
-            if self.fabric.is_elastic() { self.elastic_substep() } else { self.rigid_substep() };
-        let for_bending = self.fabric.bending_substep().max(SHORTEST_CLOTH_SUBSTEP);
-        for_threads.min(for_bending).min(LONGEST_CLOTH_SUBSTEP)
+        let for_threads = if self.fabric.is_elastic() {
+            // Something with no mass to go by may be pulling, which shows in the ballast.
+            let (longest, exact) = self.elastic_substep(
+                self.latest.load.mass,
+                IN_USE * self.loading.ceiling * self.mean_level(),
+            );
+            longest.min(self.catching_substep().max(exact))
+        } else {
+            self.rigid_substep(self.body.contacts.burden).min(self.catching_substep())
+        };
+        for_threads.min(self.unstretched_substep())
     }
 
-    pub(super) fn needed_substeps(&self, dt: f32) -> usize {
-        self.settings.substeps().unwrap_or_else(|| {
-            let mut longest = self.latest.wanted_h.min(self.body.longest_substep());
-            if self.settings.self_collision() {
-                longest = longest.min(self.body.folding_substep().max(SHORTEST_SUBSTEP));
-            }
-            clock::substeps(dt, longest, MAX_SUBSTEPS)
-        })
+    /// The same with nothing on it but its own weight and the air.
+    fn base_substep(&mut self) -> f32 {
+        let for_threads = if self.fabric.is_elastic() {
+            self.elastic_substep(0.0, 0.0).0
+        } else {
+            self.rigid_substep(0.0)
+        };
+        for_threads.min(self.unstretched_substep())
     }
 
-    /// In one pass, an edge that carries `n` particles gives way by about `n·g·h²`. The bodies on the cloth count as load
-    /// that is shared among the threads.
-    fn rigid_substep(&self) -> f32 {
+    /// The same for all but its threads.
+    fn unstretched_substep(&self) -> f32 {
+        self.fabric.bending_substep().max(SHORTEST_CLOTH_SUBSTEP).min(LONGEST_CLOTH_SUBSTEP)
+    }
+
+    pub(super) fn needed_substeps(&mut self, dt: f32) -> SubstepCount {
+        if let Some(count) = self.settings.substeps() {
+            return SubstepCount::new(count, count);
+        }
+        let mut longest = self.latest.wanted_h.min(self.body.longest_substep());
+        if self.settings.self_collision() {
+            longest = longest.min(self.body.folding_substep().max(SHORTEST_SUBSTEP));
+        }
+        let [base, wanted] =
+            [self.base_substep(), longest].map(|it| clock::substeps(dt, it, MAX_SUBSTEPS));
+        SubstepCount::new(base, wanted)
+    }
+
+    /// In one pass, an edge that carries `n` particles gives way by about `n·g·h²`. The `burden` of the bodies on the cloth,
+    /// in N, counts as load that is shared among the threads.
+    fn rigid_substep(&self, burden: f32) -> f32 {
         let (fabric, g) = (&self.fabric, self.latest.load.acceleration);
-        let borne = self.body.contacts.burden / (fabric.cell_mass() * g * fabric.span);
-        let sharing = if fabric.stays().is_empty() { MESH_LOAD } else { STAYED_LOAD };
+        let borne = burden / (fabric.cell_mass() * g * fabric.span);
+        let sharing = if fabric.stays().is_empty() && fabric.mesh_stays.is_empty() {
+            MESH_LOAD
+        } else {
+            STAYED_LOAD
+        };
         let sagging = SAG_STRAIN * fabric.spacing / ((fabric.span / sharing + borne) * g);
         let shearing = fabric.cell_mass() / fabric.stiffness.shear;
-        sagging.min(shearing).sqrt().max(SHORTEST_SUBSTEP).min(self.catching_substep())
+        sagging.min(shearing).sqrt().max(SHORTEST_SUBSTEP)
     }
 
     /// The threads have to take up a held body's energy `E`. Each has a stiffness of about `μ/h²`:
@@ -90,40 +119,39 @@ impl Cloth {
         h.max(cost * self.built as f32 / CATCHING_WORK).max(SHORTEST_CLOTH_SUBSTEP)
     }
 
-    /// It gives the threads their modulus with no ballast, or what they need of it with the ballast that they can afford.
-    fn elastic_substep(&mut self) -> f32 {
-        let (couplings, top) = (self.couplings(), self.fabric.stiffness.top());
-        let (load, own) = (self.latest.load, self.settings.mass());
-        // Something with no mass to go by may be pulling, which shows in the ballast.
-        let (in_use, for_load) =
-            (IN_USE * self.loading.ceiling * self.mean_level(), self.needed_capacity());
+    /// It gives the threads their modulus with no ballast, or what they need of it with the ballast that they can afford under
+    /// a `load` in kg. They also reach the capacity that is `in_use`. Second comes the substep for no ballast.
+    fn elastic_substep(&mut self, load: f32, in_use: f32) -> (f32, f32) {
+        let (couplings, top, own) =
+            (self.couplings(), self.fabric.stiffness.top(), self.settings.mass());
+        let (for_load, affordable) = (self.needed_capacity(load), self.mass_under(load));
         let needed = top.min(in_use.max(for_load));
-
         let exact = STABLE / (couplings.typical * top);
-        let ballasted = STABLE * self.affordable_mass() / (couplings.total * needed);
+        let ballasted = STABLE * affordable / (couplings.total * needed);
         // Where the modulus takes about all of the cloth's own mass, ballast would save little.
-        let is_spared = needed < top || self.affordable_mass() > 2.0 * own;
-        let is_loaded = in_use > for_load || load.mass > own;
+        let is_spared = needed < top || affordable > 2.0 * own;
+        let is_loaded = in_use > for_load || load > own;
         let longest = if is_spared { exact.max(ballasted) } else { exact };
-        let longest =
-            longest.sqrt().max(if is_loaded { SHORTEST_LOADED_SUBSTEP } else { SHORTEST_SUBSTEP });
-        longest.min(self.catching_substep().max(exact.sqrt()))
+        (
+            longest.sqrt().max(if is_loaded { SHORTEST_LOADED_SUBSTEP } else { SHORTEST_SUBSTEP }),
+            exact.sqrt(),
+        )
     }
 
-    /// The modulus of its threads, or less if that keeps its load within a small strain, in N/m.
-    pub(super) fn needed_capacity(&self) -> f32 {
-        let (load, own) = (self.latest.load, self.settings.mass());
+    /// The modulus of its threads, or less if that keeps a `load` in kg within a small strain, in N/m.
+    pub(super) fn needed_capacity(&self, load: f32) -> f32 {
+        let own = self.settings.mass();
         let width = own / (self.fabric.density * self.fabric.size());
         self.fabric
             .stiffness
             .top()
-            .min((own + load.mass) * load.acceleration / (width * SMALL_STRAIN))
+            .min((own + load) * self.latest.load.acceleration / (width * SMALL_STRAIN))
     }
 
     /// The stiffness of a rigid thread goes with `1/h²`, and so does the energy of a stretch that it has already.
     pub(super) fn substeps_short_of_winding(&self, wants: usize, dt: f32) -> usize {
         let (h, fabric) = (self.latest.earlier_h, &self.fabric);
-        let had = (dt / h).round() as usize;
+        let had = ((dt / h).round() as usize).max(1);
         let by_default = self.settings.substeps().is_none() && !fabric.is_elastic();
         if wants <= had || !by_default || self.strain() < WOUND_UP {
             return wants;
@@ -136,7 +164,7 @@ impl Cloth {
 
     /// Warns once if substeps of `h` are too long for a stiffness that the user has chosen.
     pub(super) fn warn_if_too_soft(&mut self, h: f32) {
-        if self.has_warned || !self.settings.has_chosen_material() {
+        if self.has_warned || self.body.shortfall > 1.0 || !self.settings.has_chosen_material() {
             return;
         }
         let (fabric, stiffness) = (&self.fabric, self.fabric.stiffness);

@@ -3,7 +3,7 @@
 use super::Cloth;
 use super::common::rapier::*;
 use super::common::world::StretchEvent;
-use super::strength::Overload;
+use super::strength::{Overload, SURVEY};
 use crate::base::EventKind;
 
 /// The most particles in a scrap.
@@ -12,8 +12,8 @@ const SCRAP: usize = 8;
 impl Cloth {
     /// Splits at most one particle. That relieves the threads in line with it and loads those beside
     /// it, so an overload runs as one rip and does not shred the cloth.
-    pub(super) fn tear_worst_place(&mut self) {
-        let (overloads, torn) = (self.overloads(), self.fabric.torn);
+    pub(super) fn tear_worst_place(&mut self, hurries: impl FnOnce() -> bool) {
+        let (overloads, torn) = (self.overloads(hurries), self.fabric.torn);
         let mut places = overloads.iter().copied();
         let found = places
             .clone()
@@ -36,6 +36,14 @@ impl Cloth {
         }
     }
 
+    /// At the end of a step in which it has torn.
+    pub(super) fn mend_after_tears(&mut self) {
+        if self.fabric.weave.is_none() {
+            self.tie_loose();
+            self.refit_loading();
+        }
+    }
+
     /// Whether a `particle` and the newest one are in different pieces, of which neither is a scrap.
     fn has_come_apart(&self, particle: u32) -> bool {
         let pieces = self.fabric.piece_of_each();
@@ -51,15 +59,10 @@ impl Cloth {
     fn tear(&mut self, Overload { particle, way, .. }: Overload) -> bool {
         let (fabric, fan) = (&self.fabric, self.fan(particle));
         let arm = |corner: u32| fabric.rest[corner as usize] - fabric.rest[particle as usize];
-        let Some([along, across]) =
-            fan.iter().find_map(|&triangle| {
-                let weights = fabric.grain(triangle)?.weights;
-                let arms = fabric.triangles[triangle].map(arm);
-                Some([way, 1 - way].map(|way| {
-                    arms.into_iter().zip(weights[way]).map(|(x, k)| x * k).sum::<Vector>()
-                }))
-            })
-        else {
+        let Some([along, across]) = fan.iter().find_map(|&triangle| {
+            let weights = fabric.grain(triangle)?.weights;
+            Some([way, 1 - way].map(|way| fabric.direction_of(triangle, weights[way])))
+        }) else {
             return false;
         };
         let middles = fan
@@ -105,7 +108,13 @@ impl Cloth {
         let (around, count) = (self.corners(&self.fan(particle)), self.positions().len());
         let parted = self.split(particle, |_, triangle| triangles.contains(&triangle));
         if parted {
-            self.mend_after_splits(around, count);
+            self.part_corners(around, count);
+            // Making a mesh's constraints anew is slow, so until the step ends its bends still run across the rip.
+            if self.fabric.weave.is_some() {
+                self.tie_loose();
+            }
+            self.refit();
+            self.body.account.charge(3 * SURVEY * self.fabric.triangles.len() as u64);
         }
         parted
     }

@@ -19,7 +19,7 @@ pub(super) const STAY: isize = 4;
 pub(super) struct Weave {
     pub grid: Grid,
     pub threads: [Family<2>; 2],
-    /// Only rigid threads have them.
+    /// Only threads that are rigid, or may idle, have them.
     pub stays: Option<[Family<2>; 2]>,
     pub diagonals: [Family<2>; 2],
     pub bends: [Family<3>; 2],
@@ -43,7 +43,7 @@ impl Weave {
         let bend = stiffness.bend / (spacing * spacing);
         let stays = |(down, along)| Family::new(&grid, (STAY * down, STAY * along), |_, _| 0.0);
         Self {
-            stays: stiffness.stretch.is_none().then(|| THREADS.map(stays)),
+            stays: stiffness.has_stays().then(|| THREADS.map(stays)),
             threads: [WEFT, WARP].map(|way| {
                 Family::new(&grid, THREADS[way], |r, c| {
                     1.0 / (moduli[way] * width(THREADS[way], r, c))

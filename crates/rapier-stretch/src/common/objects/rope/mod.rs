@@ -31,7 +31,7 @@ pub use queries::RopeHit;
 pub use readings::RopePoint;
 
 use super::common;
-use crate::base::{Label, ObjectKind, Result, RopeSettings, Strength, StretchError};
+use crate::base::{Account, Label, ObjectKind, Result, RopeSettings, Strength, StretchError};
 use chain::Chain;
 use common::collision::{CollisionProperties, SegmentAnchors};
 use common::rapier::*;
@@ -67,6 +67,9 @@ pub struct Rope {
     warned: Warned,
     pub(crate) sleep: SleepState,
 
+    pub(crate) account: Account,
+    /// For how many more substeps its tensions are not to be trusted, after a solve that was cut short.
+    unsettled: u32,
     pub(crate) terms: RopeTerms,
     pub(crate) contacts: Contacts,
     pub(crate) friction_anchors: SegmentAnchors,
@@ -88,6 +91,8 @@ impl Rope {
             warned: Warned::default(),
             sleep: SleepState::default(),
 
+            account: Account::default(),
+            unsettled: 0,
             terms: RopeTerms::default(),
             contacts: Contacts::default(),
             friction_anchors: SegmentAnchors::default(),

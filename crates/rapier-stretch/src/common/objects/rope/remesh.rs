@@ -25,6 +25,11 @@ impl Chain {
         self.segments.len() < 4 * self.detail.segments.max(ENOUGH_SEGMENTS)
     }
 
+    /// The same while work is short.
+    pub fn is_coarse(&self) -> bool {
+        self.segments.len() < 2 * (self.built_length() / self.spacing()).ceil() as usize
+    }
+
     /// The rope that a flow of `speed` needs in hand, in substeps of length `h`.
     pub fn supply(speed: f64, h: f64) -> f64 {
         SUPPLY * speed.abs() * h

@@ -14,7 +14,7 @@ use crate::base::check;
 saved_as! {
     struct Rope => Rope {
         label, settings, chain, points, yielded, recoiling, faulted, sleep as slumber, contacts,
-        friction_anchors as footholds
+        account as work, unsettled, friction_anchors as footholds
     }
     without {
         collision: Default::default(),

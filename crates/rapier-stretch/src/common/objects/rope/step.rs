@@ -5,18 +5,23 @@ use super::chain::{Material, Node};
 use super::common::collision::Solid;
 use super::common::coupling::{SolverBodies, SolverBody};
 use super::common::rapier::*;
+use super::common::solver::implicit::Convergence;
 use super::common::world::{
     CommonMotion, Emit, Environment, F32_ROUNDING, Motions, Point, RapierSets, SHORTEST_SUBSTEP,
     SLEEP_ERROR, StepContext, StretchEvent, narrow, wide,
 };
 use super::contact::ContactScope;
 use super::hold::Support;
-use crate::base::{EventKind, RopeHandle};
+use crate::base::{EventKind, RopeHandle, Workload, operations};
 
 /// A load is being flung if the rope's tension would give it this acceleration, in m/s².
 const FLING: f64 = 100.0;
 /// A substep then covers this phase of its bounce, in rad.
 const FLING_PHASE: f64 = 0.2;
+/// A substep's base work is that of so many of Newton's iterations.
+const USUAL_ITERATIONS: u64 = 4;
+/// What a solve that was cut short leaves undone jerks the rope for this many substeps.
+const UNSETTLING: u32 = 2;
 
 /// Before Rapier's step.
 impl Rope {
@@ -68,6 +73,7 @@ impl Rope {
     ) {
         let (world, dt) = (&step.world, f64::from(environment.dt));
         let mut common = CommonMotion::default();
+        self.account.begin_step();
         self.chain.feel_air(&environment.atmosphere, environment.length_unit);
         let scale = f64::from(self.settings.gravity_scale());
         let mut fastest = 0.0_f64;
@@ -125,15 +131,29 @@ impl Rope {
         );
     }
 
-    /// The solver bodies that it is held by or may touch in this step, with repeats. Each comes with whether
-    /// that is at its first node.
-    pub(crate) fn solver_bodies(&self) -> impl Iterator<Item = (usize, bool)> {
-        let holding = self.chain.holds().filter_map(|(node, hold)| match hold.support {
-            Support::Body { solver_body, .. } => Some((solver_body, node == 0)),
+    /// The solver bodies that it is held by or may touch in this step, with repeats.
+    pub(crate) fn solver_bodies(&self) -> impl Iterator<Item = usize> {
+        let holding = self.chain.holds().filter_map(|(_, hold)| match hold.support {
+            Support::Body { solver_body, .. } => Some(solver_body),
             _ => None,
         });
-        holding
-            .chain(self.contacts.parts.solids.iter().filter_map(|solid| Some((solid.body?, false))))
+        holding.chain(self.contacts.parts.solids.iter().filter_map(|solid| solid.body))
+    }
+
+    /// The base work of one substep.
+    pub(crate) fn own_work(&self) -> u64 {
+        USUAL_ITERATIONS * operations::NODE * self.chain.nodes.len() as u64
+    }
+
+    /// What it expects of this step. Its island decides on the substeps.
+    pub(crate) fn workload(&self) -> Workload {
+        let (own, account) = (self.own_work(), &self.account);
+        Workload {
+            own,
+            iterations: account.expected,
+            rationed: account.rationed,
+            ..Workload::default()
+        }
     }
 
     /// The longest substep, in s, that follows the bounce of the lightest load on it while that is being flung, as an
@@ -145,7 +165,7 @@ impl Rope {
             self.chain.segments.iter().map(|segment| segment.strain.abs()).fold(0.0, f64::max);
         let bodies = self
             .solver_bodies()
-            .filter_map(|(body, _)| solver_bodies[body].mobility)
+            .filter_map(|body| solver_bodies[body].mobility)
             .map(|it| it.linear.max() * it.linear.max());
         let masses = self.chain.holds().filter_map(|(_, hold)| {
             if let Support::Mass { mass, .. } = hold.support { Some(1.0 / mass) } else { None }
@@ -171,8 +191,9 @@ impl Rope {
     }
 
     /// Finds the contacts for a substep of `h`.
-    pub(crate) fn find_contacts(&mut self, solver_bodies: &[SolverBody], h: f64) {
-        let scope = ContactScope { h, radius: self.collision.radius.into(), solver_bodies };
+    pub(crate) fn find_contacts(&mut self, solver_bodies: &[SolverBody], h: f64, is_hurried: bool) {
+        let scope =
+            ContactScope { h, radius: self.collision.radius.into(), solver_bodies, is_hurried };
         self.contacts.find(&mut self.chain, &scope);
     }
 
@@ -187,23 +208,34 @@ impl Rope {
             self.chain.nodes.iter().zip(&self.terms.nodes).map(|(node, it)| it.x - node.previous);
         let strayed = moves.map(|it| it.norm_squared()).fold(0.0, f64::max).sqrt();
         self.contacts.widen_search(&self.chain, (&self.collision, strayed), around);
-        let scope = ContactScope { h, radius: self.collision.radius.into(), solver_bodies };
+        let scope = ContactScope {
+            h,
+            radius: self.collision.radius.into(),
+            solver_bodies,
+            is_hurried: false,
+        };
         self.contacts.review(&mut self.chain, &self.terms, &scope)
     }
 
     pub(crate) fn end_substep(
         &mut self,
         handle: RopeHandle,
-        converged: bool,
+        convergence: Convergence,
         emit: &mut impl Emit,
     ) {
-        if !converged && !std::mem::replace(&mut self.warned.of_solve, true) {
+        let converged = convergence == Convergence::Reached;
+        if convergence == Convergence::Failed && !std::mem::replace(&mut self.warned.of_solve, true)
+        {
             tracing::warn!(
                 name = self.name(),
                 "a rope's solve did not converge; its motion is approximate"
             );
         }
-        if !converged {
+        self.unsettled = match convergence {
+            Convergence::CutShort => UNSETTLING,
+            _ => self.unsettled.saturating_sub(1),
+        };
+        if !converged || self.unsettled > 0 {
             // Its tensions are not to be trusted with anything lasting.
             return;
         }

@@ -13,7 +13,10 @@ mod volume;
 pub use builder::SoftShellBuilder;
 
 use super::common;
-use crate::base::{EventKind, Label, Result, SoftBodySettings, check, clock, label_getters};
+use crate::base::operations::SKIN_PARTICLE;
+use crate::base::{
+    EventKind, Label, Meter, Result, SoftBodySettings, SubstepCount, check, clock, label_getters,
+};
 use common::collision::{ColliderSource, Interior};
 use common::rapier::*;
 use common::solver::xpbd::{
@@ -130,14 +133,25 @@ impl Deformable for SoftShell {
         self.inflation = (self.interior.measure(&self.body) / self.rest_volume).max(least);
     }
 
-    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize {
+    fn begin_step(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> SubstepCount {
         self.gravity = self.body.gravity(environment);
         self.calm(environment.dt);
         self.body.follow_bodies(environment, colliders);
+        self.body.measure_stirring();
         let slack = self.body.spacing + self.body.speed() * environment.dt;
         self.body.find_contacts(environment, colliders, self.gravity, slack);
         self.flight = self.body.contacts.is_empty().then(|| RigidMotion::of(&self.body.particles));
-        self.settings.substeps().unwrap_or_else(|| self.default_substeps(environment.dt))
+        self.settings
+            .substeps()
+            .map_or_else(|| self.default_substeps(environment.dt), |it| SubstepCount::new(it, it))
+    }
+
+    fn own_work(&self) -> u64 {
+        SKIN_PARTICLE * self.body.slots.len() as u64
     }
 
     fn deform(&mut self, &XpbdSubstep { h, .. }: &XpbdSubstep) {
@@ -156,7 +170,7 @@ impl Deformable for SoftShell {
         }
     }
 
-    fn settle(&mut self, substep: &XpbdSubstep) {
+    fn settle(&mut self, substep: &XpbdSubstep, _: &mut Meter) {
         self.body.solve_solids(substep);
         self.body.particles.settle(substep.h);
     }
@@ -175,17 +189,20 @@ impl Deformable for SoftShell {
 }
 
 impl SoftShell {
-    fn default_substeps(&self, dt: f32) -> usize {
+    fn default_substeps(&self, dt: f32) -> SubstepCount {
         let loaded =
             (DENT * self.body.spacing * self.settings.mass() / self.body.contacts.burden).sqrt();
         let is_in_a_pile = self.settings.self_collision() && self.body.contacts.jostling.is_some();
         let form_frequency = self.shape_matching.as_ref().map_or(0.0, |form| form.frequency);
-        let longest = (EDGE_RESOLUTION
+        let own = (EDGE_RESOLUTION
             / self.lattice.frequency(self.settings.mass()).max(form_frequency))
-        .min(if is_in_a_pile { PILED_SUBSTEP } else { LONGEST_SUBSTEP })
-        .min(loaded.max(SHORTEST_SUBSTEP))
-        .min(self.body.longest_substep());
-        clock::substeps(dt, longest, check::MAX_SUBSTEPS)
+        .min(LONGEST_SUBSTEP);
+        let longest = own
+            .min(if is_in_a_pile { PILED_SUBSTEP } else { own })
+            .min(loaded.max(SHORTEST_SUBSTEP))
+            .min(self.body.longest_substep());
+        let [base, wanted] = [own, longest].map(|it| clock::substeps(dt, it, check::MAX_SUBSTEPS));
+        SubstepCount::new(base, wanted)
     }
 
     /// A skin under pressure, solved one edge after another, pushes itself round a little. In flight

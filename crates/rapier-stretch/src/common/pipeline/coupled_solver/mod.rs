@@ -9,126 +9,123 @@
 mod contacts;
 mod knot;
 mod link;
+mod loan;
 mod newton;
 mod object_terms;
 mod particle_proxy;
 mod term_point;
 
-use super::attachments::Attachments;
 use super::common;
 use super::islands::{Island, Outcome};
-use super::object_store::{ObjectStore, Ropes};
+use super::object_store::Ropes;
 use super::prepare::Surroundings;
-use super::state::State;
-use crate::base::{BorrowBuffer, Phase, check, clock};
-use common::coupling::SolverBody;
+use crate::base::{ObjectHandle, Ration};
+use common::coupling::SolverBodies;
 use common::solver::implicit::{RowTerms, Substep, System};
 use common::solver::xpbd::{Deformable, ParticleIsland, XpbdSubstep};
-use common::world::{Environment, LONGEST_SUBSTEP};
+use common::world::StretchEvent;
+use loan::Loan;
 use newton::Newton;
 use object_terms::{Interactions, ObjectTerms};
-use particle_proxy::ParticleProxies;
 
 /// Scratch space.
 #[derive(Debug, Default)]
 pub(crate) struct CoupledSolver {
+    pub loan: Loan,
+    pub events: Vec<(ObjectHandle, StretchEvent)>,
     system: System,
     rows: RowTerms,
     terms: ObjectTerms,
     xpbd: ParticleIsland,
-    members: BorrowBuffer<2>,
 }
 
 impl CoupledSolver {
+    /// Steps an `island` that it has on loan, whose cloths and soft bodies are the `members`. Also returns what has
+    /// become of its ration.
     pub fn step(
         &mut self,
-        (island, attachments): (&Island, &mut Attachments),
-        state: &mut State,
+        island: &Island,
+        members: &mut [&mut dyn Deformable],
+        all_bodies: &SolverBodies,
         around @ Surroundings { step, environment, .. }: Surroundings<'_>,
-        phase: &mut Phase,
-    ) -> Outcome {
-        let Self { system, rows, terms, xpbd, .. } = self;
-        let ObjectStore { links, ropes, cloths, soft_bodies, .. } = &mut state.objects;
-        let (dt, emit) = (environment.dt, &mut state.events.sink());
-        let mut members = self.members.take();
-        members.extend(island.deformables(cloths, soft_bodies));
-
-        let bodies = island
-            .members
-            .iter()
-            .map(|it| &step.world.bodies[state.solver_bodies.all[it.solver_body].body]);
+    ) -> (Outcome, Ration) {
+        let Self {
+            loan: Loan { ropes, links, solver_bodies, attachments },
+            events,
+            system,
+            rows,
+            terms,
+            xpbd,
+        } = self;
+        let (dt, emit) = (environment.dt, &mut |object, event| events.push((object, event)));
+        let bodies =
+            island.members.iter().map(|it| &step.world.bodies[solver_bodies[it.solver_body].body]);
         let of_ropes = island.ropes.iter().map(|&it| ropes[it].settings.mass());
         let mass: f32 =
             bodies.filter(|it| it.is_dynamic()).map(|it| it.mass()).chain(of_ropes).sum();
         members.iter_mut().for_each(|member| member.body_mut().tied_mass = mass);
 
-        let mut interactions = Interactions { terms, attachments: &mut attachments.all, links };
-        interactions.begin_step(island, ropes, &members, dt);
+        let (mut ration, count) = (island.ration, island.ration.substeps);
+        let mut interactions = Interactions { terms, attachments, links };
+        interactions.begin_step(island, ropes, members, dt);
         rows.begin_step(island.implicit_rows());
-        let for_ropes =
-            rope_substeps(island, (ropes, &state.solver_bodies.all), &mut members, environment);
-        xpbd.take_bodies(&mut members, island.for_xpbd(), &state.solver_bodies, &step.world);
-        let count = xpbd.begin_step(&members, for_ropes, dt);
+        xpbd.take_bodies(members, island.for_xpbd(), all_bodies, &step.world);
+        xpbd.begin_step(members, &ration);
+        let (substep, meter) = (Substep::first_of(count, environment), &mut ration.meter);
+        let mut newton = Newton {
+            island,
+            ropes,
+            solver_bodies,
+            system,
+            rows,
+            interactions,
+            substep,
+            meter,
+            work: 0,
+        };
 
-        let substep = Substep::first_of(count, environment);
-        let solver_bodies = &mut state.solver_bodies.all;
-        let mut newton =
-            Newton { island, ropes, solver_bodies, system, rows, interactions, substep };
         for done in 0..count {
             let xpbd_substep = XpbdSubstep::new(dt, done, count);
-            newton.interactions.terms.proxies.note_starts(&members);
-            xpbd.deform(&mut members, &xpbd_substep);
-            newton.interactions.terms.proxies.note_coasts(&members, substep.bdf.h);
+            newton.interactions.terms.proxies.note_starts(members);
+            xpbd.deform(members, &xpbd_substep, newton.meter);
+            newton.interactions.terms.proxies.note_coasts(members, substep.bdf.h);
             xpbd.copies.lend(newton.solver_bodies);
             newton.substep([done, done + 1].map(|done| done as f64 / count as f64), around, emit);
             xpbd.copies.follow(newton.solver_bodies);
-            newton.interactions.terms.proxies.write(&mut members, xpbd_substep.h);
-            members.iter_mut().for_each(|member| member.settle(&xpbd_substep));
+            newton.interactions.terms.proxies.write(members, xpbd_substep.h);
+            xpbd.settle(members, &xpbd_substep, newton.meter);
         }
 
-        xpbd.end_step(&mut members, dt, |member, event| {
+        let work = newton.work;
+        match members.first_mut().filter(|_| island.ropes.is_empty()) {
+            Some(member) => member.body_mut().account.charge(work),
+            None => charge_ropes(island, ropes, work, &ration),
+        }
+        xpbd.end_step(members, dt, &ration, |member, event| {
             emit(island.particle_bodies[member], event)
         });
-        members.iter().for_each(|member| phase.count(member.body().slots.len(), count));
         let mut outcome =
             Outcome { sound: members.iter().all(|member| !member.body().faulted), restless: false };
         for &handle in &island.ropes {
-            let rope = &mut ropes[handle];
-            phase.count(rope.chain.nodes.len(), count);
-            outcome.sound &= rope.end_step(handle, emit);
-            outcome.restless |= rope.is_restless(dt);
+            outcome.sound &= ropes[handle].end_step(handle, emit);
+            outcome.restless |= ropes[handle].is_restless(dt);
         }
         if outcome.sound {
-            xpbd.copies.hand_back(&mut state.solver_bodies.all, dt);
+            xpbd.copies.hand_back(solver_bodies, dt);
         }
-        self.members.put_back(members);
-        outcome
+        (outcome, ration)
     }
 }
 
-/// The substeps that an island's ropes and attachments need.
-fn rope_substeps(
-    island: &Island,
-    (ropes, solver_bodies): (&Ropes, &[SolverBody]),
-    members: &mut [&mut dyn Deformable],
-    environment: &Environment,
-) -> usize {
-    let efforts = island.ropes.iter().map(|&rope| ropes[rope].settings.effort());
-    let effort = environment.effort * efforts.reduce(f32::max).unwrap_or(1.0);
-    let flung = island
-        .ropes
-        .iter()
-        .map(|&it| ropes[it].longest_substep(solver_bodies, environment.length_unit.into()) as f32);
-    let longest = flung.fold(
-        ParticleProxies::longest_substep(members, environment.dt).min(LONGEST_SUBSTEP),
-        f32::min,
-    );
-    // A low effort must not let a rope through what would stop it otherwise.
-    let careful =
-        island.ropes.iter().map(|&it| ropes[it].careful_substep()).fold(f32::INFINITY, f32::min);
-    clock::substeps(
-        environment.dt,
-        (longest / effort).min(careful.max(longest)),
-        check::MAX_SUBSTEPS,
-    )
+/// Shares the implicit solver's `work` among an island's ropes, by their sizes.
+fn charge_ropes(island: &Island, ropes: &mut Ropes, work: u64, ration: &Ration) {
+    let whole: u64 = island.ropes.iter().map(|&it| ropes[it].own_work()).sum();
+    for &handle in &island.ropes {
+        let (own, account) = (ropes[handle].own_work(), &mut ropes[handle].account);
+        let share = (work as f64 * (own as f64 / whole as f64)) as u64;
+        account.charge(share);
+        account
+            .expect((share / ration.substeps as u64).saturating_sub(own), ration.meter.has_hurried);
+        account.end_step(own, ration);
+    }
 }

@@ -4,10 +4,11 @@ use super::common::coupling::SolverBody;
 use super::common::objects::rope::Rope;
 use super::common::pipeline::islands::Island;
 use super::common::pipeline::prepare::Surroundings;
-use super::common::solver::implicit::{Freedom, RowTerms, Substep, System};
-use super::common::world::Emit;
+use super::common::solver::implicit::{Convergence, Freedom, RowTerms, Substep, System};
+use super::common::world::{Emit, LONGEST_SUBSTEP};
 use super::object_terms::Interactions;
-use crate::base::{RopeHandle, Set};
+use crate::base::operations::{NODE, PRODUCT, TERM};
+use crate::base::{Meter, RopeHandle, Set};
 use crate::numerics::bdf2::Bdf2;
 
 /// A substep is solved again if its contacts turn out to have been too few.
@@ -15,8 +16,12 @@ const MAX_ATTEMPTS: usize = 3;
 const MAX_ITERATIONS: usize = 60;
 /// After this many iterations nothing goes slack, opens or slips, which ends any cycling.
 const FREE_ITERATIONS: usize = 24;
-/// Friction gets this many iterations. What it lacks then, it makes up in the next substeps.
+/// Friction gets this many iterations. What it lacks then, it makes up in the next substeps. So substeps that are
+/// as many times shorter than usual wait for none.
 const FRICTION_ITERATIONS: usize = 5;
+/// The work limit leaves the first iterations free. After those nothing may let go, and the solve is cut short at the
+/// second number, or as soon after that as an iteration is taken whole. At the third it is given up.
+const HURRIED_ITERATIONS: [usize; 3] = [2, 4, 10];
 /// Converged: no body turned further than this in the last iteration, in radians.
 const LEAST_TURN: f64 = 1e-3;
 /// An iteration is scaled down so that no taut segment turns further than this.
@@ -33,6 +38,9 @@ pub struct Newton<'a> {
     pub rows: &'a mut RowTerms,
     pub interactions: Interactions<'a>,
     pub substep: Substep,
+    pub meter: &'a mut Meter,
+    /// In this step, in operations.
+    pub work: u64,
 }
 
 impl Newton<'_> {
@@ -49,12 +57,18 @@ impl Newton<'_> {
             .iter()
             .for_each(|it| self.solver_bodies[it.solver_body].coast(&self.substep));
 
+        let has_contacts =
+            self.island.ropes.iter().any(|&it| !self.ropes[it].contacts.parts.all.is_empty());
+        let is_hurried = has_contacts && self.meter.economises(progress[0]);
         for &handle in &self.island.ropes {
             self.ropes[handle].chain.ease(h, self.substep.length_unit);
-            self.ropes[handle].find_contacts(self.solver_bodies, h);
+            self.ropes[handle].find_contacts(self.solver_bodies, h, is_hurried);
         }
-        let mut converged = self.run();
+        let mut convergence = self.run();
         for _ in 1..MAX_ATTEMPTS {
+            if is_hurried || has_contacts && self.meter.hurries(progress[1]) {
+                break;
+            }
             let mut again = false;
             for &handle in &self.island.ropes {
                 again |= self.ropes[handle].review_contacts(
@@ -66,65 +80,78 @@ impl Newton<'_> {
             if !again {
                 break;
             }
-            converged = self.run();
+            convergence = self.run();
         }
-        self.commit(converged, emit);
+        if convergence != Convergence::Reached && self.meter.has_hurried {
+            self.forbid_gain();
+        }
+        self.commit(convergence, emit);
         for &handle in &self.island.ropes {
-            self.ropes[handle].end_substep(handle, converged, emit);
+            self.ropes[handle].end_substep(handle, convergence, emit);
         }
     }
 
-    /// Finds where everything ends the substep, and returns whether that converged. It changes no rope and
-    /// no solver body, so it may be tried again.
-    fn run(&mut self) -> bool {
+    /// Finds where everything ends the substep. It changes no rope and no solver body, so it may be tried again.
+    fn run(&mut self) -> Convergence {
         self.begin();
+        let is_brief = self.substep.bdf.h * FRICTION_ITERATIONS as f64 <= LONGEST_SUBSTEP.into();
+        let [unhurried, short, longest] = HURRIED_ITERATIONS;
         for iteration in 0..MAX_ITERATIONS {
-            if !(self.interactions.afford(self.system) && self.solve()) {
+            let is_hurried = iteration >= unhurried && self.meter.hurries(self.substep.progress[1]);
+            if !self.solve() {
                 break;
             }
-            let settled = self.take_step();
+            let [settled, whole] = self.take_step();
             let may = Freedom {
-                friction: iteration < FRICTION_ITERATIONS,
-                letting_go: iteration < FREE_ITERATIONS,
+                friction: iteration < FRICTION_ITERATIONS && !is_hurried,
+                letting_go: iteration < FREE_ITERATIONS && !is_hurried,
             };
             let [changed, friction_off] = self.update(may);
-            if settled && !changed && !(friction_off && may.friction) {
-                return true;
+            if settled && !changed && !(friction_off && may.friction && !is_brief) {
+                return Convergence::Reached;
+            }
+            if is_hurried && whole && iteration + 1 >= short {
+                return Convergence::CutShort;
+            }
+            if is_hurried && iteration + 1 >= longest {
+                break;
             }
         }
         self.restrain();
-        false
+        Convergence::Failed
     }
 
-    /// Numbers the unknowns, each body's next to the last node that meets it, and shapes the system.
+    /// Numbers the unknowns, and sets up the terms.
     fn begin(&mut self) {
-        let (substep, mut slots) = (&self.substep, 0);
-        let mut members = self.island.implicit_members().iter().peekable();
-        for (place, &handle) in self.island.ropes.iter().enumerate() {
-            while let Some(member) = members.next_if(|member| member.ropes_before == place) {
-                self.solver_bodies[member.solver_body].take_slots(&mut slots);
-            }
+        let (substep, members, mut slots) = (&self.substep, self.island.implicit_members(), 0);
+        for &handle in &self.island.ropes {
             let rope = &mut self.ropes[handle];
             rope.terms.begin(&rope.chain, &mut slots, substep);
         }
-        members.for_each(|member| self.solver_bodies[member.solver_body].take_slots(&mut slots));
+        members
+            .iter()
+            .for_each(|member| self.solver_bodies[member.solver_body].take_slots(&mut slots));
         self.interactions.terms.proxies.take_slots(&mut slots);
         self.system.reset(slots);
-        for member in self.island.implicit_members() {
-            self.solver_bodies[member.solver_body].first_guess(self.system);
-        }
+
+        members
+            .iter()
+            .for_each(|member| self.solver_bodies[member.solver_body].first_guess(self.system));
+        let mut search = 0;
         for &handle in &self.island.ropes {
             let Rope { terms, chain, contacts, .. } = &mut self.ropes[handle];
-            terms.connect(chain, self.solver_bodies, self.system, substep);
-            contacts.connect(chain, terms, self.solver_bodies, self.system, substep);
+            terms.first_guess(chain, self.solver_bodies, self.system, substep);
+            contacts.begin(chain, terms, self.solver_bodies, substep);
+            search += contacts.take_work();
         }
-        self.rows.connect(self.island.implicit_rows(), self.solver_bodies, self.system, substep);
-        self.interactions.connect(
+        self.rows.begin(self.island.implicit_rows(), self.solver_bodies, substep);
+        search += self.interactions.begin(
             self.island,
             (self.ropes, self.solver_bodies),
             self.system,
             substep,
         );
+        self.charge(search + self.work_of_pass());
     }
 
     /// Solves the linear system. A force of friction that is too great would throw a light rope far the
@@ -134,7 +161,9 @@ impl Newton<'_> {
         let mut reversed = true;
         while reversed {
             self.assemble();
-            if !self.system.solve() {
+            let is_finite = self.system.solve();
+            self.charge(self.work_of_pass() + PRODUCT * self.system.products());
+            if !is_finite {
                 return false;
             }
             reversed = self.rows.catch_reversals(self.system);
@@ -143,6 +172,23 @@ impl Newton<'_> {
             }
         }
         true
+    }
+
+    /// Of one pass over all the terms.
+    fn work_of_pass(&self) -> u64 {
+        let of_rope = |rope: &Rope| {
+            NODE * rope.chain.nodes.len() as u64 + TERM * rope.contacts.count() as u64
+        };
+        let others = self.interactions.terms.count()
+            + self.island.implicit_members().len()
+            + self.island.implicit_rows().len();
+        self.island.ropes.iter().map(|&it| of_rope(&self.ropes[it])).sum::<u64>()
+            + TERM * others as u64
+    }
+
+    fn charge(&mut self, work: u64) {
+        self.work += work;
+        self.meter.add(work);
     }
 
     fn assemble(&mut self) {
@@ -159,8 +205,9 @@ impl Newton<'_> {
         self.interactions.assemble(self.ropes, self.solver_bodies, self.system);
     }
 
-    /// Moves everything by the solution, and returns whether that was too little to need another.
-    fn take_step(&mut self) -> bool {
+    /// Moves everything by the solution, and returns whether that was too little to need another, and whether it was
+    /// taken whole.
+    fn take_step(&mut self) -> [bool; 2] {
         let (mut turn, mut settled) = (0.0_f64, true);
         for &handle in &self.island.ropes {
             let step = self.ropes[handle].terms.read_step(self.system);
@@ -177,7 +224,7 @@ impl Newton<'_> {
             self.ropes[handle].terms.advance(self.system, scale);
         }
         self.follow();
-        settled && body_turn <= LEAST_TURN
+        [settled && body_turn <= LEAST_TURN, scale == 1.0]
     }
 
     fn follow(&mut self) {
@@ -224,8 +271,21 @@ impl Newton<'_> {
         self.follow();
     }
 
+    /// After a solve that was hurried: scales down what it does to the bodies, until their kinetic energy does not rise.
+    fn forbid_gain(&mut self) {
+        let bodies =
+            self.island.implicit_members().iter().map(|it| &self.solver_bodies[it.solver_body]);
+        let gains = bodies.clone().map(|body| body.energy_gain(self.system, self.substep.bdf.h));
+        let [a, b, c] = gains.fold([0.0; 3], |sum, gain| [0, 1, 2].map(|i| sum[i] + gain[i]));
+        if a + b + c > 0.0 {
+            let share = ((b * b - 4.0 * a * c).sqrt() - b) / (2.0 * c);
+            bodies.for_each(|body| body.scale_pull(self.system, share));
+            self.follow();
+        }
+    }
+
     /// Ends the substep.
-    fn commit(&mut self, converged: bool, emit: &mut impl Emit) {
+    fn commit(&mut self, convergence: Convergence, emit: &mut impl Emit) {
         let peaks = self.island.ropes.iter().map(|&handle| {
             let rope = &self.ropes[handle];
             rope.terms.peaks(&rope.chain)
@@ -234,12 +294,18 @@ impl Newton<'_> {
             peaks.fold([0.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
         // BDF2 would carry a snatch on into the next substep, and rebound faster than it came.
         let parts = (&mut *self.ropes, &mut *self.solver_bodies);
-        let smooth = converged
+        let smooth = convergence != Convergence::Failed
             && self.interactions.commit(parts, self.system, &self.substep, emit)
+            && convergence == Convergence::Reached
             && snatched <= SNATCH * greatest;
 
         for &handle in &self.island.ropes {
             let Rope { terms, chain, contacts, .. } = &mut self.ropes[handle];
+            if convergence == Convergence::CutShort
+                || convergence == Convergence::Failed && self.meter.has_hurried
+            {
+                terms.forgive_stretch(chain);
+            }
             terms.commit(chain, self.solver_bodies, self.system, &self.substep);
             contacts.commit(chain, self.solver_bodies, &self.substep);
             chain.previous_substep = smooth.then_some(self.substep.bdf.h);

@@ -27,6 +27,12 @@ pub struct ObjectTerms {
     contacts: RopeObjectContacts,
 }
 
+impl ObjectTerms {
+    pub fn count(&self) -> usize {
+        self.knots.len() + self.links.len() + self.contacts.count()
+    }
+}
+
 /// The terms, with what they stand for.
 pub struct Interactions<'a> {
     pub terms: &'a mut ObjectTerms,
@@ -50,26 +56,25 @@ impl Interactions<'_> {
         ends.filter_map(|end| end.particle(island))
             .for_each(|particle| proxies.add(particle, true));
         contacts.survey(island, ropes, members, proxies, dt);
-        proxies.sort();
     }
 
-    /// Makes the terms of a solve, once all else has its slots and its first guess.
-    pub fn connect(
+    /// Makes the terms of a solve, once all else has its slots and its first guess. Returns the operations that
+    /// went into finding contacts.
+    pub fn begin(
         &mut self,
         island: &Island,
         (ropes, solver_bodies): (&Ropes, &[SolverBody]),
-        system: &mut System,
+        system: &System,
         substep: &Substep,
-    ) {
+    ) -> u64 {
         let ObjectTerms { proxies, knots, links, contacts } = &mut *self.terms;
         knots.clear();
         links.clear();
-        contacts.find(island, ropes, proxies, system, substep);
+        let search = contacts.find(island, ropes, proxies, system, substep);
         let participants = Participants { ropes, solver_bodies, proxies };
         for &index in &island.attachments {
             let attachment = &self.attachments[index];
             let points = attachment.ends.map(|end| participants.point(end, island));
-            participants.connect(points, system);
             if let Owner::Link(handle) = attachment.owner {
                 links.extend(LinkTerm::new(
                     index,
@@ -83,12 +88,8 @@ impl Interactions<'_> {
                 knots.push(Knot::new(index, points, attachment.gap, &participants, substep));
             }
         }
-        contacts.connect(&participants, system, substep);
-    }
-
-    /// Counts an iteration, and returns whether the step can still afford its contacts.
-    pub fn afford(&mut self, system: &System) -> bool {
-        self.terms.contacts.afford(system)
+        contacts.begin(&participants, substep);
+        search
     }
 
     pub fn assemble(&self, ropes: &Ropes, solver_bodies: &[SolverBody], system: &mut System) {

@@ -3,15 +3,7 @@
 use super::common::collision::ParticleRef;
 use super::common::solver::implicit::{PointJacobian, System};
 use super::common::solver::xpbd::Deformable;
-use super::common::world::{Point, SHORTEST_TIED_SUBSTEP, narrow, wide};
-
-/// In one substep, ties pull a particle away from its neighbours by at most this share of an edge.
-const TUG_STRAIN: f32 = 0.1;
-/// A tug is forgotten once it is this many times the latest. A change of substep jolts what is loaded, and
-/// that must not be enough to change it back.
-const TUG_MEMORY: f32 = 8.0;
-/// The rate at which it then fades, in 1/s. A load that bounces will be back.
-const FADING: f32 = 2.0;
+use super::common::world::{Point, narrow, wide};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Proxy {
@@ -34,12 +26,17 @@ pub struct Proxy {
 pub struct ParticleProxies {
     /// In the order of their particles.
     pub all: Vec<Proxy>,
+    /// The places of those that are tied.
+    tied: Vec<usize>,
+    /// The most that any can have moved since the step began. It is `None` before the first substep.
+    pub strayed: Option<f64>,
 }
 
 /// Once a step.
 impl ParticleProxies {
     pub fn clear(&mut self) {
         self.all.clear();
+        self.strayed = None;
     }
 
     pub fn add(&mut self, particle: ParticleRef, tied: bool) {
@@ -59,32 +56,13 @@ impl ParticleProxies {
     pub fn sort(&mut self) {
         self.all.sort_unstable_by_key(|proxy| (proxy.particle, !proxy.tied));
         self.all.dedup_by_key(|proxy| proxy.particle);
+        self.tied.clear();
+        self.tied.extend((0..self.all.len()).filter(|&it| self.all[it].tied));
     }
 
     /// The place of a particle that has been added.
     pub fn find(&self, particle: ParticleRef) -> usize {
         self.all.partition_point(|proxy| proxy.particle < particle)
-    }
-
-    /// The longest substep that the ties allow in a step of `dt`. A force `F` moves a particle by `F·h²/m`
-    /// before its edges answer. It is halved as often as needed, and so seldom changes.
-    pub fn longest_substep(members: &mut [&mut dyn Deformable], dt: f32) -> f32 {
-        let mut longest = dt;
-        for body in members.iter_mut().map(|member| member.body_mut()) {
-            let [held, latest] = body.tugs;
-            let tug = if held > TUG_MEMORY * latest {
-                held / (1.0 + FADING * dt)
-            } else {
-                held.max(latest)
-            };
-            body.tugs = [tug, 0.0];
-            while longest > SHORTEST_TIED_SUBSTEP
-                && tug * longest * longest > TUG_STRAIN * body.spacing
-            {
-                longest *= 0.5;
-            }
-        }
-        longest
     }
 }
 
@@ -92,7 +70,13 @@ impl ParticleProxies {
 impl ParticleProxies {
     /// Before the particle bodies move.
     pub fn note_starts(&mut self, members: &[&mut dyn Deformable]) {
-        self.all.iter_mut().for_each(|proxy| proxy.start = position(proxy.particle, members));
+        let mut squared = 0.0_f64;
+        for proxy in &mut self.all {
+            let start = position(proxy.particle, members);
+            squared =
+                squared.max((start - std::mem::replace(&mut proxy.start, start)).norm_squared());
+        }
+        self.strayed = Some(self.strayed.map_or(0.0, |it| it + squared.sqrt()));
     }
 
     /// After their own constraints have moved them in a substep of `h`.
@@ -106,15 +90,16 @@ impl ParticleProxies {
     }
 
     pub fn take_slots(&mut self, slots: &mut usize) {
-        for proxy in &mut self.all {
-            let free = proxy.tied && proxy.compliance > 0.0;
+        for &place in &self.tied {
+            let proxy = &mut self.all[place];
+            let free = proxy.compliance > 0.0;
             proxy.jacobian = if free { PointJacobian::Free(*slots) } else { PointJacobian::Fixed };
             *slots += usize::from(free);
         }
     }
 
     pub fn assemble(&self, system: &mut System) {
-        for proxy in &self.all {
+        for proxy in self.tied.iter().map(|&it| &self.all[it]) {
             if let PointJacobian::Free(slot) = proxy.jacobian {
                 system.add_inertia(
                     slot,
@@ -126,8 +111,8 @@ impl ParticleProxies {
     }
 
     pub fn commit(&mut self, system: &System) {
-        for proxy in &mut self.all {
-            proxy.moved = proxy.solved_move(system);
+        for &place in &self.tied {
+            self.all[place].moved = self.all[place].solved_move(system);
         }
     }
 
@@ -153,6 +138,7 @@ impl Proxy {
     }
 }
 
+#[inline]
 fn position(ParticleRef { member, index }: ParticleRef, members: &[&mut dyn Deformable]) -> Point {
     let body = members[member].body();
     wide(body.origin) + wide(body.local(body.slot(index)))

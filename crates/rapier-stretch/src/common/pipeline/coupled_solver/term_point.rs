@@ -10,6 +10,9 @@ use super::common::world::{Anchor, Block, Point, direction, wide};
 use super::particle_proxy::ParticleProxies;
 use crate::base::RopeHandle;
 
+/// As a share of a segment.
+const ON_NODE: f64 = 1e-4;
+
 #[derive(Clone, Copy, Debug)]
 pub enum TermPoint {
     Fixed(Point),
@@ -39,15 +42,20 @@ pub struct Participants<'a> {
 }
 
 impl TermPoint {
-    /// The nodes that it lies between, with the share of each.
-    fn nodes(self) -> impl Iterator<Item = (RopeHandle, usize, f64)> {
+    /// Visits the nodes that it lies between, with the share of each.
+    #[inline(always)]
+    fn visit_nodes(self, mut visit: impl FnMut(RopeHandle, usize, f64)) {
         let (rope, first, share) = match self {
-            Self::Node { rope, node } => (Some(rope), node, 0.0),
-            Self::Along { rope, segment, share } => (Some(rope), segment, share),
-            _ => (None, 0, 0.0),
+            Self::Node { rope, node } => (rope, node, 0.0),
+            Self::Along { rope, segment, share } => (rope, segment, share),
+            _ => return,
         };
-        let nodes = [(first, 1.0 - share), (first + 1, share)].into_iter();
-        nodes.filter_map(move |(node, share)| (share > 0.0).then_some((rope?, node, share)))
+        if share < 1.0 {
+            visit(rope, first, 1.0 - share);
+        }
+        if share > 0.0 {
+            visit(rope, first + 1, share);
+        }
     }
 }
 
@@ -75,6 +83,9 @@ impl Participants<'_> {
                     .into_iter()
                     .find(|end| end.0 == distance);
                 let (segment, share) = chain.locate(distance);
+                // A knot that is as good as on a node does not join that to the next one in the system.
+                let share =
+                    if (share - share.round()).abs() < ON_NODE { share.round() } else { share };
                 Some(end.map_or(TermPoint::Along { rope, segment, share }, |(_, node)| {
                     TermPoint::Node { rope, node }
                 }))
@@ -93,15 +104,17 @@ impl Participants<'_> {
             TermPoint::Body { solver_body, local } => self.solver_bodies[solver_body].anchor(local),
             TermPoint::Proxy(proxy) => self.proxies.all[proxy].start,
             TermPoint::Node { .. } | TermPoint::Along { .. } => {
-                let nodes = point.nodes();
-                nodes
-                    .map(|(rope, node, share)| self.ropes[rope].chain.nodes[node].position * share)
-                    .sum()
+                let mut sum = Point::zeros();
+                point.visit_nodes(|rope, node, share| {
+                    sum += self.ropes[rope].chain.nodes[node].position * share
+                });
+                sum
             }
         }
     }
 
     /// Where it ends the substep, as last solved.
+    #[inline]
     pub fn position(&self, point: TermPoint, system: &System) -> Point {
         match point {
             TermPoint::Fixed(point) => point,
@@ -112,13 +125,15 @@ impl Participants<'_> {
                 self.proxies.all[proxy].coast + self.proxies.all[proxy].solved_move(system)
             }
             TermPoint::Node { .. } | TermPoint::Along { .. } => {
-                let position = |(rope, node, share): (_, usize, f64)| {
+                let mut sum = Point::zeros();
+                point.visit_nodes(|rope, node, share| {
                     let term = &self.ropes[rope].terms.nodes[node];
-                    let flowed =
-                        term.flow.map(|slot| self.carried_by_flow(point) * system.total(slot).x);
-                    (term.x + term.error + flowed.unwrap_or_default()) * share
-                };
-                point.nodes().map(position).sum()
+                    sum += (term.x + term.error) * share;
+                    if let Some(slot) = term.flow {
+                        sum += self.carried_by_flow(point) * (system.total(slot).x * share);
+                    }
+                });
+                sum
             }
         }
     }
@@ -135,61 +150,48 @@ impl Participants<'_> {
             let compliance = self.proxies.all[proxy].compliance;
             return [if compliance > 0.0 { 1.0 / compliance } else { 0.0 }, 0.0];
         }
-        point.nodes().next().map_or([0.0; 2], |(rope, node, _)| {
+        let mut first = None;
+        point.visit_nodes(|rope, node, _| {
             let terms = &self.ropes[rope].terms;
-            [terms.nodes[node].inertia, terms.segments[node.saturating_sub(1)].stiffness]
-        })
-    }
-
-    pub fn connect(&self, points: [TermPoint; 2], system: &mut System) {
-        let mut first = usize::MAX;
-        for point in points {
-            self.visit_jacobians(point, |jacobian, _| {
-                first = jacobian.slots().fold(first, usize::min)
-            });
-        }
-        for point in points {
-            self.visit_jacobians(point, |jacobian, _| {
-                jacobian.slots().for_each(|slot| system.connect_pair(first, slot));
-            });
-        }
+            first.get_or_insert([
+                terms.nodes[node].inertia,
+                terms.segments[node.saturating_sub(1)].stiffness,
+            ]);
+        });
+        first.unwrap_or_default()
     }
 
     /// Adds a spring that pulls the first point with `force` and the second against it.
     pub fn add_spring(
         &self,
-        points: [TermPoint; 2],
+        [a, b]: [TermPoint; 2],
         force: Point,
         stiffness: &Block,
         system: &mut System,
     ) {
-        for (point, sign) in points.into_iter().zip([1.0, -1.0]) {
-            self.visit_jacobians(point, |jacobian, map| {
-                system.with(jacobian, &(map * sign));
-            });
-        }
+        self.involve(a, 1.0, system);
+        self.involve(b, -1.0, system);
         system.add(force, stiffness);
     }
 
-    /// Visits the terms of a point's move, which is `Σ map·jacobian`.
-    fn visit_jacobians(&self, point: TermPoint, mut visit: impl FnMut(&PointJacobian, Block)) {
+    /// Makes the next term depend on the move of a point, times `sign`.
+    #[inline]
+    fn involve(&self, point: TermPoint, sign: f64, system: &mut System) {
         match point {
             TermPoint::Body { solver_body, local } => {
-                visit(&self.solver_bodies[solver_body].anchor_ahead(local).1, Block::identity());
+                system.weighted(&self.solver_bodies[solver_body].anchor_ahead(local).1, sign);
             }
-            TermPoint::Proxy(proxy) => visit(&self.proxies.all[proxy].jacobian, Block::identity()),
+            TermPoint::Proxy(proxy) => _ = system.weighted(&self.proxies.all[proxy].jacobian, sign),
             _ => {}
         }
-        for (rope, node, share) in point.nodes() {
+        point.visit_nodes(|rope, node, share| {
             let term = &self.ropes[rope].terms.nodes[node];
-            visit(&term.jacobian, Block::from_diagonal_element(share));
+            system.weighted(&term.jacobian, sign * share);
             if let Some(slot) = term.flow {
-                visit(
-                    &PointJacobian::Free(slot),
-                    self.carried_by_flow(point) * Point::x().transpose() * share,
-                );
+                let along = self.carried_by_flow(point) * (sign * share);
+                system.with(&PointJacobian::Free(slot), &(along * Point::x().transpose()));
             }
-        }
+        });
     }
 
     /// How a point moves for each unit of rope that flows through a node beside it.
@@ -211,8 +213,6 @@ pub fn apply_force(
             let point = solver_bodies[solver_body].anchor_ahead(local).0;
             solver_bodies[solver_body].add_pull(force, point, substep);
         }
-        for (rope, node, share) in point.nodes() {
-            ropes[rope].terms.nodes[node].load += force * share;
-        }
+        point.visit_nodes(|rope, node, share| ropes[rope].terms.nodes[node].load += force * share);
     }
 }

@@ -12,33 +12,29 @@ pub(crate) use pairs::ObjectPairs;
 
 use super::attachments::Attachments;
 use super::common;
-use super::object_store::deformables;
 use super::prepare::Surroundings;
 use super::state::State;
-use crate::base::{ClothHandle, ObjectHandle, RopeHandle, Set, SoftShellHandle};
+use crate::base::{ObjectHandle, Ration, RopeHandle};
 use common::coupling::{ConstraintRow, ConstraintRows, IslandBody};
-use common::objects::cloth::Cloth;
-use common::objects::soft_body::SoftShell;
-use common::solver::xpbd::Deformable;
 use search::{IslandSearch, Scope};
 
 #[derive(Debug, Default)]
 pub struct Island {
     /// Every object, in the order in which they were found.
     pub objects: Vec<ObjectHandle>,
-    /// In the order of a breadth-first search, which keeps the system's profile low.
     pub ropes: Vec<RopeHandle>,
     /// The cloths and soft bodies, in order.
     pub particle_bodies: Vec<ObjectHandle>,
     /// Places among all the attachments.
     pub attachments: Vec<usize>,
-    /// Those that the implicit solver moves come first, in the order of `ropes_before`.
+    /// Those that the implicit solver moves come first.
     pub members: Vec<IslandBody>,
     /// Those that it solves come first here too.
     pub rows: ConstraintRows,
     /// How many of the members and of the rows are the implicit solver's.
     implicit: [usize; 2],
     pub batch: Batch,
+    pub ration: Ration,
     pub outcome: Outcome,
 }
 
@@ -65,17 +61,6 @@ impl Island {
         (&self.members, &self.rows.rows[self.implicit[1]..])
     }
 
-    /// Its cloths and soft bodies, in order.
-    pub fn deformables<'a>(
-        &self,
-        cloths: &'a mut Set<ClothHandle, Cloth>,
-        soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
-    ) -> impl Iterator<Item = &'a mut dyn Deformable> {
-        let all = deformables(cloths, soft_bodies).take_while(|_| !self.particle_bodies.is_empty());
-        all.filter(|(handle, _)| self.particle_bodies.binary_search(handle).is_ok())
-            .map(|(_, it)| it)
-    }
-
     fn clear(&mut self) {
         self.objects.clear();
         self.ropes.clear();
@@ -89,7 +74,7 @@ impl Island {
         self.members
             .iter_mut()
             .for_each(|member| member.implicit = is_implicit(member.solver_body));
-        self.members.sort_unstable_by_key(|it| (!it.implicit, it.ropes_before, it.solver_body));
+        self.members.sort_unstable_by_key(|it| (!it.implicit, it.solver_body));
         let own =
             self.rows.partition(|row| row.sides.iter().flatten().all(|side| is_implicit(side.0)));
         self.implicit = [self.members.partition_point(|member| member.implicit), own];
@@ -133,6 +118,10 @@ impl Islands {
 
     pub fn all(&self) -> &[Island] {
         &self.pool[..self.count]
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Island] {
+        &mut self.pool[..self.count]
     }
 
     pub fn of(&mut self, batch: Batch) -> impl Iterator<Item = &mut Island> {

@@ -10,7 +10,7 @@ use crate::base::{ObjectHandle, ObjectKind};
 pub struct ObjectPairs {
     /// Each pair is there both ways round, and they are in order.
     all: Vec<([ObjectHandle; 2], IslandKind)>,
-    /// Of the objects that collide with others, the ropes first.
+    /// Of the objects that collide with others, in the order of their left sides.
     reaches: Vec<Reach>,
 }
 
@@ -45,13 +45,15 @@ impl ObjectPairs {
             others.chain([own]).for_each(|other| add([own, other], IslandKind::Coupled));
         }
         for (place, reach) in self.reaches.iter().enumerate() {
-            let kind = if reach.object.kind() == ObjectKind::Rope {
-                IslandKind::Coupled
-            } else {
-                IslandKind::Particle
-            };
-            let near = self.reaches[place + 1..].iter().filter(|other| reach.meets(other));
-            near.for_each(|other| add([reach.object, other.object], kind));
+            let abreast = self.reaches[place + 1..]
+                .iter()
+                .take_while(|it| it.bounds.mins.x <= reach.bounds.maxs.x);
+            for pair in
+                abreast.filter(|other| reach.meets(other)).map(|other| [reach.object, other.object])
+            {
+                let has_rope = pair.iter().any(|it| it.kind() == ObjectKind::Rope);
+                add(pair, if has_rope { IslandKind::Coupled } else { IslandKind::Particle });
+            }
         }
         self.all.sort_unstable();
         self.all.dedup();
@@ -90,5 +92,6 @@ impl ObjectPairs {
         self.reaches.extend(bodies.map(|(handle, body)| {
             Reach::new(handle, body.bounds(), body.leeway(dt), body.collision.groups)
         }));
+        self.reaches.sort_unstable_by(|a, b| a.bounds.mins.x.total_cmp(&b.bounds.mins.x));
     }
 }

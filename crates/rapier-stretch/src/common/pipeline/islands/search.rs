@@ -23,9 +23,8 @@ pub(super) struct Scope<'a> {
 
 #[derive(Clone, Copy, Debug)]
 struct Membership {
-    /// The number of its latest island, and its place among the members.
+    /// The number of its latest island.
     island: usize,
-    place: usize,
     implicit: bool,
 }
 
@@ -41,9 +40,8 @@ pub(super) struct IslandSearch {
     memberships: Vec<Option<Membership>>,
     /// The number of the current island.
     current: usize,
-    /// Scratch space for the bodies of an object, each with whether it is at a rope's first node, or for a body's
-    /// neighbours.
-    bodies: Vec<(RigidBodyHandle, bool)>,
+    /// Scratch space for the bodies of an object, or for a body's neighbours.
+    bodies: Vec<RigidBodyHandle>,
     pub has_woken: bool,
 }
 
@@ -73,8 +71,7 @@ impl IslandSearch {
         for place in (0..self.objects.len()).take_while(|_| !self.seeds.is_empty()) {
             let object = self.objects[place].0;
             state.bodies_of(object, attachments, &mut self.bodies);
-            self.meetings
-                .extend(self.bodies.drain(..).map(|(body, _)| (body.into_raw_parts(), object)));
+            self.meetings.extend(self.bodies.drain(..).map(|body| (body.into_raw_parts(), object)));
         }
         self.meetings.sort_unstable();
         self.meetings.dedup();
@@ -140,16 +137,11 @@ impl IslandSearch {
 
         let mut bodies = std::mem::take(&mut self.bodies);
         state.bodies_of(object, scope.attachments, &mut bodies);
-        for (body, at_start) in bodies.drain(..) {
+        for body in bodies.drain(..) {
             let Some(solver_body) = scope.around.meet(body, &mut state.solver_bodies) else {
                 continue;
             };
-            self.join(
-                (solver_body, !on_particles),
-                island.ropes.len() - usize::from(at_start),
-                island,
-                &state.solver_bodies,
-            );
+            self.join((solver_body, !on_particles), island, &state.solver_bodies);
             if on_particles {
                 // XPBD corrects a track, and redoes no step.
                 state.solver_bodies.all[solver_body].flight = None;
@@ -178,17 +170,15 @@ impl IslandSearch {
         }
         let touching = world.touching(own.body).filter_map(|it| world.colliders.get(it)?.parent());
         let dynamic = |&body: &_| world.bodies.get(body).is_some_and(RigidBody::is_dynamic);
-        self.bodies.extend(
-            touching.chain(world.jointed(own.body)).filter(dynamic).map(|body| (body, false)),
-        );
-        while let Some((body, _)) = self.bodies.pop() {
+        self.bodies.extend(touching.chain(world.jointed(own.body)).filter(dynamic));
+        while let Some(body) = self.bodies.pop() {
             let known =
                 solver_bodies.find(body).is_some_and(|known| self.membership(known).is_some());
             if !known
                 && island.members.len() - before < room
                 && let Some(neighbour) = scope.around.meet(body, solver_bodies)
             {
-                self.join((neighbour, false), member.ropes_before, island, solver_bodies);
+                self.join((neighbour, false), island, solver_bodies);
             }
         }
         island.members.len() - before
@@ -199,32 +189,18 @@ impl IslandSearch {
     fn join(
         &mut self,
         (solver_body, implicit): (usize, bool),
-        ropes_before: usize,
         island: &mut Island,
         solver_bodies: &SolverBodies,
     ) {
         self.memberships.resize(solver_bodies.all.len(), None);
         let it = &solver_bodies.all[solver_body];
         match &mut self.memberships[solver_body] {
-            Some(known) if known.island == self.current => {
-                let member = &mut island.members[known.place];
-                member.ropes_before = member.ropes_before.max(ropes_before);
-                known.implicit |= implicit;
-            }
+            Some(known) if known.island == self.current => known.implicit |= implicit,
             // It is solved in an earlier island.
             Some(_) if it.mobility.is_some() => {}
             membership => {
-                *membership = Some(Membership {
-                    island: self.current,
-                    place: island.members.len(),
-                    implicit,
-                });
-                island.members.push(IslandBody {
-                    solver_body,
-                    ropes_before,
-                    start: it.pose(),
-                    implicit,
-                });
+                *membership = Some(Membership { island: self.current, implicit });
+                island.members.push(IslandBody { solver_body, implicit });
                 let key = it.body.into_raw_parts();
                 let first = self.meetings.partition_point(|&(met, _)| met < key);
                 let last = self.meetings.partition_point(|&(met, _)| met <= key);

@@ -76,6 +76,7 @@ pub struct Stretch {
     /// The cloths, the oldest first.
     pub queue: Vec<Handle>,
     pub effort: f32,
+    pub work_limit: Option<u64>,
     pub max_rapier_substeps: u32,
     pub paused: bool,
 }
@@ -219,6 +220,14 @@ pub struct WakeRegion {
     pub groups: Groups,
     #[serde(default)]
     pub solver_groups: Option<Groups>,
+}
+
+/// Memory: the work that an object expects, in operations, and the substeps that the limit has cut it to.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Account {
+    pub expected: u64,
+    pub contacts: u64,
+    pub rationed: u32,
 }
 
 /// A gap that is being closed, and its rate.

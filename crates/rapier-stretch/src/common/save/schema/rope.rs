@@ -19,6 +19,8 @@ pub struct Rope {
     pub contacts: Contacts,
     /// Memory.
     pub footholds: Vec<RopeFrictionAnchor>,
+    pub work: super::Account,
+    pub unsettled: u32,
 }
 
 #[derive(Serialize, Deserialize)]

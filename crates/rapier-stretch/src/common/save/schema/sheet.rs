@@ -33,8 +33,12 @@ pub struct Cloth {
     pub common: Vector,
     /// How far the edges of a folded 2D net have gone limp, from 0 to 1.
     pub limpness: f32,
+    pub frozen: bool,
     /// In s.
     pub since_tear: f32,
+    /// Memory: how long it has been safe from tearing, in s, and whether it is solved as rigid for that.
+    pub calm_for: f32,
+    pub idles: bool,
     pub load: LoadMemory,
     /// Its ballast. With a ceiling, each particle has a charge.
     pub ceiling: f32,
@@ -162,6 +166,7 @@ pub struct ParticleBody {
     pub entries: Vec<Entry>,
     /// The steps since the latest search for crossings, which found none.
     pub clear_for: u32,
+    pub work: super::Account,
     pub footholds: Vec<(Pair, FrictionAnchor)>,
 }
 

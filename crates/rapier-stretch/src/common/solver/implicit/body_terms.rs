@@ -80,7 +80,6 @@ impl SolverBody {
             if self.flight.is_none() {
                 *system.total_mut(self.slot + 1) = guess.angular;
             }
-            system.connect(self.slot..self.slot + 2);
         }
         self.follow(system);
     }
@@ -112,7 +111,31 @@ impl SolverBody {
         let [linear, angular] = [0, 1].map(|i| system.total(self.slot + i));
         let excess = SpatialVector64 { linear, angular }.norm() * mobility.linear.max() / furthest;
         if excess > 1.0 {
-            (0..2).for_each(|i| *system.total_mut(self.slot + i) /= excess);
+            self.scale_pull(system, 1.0 / excess);
+        }
+    }
+
+    /// Its kinetic energy, if it makes the share `s` of the move that the ropes add, is `(a + b·s + c·s²) / h²` more than it
+    /// would be with no ropes or at its former velocity, whichever is more. Returns those three.
+    pub fn energy_gain(&self, system: &System, h: f64) -> [f64; 3] {
+        let Some(mobility) = self.mobility else { return [0.0; 3] };
+        let [linear, angular] = [0, 1].map(|i| system.total(self.slot + i));
+        let (added, coast, former) = (
+            SpatialVector64 { linear, angular },
+            mobility.unknowns(self.coast),
+            mobility.unknowns(self.velocity * h),
+        );
+        [
+            0.5 * (coast.dot(&coast) - former.dot(&former)).min(0.0),
+            coast.dot(&added),
+            0.5 * added.dot(&added),
+        ]
+    }
+
+    /// Keeps the `share` of what the ropes do to it.
+    pub fn scale_pull(&self, system: &mut System, share: f64) {
+        if self.mobility.is_some() {
+            (0..2).for_each(|i| *system.total_mut(self.slot + i) *= share);
         }
     }
 

@@ -43,10 +43,6 @@ impl BoundedRow {
         &self.gradients[..self.count]
     }
 
-    pub fn connect(&self, system: &mut System) {
-        system.connect(self.gradients().iter().map(|&(slot, _)| slot));
-    }
-
     pub fn assemble(&self, system: &mut System) {
         match self.slipping {
             Some(bound) if self.bounds[bound] == 0.0 => {}

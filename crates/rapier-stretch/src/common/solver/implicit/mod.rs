@@ -4,7 +4,7 @@
 //! manner of Baraff and Witkin, *Large steps in cloth simulation* (1998). Contacts, limits and friction are
 //! met by an active set: a term is switched on or off between two iterations.
 //!
-//! Every term has the same calls. `connect` says which unknowns it joins, `assemble` adds it to the
+//! Every term has the same calls. `begin` sets it up for a solve, `assemble` adds it to the
 //! [`System`], `update` follows an iteration, and `commit` ends the substep.
 
 mod body_terms;
@@ -60,6 +60,15 @@ impl Substep {
     pub fn weight(&self) -> f64 {
         self.share() / self.progress[1]
     }
+}
+
+/// How the iterations of a substep have ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Convergence {
+    Reached,
+    /// The work limit has ended them. The forces balance, but the lengths and the contacts are not quite right.
+    CutShort,
+    Failed,
 }
 
 /// What an iteration may still change. Each is given up in turn, so that the iterations end.

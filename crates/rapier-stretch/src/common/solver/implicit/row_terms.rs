@@ -19,11 +19,10 @@ impl RowTerms {
         }));
     }
 
-    pub fn connect(
+    pub fn begin(
         &mut self,
         constraints: &[ConstraintRow],
         solver_bodies: &[SolverBody],
-        system: &mut System,
         substep: &Substep,
     ) {
         let h = substep.bdf.h;
@@ -67,7 +66,6 @@ impl RowTerms {
                     bounded.toward(goal, sum.min(RIGID * mass / (h * h)))
                 }
             };
-            term.connect(system);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::common::rapier::*;
 use super::common::world::{Block, Point};
-use crate::numerics::skyline::Skyline;
+use crate::numerics::sparse::SparseSystem;
 
 /// How a point moves with the unknowns. These come in *slots* of one [`Point`] each.
 #[derive(Clone, Copy, Debug)]
@@ -18,50 +18,29 @@ pub enum PointJacobian {
     },
 }
 
-impl PointJacobian {
-    pub fn slots(&self) -> std::ops::Range<usize> {
-        match *self {
-            Self::Fixed => 0..0,
-            Self::Free(slot) => slot..slot + 1,
-            Self::OnBody { slot, .. } => slot..slot + 2,
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct System {
-    matrix: Skyline<DIM>,
+    matrix: SparseSystem<DIM>,
     /// The sum of the steps taken in this substep.
     totals: Vec<Point>,
-    /// The term being added depends on `Σ block·slot`.
+    /// The term being added depends on `Σ weight·slot + Σ block·slot`.
+    weights: Vec<(usize, f64)>,
     parts: Vec<(usize, Block)>,
 }
 
 impl System {
     pub fn reset(&mut self, slots: usize) {
-        self.matrix.reset(slots);
         self.totals.clear();
         self.totals.resize(slots, Point::zeros());
     }
 
-    /// Declares that one term may involve all of `slots`.
-    pub fn connect(&mut self, slots: impl Iterator<Item = usize> + Clone) {
-        self.matrix.connect(slots);
-    }
-
-    /// The same for two slots, in order.
-    #[inline]
-    pub fn connect_pair(&mut self, first: usize, second: usize) {
-        self.matrix.reach(second, first);
-    }
-
     pub fn clear(&mut self) {
-        self.matrix.clear();
+        self.matrix.clear(self.totals.len());
     }
 
-    /// Of one solve, in products of blocks.
-    pub fn cost(&self) -> u64 {
-        self.matrix.cost()
+    /// The products of blocks in the latest solve.
+    pub fn products(&self) -> u64 {
+        self.matrix.products()
     }
 
     /// Returns whether the solution is finite.
@@ -105,7 +84,7 @@ impl System {
     #[inline]
     pub fn add_inertia(&mut self, slot: usize, force: Point, stiffness: f64) {
         *self.matrix.load(slot) += force;
-        let block = self.matrix.block(slot, slot);
+        let block = self.matrix.diagonal(slot);
         (0..DIM).for_each(|axis| block[(axis, axis)] += stiffness);
     }
 
@@ -119,24 +98,22 @@ impl System {
             (PointJacobian::Fixed, &PointJacobian::Free(b)) => {
                 self.add_to_slot(b, -force, stiffness)
             }
-            _ => {
-                self.with(a, &Block::identity()).with(b, &-Block::identity()).add(force, stiffness)
-            }
+            _ => self.weighted(a, 1.0).weighted(b, -1.0).add(force, stiffness),
         }
     }
 
-    /// The same between two slots, in order.
+    /// The same between two slots.
     #[inline(always)]
     pub fn add_plain_spring(&mut self, [a, b]: [usize; 2], force: Point, stiffness: &Block) {
         self.add_to_slot(a, force, stiffness);
         self.add_to_slot(b, -force, stiffness);
-        *self.matrix.block(b, a) -= stiffness;
+        self.matrix.couple(b, a, -stiffness);
     }
 
     #[inline(always)]
     fn add_to_slot(&mut self, slot: usize, force: Point, stiffness: &Block) {
         *self.matrix.load(slot) += force;
-        *self.matrix.block(slot, slot) += stiffness;
+        *self.matrix.diagonal(slot) += stiffness;
     }
 
     /// Makes the next term depend on `map` times the move of a point.
@@ -152,25 +129,54 @@ impl System {
         self
     }
 
-    /// Adds a term: a `force` on the sum of what [`with`](Self::with) gave, and its `stiffness`.
-    pub fn add(&mut self, force: Point, stiffness: &Block) {
-        for (row, left) in &self.parts {
-            *self.matrix.load(*row) += left.transpose() * force;
-            let left = left.transpose() * stiffness;
-            for (column, right) in self.parts.iter().filter(|(column, _)| column <= row) {
-                *self.matrix.block(*row, *column) += left * right;
+    /// The same for a plain `weight`, which is far quicker.
+    #[inline]
+    pub fn weighted(&mut self, jacobian: &PointJacobian, weight: f64) -> &mut Self {
+        match *jacobian {
+            PointJacobian::Fixed => {}
+            PointJacobian::Free(slot) => self.weights.push((slot, weight)),
+            PointJacobian::OnBody { slot, linear, ref angular } => {
+                self.parts.push((slot, Block::from_diagonal(&(linear * weight))));
+                self.parts.push((slot + 1, angular * weight));
             }
         }
-        self.parts.clear();
+        self
+    }
+
+    /// Adds a term: a `force` on the sum of what [`with`](Self::with) and [`weighted`](Self::weighted) gave, and its
+    /// `stiffness`, which is symmetric.
+    pub fn add(&mut self, force: Point, stiffness: &Block) {
+        let Self { matrix, weights, parts, .. } = self;
+        for (done, &(row, weight)) in weights.iter().enumerate() {
+            *matrix.load(row) += force * weight;
+            *matrix.diagonal(row) += stiffness * (weight * weight);
+            for &(column, other) in &weights[..done] {
+                matrix.couple(row, column, stiffness * (weight * other));
+            }
+        }
+        for (done, (row, map)) in parts.iter().enumerate() {
+            let left = map.transpose() * stiffness;
+            *matrix.load(*row) += map.transpose() * force;
+            *matrix.diagonal(*row) += left * map;
+            for &(column, weight) in weights.iter() {
+                matrix.couple(*row, column, left * weight);
+            }
+            for (column, right) in &parts[..done] {
+                matrix.couple(*row, *column, left * right);
+            }
+        }
+        weights.clear();
+        parts.clear();
     }
 
     /// Adds a term in the one number `Σ gradient·slot`.
     pub fn add_scalar(&mut self, gradients: &[(usize, Point)], force: f64, stiffness: f64) {
-        for (row, left) in gradients {
+        for (done, (row, left)) in gradients.iter().enumerate() {
             *self.matrix.load(*row) += left * force;
             if stiffness > 0.0 {
-                for (column, right) in gradients.iter().filter(|(column, _)| column <= row) {
-                    *self.matrix.block(*row, *column) += left * (right * stiffness).transpose();
+                *self.matrix.diagonal(*row) += left * (left * stiffness).transpose();
+                for (column, right) in &gradients[..done] {
+                    self.matrix.couple(*row, *column, left * (right * stiffness).transpose());
                 }
             }
         }

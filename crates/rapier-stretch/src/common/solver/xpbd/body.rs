@@ -6,6 +6,7 @@ use super::common::world::{Environment, RapierSets, SleepState};
 use super::common::{skin, space};
 use super::contacts::Contacts;
 use super::met_bodies::MetBodies;
+use crate::base::{Account, SubstepCount};
 use crate::numerics::particles::{Particles, make_room};
 
 /// The faces that solids meet, by index, and the length of a typical edge.
@@ -77,8 +78,10 @@ pub(crate) struct ParticleBody {
     /// The steps since its island was last found to have no crossings. The first member counts them.
     pub clear_for: u32,
     pub met: MetBodies,
-    /// How many substeps it needs in this step.
-    pub substeps: usize,
+    /// How many substeps it needs in this step, and how many times as many that is as the work limit leaves it.
+    pub substeps: SubstepCount,
+    pub shortfall: f32,
+    pub account: Account,
     pub faulted: bool,
     /// The greatest acceleration that ropes and ties give a particle: as the substeps are sized for, and
     /// in the latest step.
@@ -136,7 +139,9 @@ impl ParticleBody {
             friction_anchors: PairAnchors::default(),
             clear_for: 0,
             met: MetBodies::default(),
-            substeps: 1,
+            substeps: SubstepCount::default(),
+            shortfall: 1.0,
+            account: Account::default(),
             faulted: false,
             tugs: [0.0; 2],
             tied_mass: 0.0,
@@ -144,6 +149,7 @@ impl ParticleBody {
         }
     }
 
+    #[inline]
     pub fn slot(&self, index: usize) -> usize {
         self.slots[index] as usize
     }
@@ -171,6 +177,7 @@ impl ParticleBody {
     }
 
     /// The position in a slot, relative to `origin`.
+    #[inline]
     pub fn local(&self, slot: usize) -> Vector {
         self.particles.position(slot).into()
     }

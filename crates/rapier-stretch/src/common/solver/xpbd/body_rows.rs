@@ -9,6 +9,7 @@
 use super::common::coupling::{ConstraintRow, RowLaw};
 use super::common::world::SpatialVector32;
 use super::rigid_bodies::{RigidCopy, place_of};
+use crate::base::operations::CONTACT;
 
 /// The most passes that go into taking the foreseen forces off the rows.
 const UNLOADING_PASSES: usize = 32;
@@ -231,8 +232,9 @@ impl BodyRows {
         bearing.flat_map(|row| row.sides.iter().flatten().map(|side| side.body))
     }
 
-    /// In a substep of `h`.
-    pub fn solve(&mut self, bodies: &mut [RigidCopy], h: f32) {
+    /// In a substep of `h`. Returns the work that it took.
+    pub fn solve(&mut self, bodies: &mut [RigidCopy], h: f32) -> u64 {
+        let mut passes = 0;
         self.rows.iter_mut().for_each(|row| row.begin_substep(bodies, self.outweighed, h));
         for _ in 0..if self.outweighed { PASSES_UNDER_LOAD } else { 1 } {
             // How much harder the current manifold presses than it did in Rapier's step.
@@ -245,10 +247,12 @@ impl BodyRows {
                         if first { 0.0 } else { pressure } + row.pushed + row.unloading * h * h;
                 }
             }
+            passes += 1;
             if moved <= CONVERGED * held {
                 break;
             }
         }
         self.rows.iter_mut().for_each(|row| row.end_substep(bodies));
+        passes * CONTACT * self.rows.len() as u64
     }
 }

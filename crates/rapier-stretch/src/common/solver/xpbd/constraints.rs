@@ -37,12 +37,17 @@ pub struct ContactConstraint<const N: usize> {
 }
 
 /// The weighted sum of what `of` gives for each slot.
+#[inline(always)]
 pub fn blend<const N: usize>(
     slots: [usize; N],
     weights: [f32; N],
     of: impl Fn(usize) -> [f32; DIM],
 ) -> Vector {
-    slots.into_iter().zip(weights).map(|(slot, weight)| Vector::from(of(slot)) * weight).sum()
+    let mut sum = Vector::from(of(slots[0])) * weights[0];
+    for corner in 1..N {
+        sum += Vector::from(of(slots[corner])) * weights[corner];
+    }
+    sum
 }
 
 impl<const N: usize> ContactConstraint<N> {
@@ -76,6 +81,7 @@ impl<const N: usize> ContactConstraint<N> {
     /// ```text
     /// w = Σ bᵢ²·wᵢ + w_body        λ_normal = depth / w        λ_slip = min(|slip| / w, μ·λ_normal)
     /// ```
+    #[inline(always)]
     pub fn solve(
         &mut self,
         particles: &mut Particles<DIM>,
@@ -97,9 +103,10 @@ impl<const N: usize> ContactConstraint<N> {
             return Vector::ZERO;
         }
 
-        let shares =
-            self.slots.into_iter().zip(self.weights).filter(|_| self.pushed != Pushed::Body);
-        let own: f32 = shares.clone().map(|(slot, b)| b * b * particles.inv_mass(slot)).sum();
+        let (corners, weights) = (0..if self.pushed == Pushed::Body { 0 } else { N }, self.weights);
+        let own = corners
+            .clone()
+            .fold(0.0, |sum, i| sum + weights[i] * weights[i] * particles.inv_mass(self.slots[i]));
         let mobility = |along| own + body.as_ref().map_or(0.0, |copy| copy.mobility(arm, along));
         let pressure = depth / mobility(normal);
         let mut push = normal * pressure;
@@ -112,8 +119,8 @@ impl<const N: usize> ContactConstraint<N> {
             return Vector::ZERO;
         }
 
-        for (slot, weight) in shares {
-            particles.push(slot, (push * weight).into());
+        for corner in corners {
+            particles.push(self.slots[corner], (push * weights[corner]).into());
         }
         if let Some(copy) = body {
             copy.push(arm, -push, depth, h);

@@ -7,7 +7,7 @@ use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, StretchEvent};
 use super::rigid_bodies::RigidCopies;
 use super::surface_contacts::SurfaceContacts;
-use crate::base::{MAX_SUBSTEPS, clock};
+use crate::base::{MAX_SUBSTEPS, Meter, Ration, SubstepCount, Workload, clock};
 
 /// One substep of a step, with its times in s.
 #[derive(Clone, Copy, Debug)]
@@ -49,11 +49,19 @@ pub(crate) trait Deformable: Send {
     fn pinned_bodies(&self, _bodies: &mut Vec<RigidBodyHandle>) {}
 
     /// Returns the number of substeps that it needs.
-    fn begin_step(&mut self, environment: &Environment, colliders: ColliderSource<'_>) -> usize;
+    fn begin_step(
+        &mut self,
+        environment: &Environment,
+        colliders: ColliderSource<'_>,
+    ) -> SubstepCount;
+
+    /// The work of its own constraints in one substep.
+    fn own_work(&self) -> u64;
     /// Moves the particles, and solves its own constraints.
     fn deform(&mut self, substep: &XpbdSubstep);
-    /// Solves its contacts with the solids that do not yield, and ends the substep.
-    fn settle(&mut self, substep: &XpbdSubstep);
+    /// Solves its contacts with the solids that do not yield, and ends the substep. It asks the `meter` before any work that
+    /// can wait.
+    fn settle(&mut self, substep: &XpbdSubstep, meter: &mut Meter);
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent));
 }
 
@@ -62,8 +70,9 @@ pub(crate) trait Deformable: Send {
 pub(crate) struct ParticleIsland {
     pub copies: RigidCopies,
     contacts: SurfaceContacts,
-    /// Whether any of the members collide with each other, or with themselves.
+    /// Whether any of the members collide with each other, or with themselves, and the work of that in this step.
     meet: bool,
+    layer_work: u64,
 }
 
 impl XpbdSubstep {
@@ -73,32 +82,53 @@ impl XpbdSubstep {
         let [elapsed, remaining] = [done, count - done - 1].map(|count| count as f32 * h);
         Self { h, dt, elapsed, remaining }
     }
+
+    /// The share of the step that is done at its end.
+    pub fn progress(&self) -> f64 {
+        f64::from(1.0 - self.remaining / self.dt)
+    }
 }
 
 impl dyn Deformable + '_ {
     /// Finds its contacts for this step, and how many substeps it needs.
     pub fn prepare(&mut self, environment: &Environment, colliders: ColliderSource<'_>) {
-        let usual = self.begin_step(environment, colliders);
-        self.body_mut().substeps = with_effort(usual, self, environment);
+        self.body_mut().account.begin_step();
+        let SubstepCount { base, wanted } = self.begin_step(environment, colliders);
+        self.body_mut().substeps = with_effort(SubstepCount::new(base, wanted), self, environment);
+    }
+
+    /// Once it has been prepared: the work that it expects of this step.
+    pub fn workload(&mut self) -> Workload {
+        let (own, body) = (self.own_work(), self.body_mut());
+        Workload {
+            substeps: body.substeps,
+            own,
+            contacts: body.contacts.work().max(body.account.contacts),
+            iterations: 0,
+            search: body.account.collect(),
+            layers: body.account.expected,
+            rationed: body.account.rationed,
+        }
     }
 }
 
 impl ParticleIsland {
-    /// Takes a step of `dt` for `members` that have been prepared, in the same substeps. `emit` is told which
-    /// member an event is from. Returns the number of substeps.
+    /// Takes a step of `dt` for `members` that have been prepared, in the substeps of their `ration`. `emit` is told which
+    /// member an event is from.
     pub fn step(
         &mut self,
         members: &mut [&mut dyn Deformable],
         dt: f32,
+        ration: &mut Ration,
         emit: impl FnMut(usize, StretchEvent),
-    ) -> usize {
-        let substeps = self.begin_step(members, 1, dt);
-        for substep in (0..substeps).map(|done| XpbdSubstep::new(dt, done, substeps)) {
-            self.deform(members, &substep);
-            members.iter_mut().for_each(|member| member.settle(&substep));
+    ) {
+        self.begin_step(members, ration);
+        for substep in (0..ration.substeps).map(|done| XpbdSubstep::new(dt, done, ration.substeps))
+        {
+            self.deform(members, &substep, &mut ration.meter);
+            self.settle(members, &substep, &mut ration.meter);
         }
-        self.end_step(members, dt, emit);
-        substeps
+        self.end_step(members, dt, ration, emit);
     }
 
     /// Takes copies of an island's `bodies` and rows for `members` to move.
@@ -125,18 +155,24 @@ impl ParticleIsland {
             .for_each(|member| member.body_mut().join(&self.copies.all, solver_bodies, world.dt()));
     }
 
-    /// Returns the number of substeps for a step of `dt`, given that their ties want `tied`.
-    pub fn begin_step(&mut self, members: &[&mut dyn Deformable], tied: usize, dt: f32) -> usize {
+    pub fn begin_step(&mut self, members: &mut [&mut dyn Deformable], ration: &Ration) {
         let colliding =
             members.iter().filter(|member| member.body().collision.collide_objects).count();
         self.meet = colliding > 1 || members.iter().any(|member| member.self_collision().is_some());
+        self.layer_work = 0;
         self.contacts.forget();
-        let wanted = members.iter().map(|member| member.body().substeps).fold(tied, usize::max);
-        members.iter().fold(wanted, |count, member| member.allowed_substeps(count, dt))
+        members
+            .iter_mut()
+            .for_each(|it| it.body_mut().shortfall = ration.wanted as f32 / ration.substeps as f32);
     }
 
     /// The first part of a substep: their own constraints, and their contacts with each other and with bodies.
-    pub fn deform(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
+    pub fn deform(
+        &mut self,
+        members: &mut [&mut dyn Deformable],
+        substep: &XpbdSubstep,
+        meter: &mut Meter,
+    ) {
         if self.meet {
             self.contacts.begin_substep(members, substep);
         }
@@ -145,14 +181,31 @@ impl ParticleIsland {
             member.deform(substep);
         }
         if self.meet {
-            self.contacts.solve(members, substep);
+            let work = self.contacts.solve(members, substep, meter);
+            self.layer_work += work;
+            meter.add(work);
         }
         if !self.copies.all.is_empty() {
             self.copies.predict(substep);
             members
                 .iter_mut()
                 .for_each(|member| member.body_mut().solve_bodies(&mut self.copies.all, substep));
-            self.copies.solve_rows(substep.h);
+            members[0].body_mut().charge_contacts(self.copies.solve_rows(substep.h));
+        }
+    }
+
+    /// The last part of a substep.
+    pub fn settle(
+        &self,
+        members: &mut [&mut dyn Deformable],
+        substep: &XpbdSubstep,
+        meter: &mut Meter,
+    ) {
+        for member in members {
+            member.settle(substep, meter);
+            let (own, account) = (member.own_work(), &mut member.body_mut().account);
+            account.charge(own);
+            meter.add(account.collect());
         }
     }
 
@@ -160,11 +213,21 @@ impl ParticleIsland {
         &self,
         members: &mut [&mut dyn Deformable],
         dt: f32,
+        ration: &Ration,
         mut emit: impl FnMut(usize, StretchEvent),
     ) {
+        let particles: usize = members.iter().map(|member| member.body().slots.len()).sum();
         for (index, member) in members.iter_mut().enumerate() {
             member.body_mut().leave(&self.copies.all, dt);
             member.end_step(dt, &mut |event| emit(index, event));
+            let (own, body) = (member.own_work(), member.body_mut());
+            let share =
+                (self.layer_work as f64 * (body.slots.len() as f64 / particles as f64)) as u64;
+            body.account.charge(share);
+            body.account.contacts =
+                std::mem::take(&mut body.contacts.work) / ration.substeps as u64;
+            body.account.expect(share, ration.meter.has_hurried);
+            body.account.end_step(own, ration);
         }
     }
 }
@@ -177,14 +240,23 @@ impl ParticleBody {
 }
 
 /// Scales a member's `usual` number of substeps. It keeps those that stop it from tunnelling or tearing.
-fn with_effort(usual: usize, member: &dyn Deformable, environment: &Environment) -> usize {
+fn with_effort(
+    usual: SubstepCount,
+    member: &dyn Deformable,
+    environment: &Environment,
+) -> SubstepCount {
     let (body, dt) = (member.body(), environment.dt);
     let folding = member.self_collision().map_or(f32::INFINITY, |_| body.folding_substep());
-    let least = if member.is_fragile() {
-        usual
-    } else {
-        clock::substeps(dt, body.longest_substep().min(folding), usual)
+    let least = match member.is_fragile() {
+        true => usual,
+        false => SubstepCount::new(
+            1,
+            clock::substeps(dt, body.longest_substep().min(folding), usual.wanted),
+        ),
     };
-    let scaled = usual as f32 * body.dynamics.effort * environment.effort;
-    (scaled.ceil() as usize).clamp(least, MAX_SUBSTEPS.max(least))
+    let scaled = |count: usize| {
+        ((count as f32 * body.dynamics.effort * environment.effort).ceil() as usize)
+            .min(MAX_SUBSTEPS)
+    };
+    SubstepCount::new(scaled(usual.base), scaled(usual.wanted)).max(least)
 }

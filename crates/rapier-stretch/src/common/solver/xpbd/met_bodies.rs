@@ -41,6 +41,7 @@ impl MetBody {
 
     /// How far the end of `arm` is from the straight line between the ends of its path. The arc of a turn
     /// counts only across the `normal`, where friction follows it.
+    #[inline]
     pub fn deviation_at(&self, arm: Vector, normal: Vector, copy: &RigidCopy) -> Vector {
         let inward = space::swing(self.path.angular, space::swing(self.path.angular, arm));
         copy.deviation().at(arm) - inward.reject_from_normalized(normal) * copy.sagitta

@@ -7,6 +7,7 @@
 //! constraints through [`Deformable`], and a [`ParticleIsland`] steps objects that may touch together.
 
 mod body;
+mod body_contacts;
 mod body_rows;
 mod constraints;
 mod contacts;
@@ -25,8 +26,10 @@ mod rigid_bodies;
 #[cfg(feature = "serde")]
 mod save;
 mod skeleton;
+mod straying;
 mod surface_contacts;
 mod sweep;
+mod tugs;
 
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};
 pub(crate) use constraints::BodyPin;

@@ -19,6 +19,7 @@ pub struct RigidCopy {
     pub implicit: bool,
     inv_mass: Vector,
     inv_inertia: AngularInertia,
+    largest_inv_inertia: f32,
     /// How far its track is from a straight line: in the middle of the step, and at the end of this substep.
     bulge: Vector,
     bulged: Vector,
@@ -58,6 +59,7 @@ impl RigidCopy {
             implicit: member.implicit,
             inv_mass: mass.effective_inv_mass,
             inv_inertia: mass.effective_world_inv_inertia,
+            largest_inv_inertia: space::largest_inv_inertia(mass.effective_world_inv_inertia),
             bulge: narrow(track.bulge),
             bulged: Vector::ZERO,
             sagitta: 0.0,
@@ -71,11 +73,13 @@ impl RigidCopy {
     }
 
     /// How far it is from the straight line between the ends of its track.
+    #[inline]
     pub fn deviation(&self) -> SpatialVector32 {
         SpatialVector32 { linear: self.offset.linear + self.bulged, ..self.offset }
     }
 
     /// `M⁻¹·force`.
+    #[inline]
     pub fn response(&self, force: SpatialVector32) -> SpatialVector32 {
         SpatialVector32 {
             linear: self.inv_mass * force.linear,
@@ -84,6 +88,7 @@ impl RigidCopy {
     }
 
     /// The inverse mass of the end of `arm` along the unit vector `direction`.
+    #[inline]
     pub fn mobility(&self, arm: Vector, direction: Vector) -> f32 {
         if self.footing.is_some() {
             return 0.0;
@@ -91,9 +96,20 @@ impl RigidCopy {
         self.response(SpatialVector32::of_force(direction, arm)).at(arm).dot(direction)
     }
 
+    /// The most that its [mobility](Self::mobility) there can be in any direction, with no footing.
+    pub fn greatest_mobility(&self, arm: Vector) -> f32 {
+        self.inv_mass.max_element() + self.largest_inv_inertia * arm.length_squared()
+    }
+
     /// An object pushes the end of `arm` by `push`, a mass times a distance, to mend an `error` within a substep of `h`.
+    #[inline]
     pub fn push(&mut self, arm: Vector, push: Vector, error: f32, h: f32) {
-        let push = SpatialVector32::of_force(push, arm);
+        self.take_push(SpatialVector32::of_force(push, arm), error, h);
+    }
+
+    /// The same for a push and its moment.
+    #[inline]
+    pub fn take_push(&mut self, push: SpatialVector32, error: f32, h: f32) {
         match &mut self.footing {
             Some(footing) => {
                 (footing.load, footing.deepest) = (footing.load + push, footing.deepest.max(error))
@@ -104,6 +120,7 @@ impl RigidCopy {
     }
 
     /// Moves it within a substep of `h`.
+    #[inline]
     pub fn shift(&mut self, moved: SpatialVector32, h: f32) {
         self.offset = self.offset + moved;
         self.speed = self.speed + moved * (1.0 / h);
@@ -210,10 +227,12 @@ impl RigidCopies {
         }
     }
 
-    pub fn solve_rows(&mut self, h: f32) {
+    /// Returns the work that it took.
+    pub fn solve_rows(&mut self, h: f32) -> u64 {
         self.all.iter_mut().for_each(|copy| copy.take_load(h));
-        self.rows.solve(&mut self.all, h);
+        let work = self.rows.solve(&mut self.all, h);
         self.all.iter_mut().for_each(|copy| copy.check_footing(h));
+        work
     }
 
     /// Before the implicit solver's substep: tells it of the pushes on the bodies that it moves.

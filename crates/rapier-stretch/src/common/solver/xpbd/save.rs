@@ -91,6 +91,7 @@ impl ParticleBody {
             tied_mass: self.tied_mass,
             bodies: self.met.engaged().map(|body| body.save()).collect(),
             clear_for: self.clear_for,
+            work: self.account.save(),
             footholds: self.friction_anchors.save(),
         }
     }
@@ -137,6 +138,7 @@ impl ParticleBody {
             tugs: load("tugs", form.tugs)?,
             tied_mass: check::non_negative("tied_mass", form.tied_mass)?,
             clear_for: check::within("clear_for", form.clear_for, 0..=u32::MAX / 2)?,
+            account: load("work", form.work)?,
             friction_anchors: load("footholds", form.footholds)?,
             ..body
         })

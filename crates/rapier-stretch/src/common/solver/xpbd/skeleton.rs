@@ -3,6 +3,7 @@
 use super::body::ParticleBody;
 use super::common::collision::{AdjacencyLists, edges_of};
 use super::common::rapier::*;
+use crate::base::operations::LANE_QUERY;
 
 /// The particles that share a box in searches.
 const RUN: usize = 16;
@@ -28,6 +29,7 @@ impl ParticleBody {
         if std::mem::replace(&mut self.contacts.skeleton.is_measured, true) {
             return;
         }
+        self.account.charge(LANE_QUERY * self.slots.len() as u64);
         let points = self.particles.positions(self.slots.iter().map(|&slot| slot as usize));
         self.contacts.skeleton.measure(&self.faces, points.map(Vector::from));
     }
@@ -36,7 +38,7 @@ impl ParticleBody {
 impl Skeleton {
     /// The faces have changed.
     pub fn outdate(&mut self) {
-        self.is_made = false;
+        (self.is_made, self.is_measured) = (false, false);
     }
 
     fn measure(&mut self, faces: &[[u32; DIM]], points: impl Iterator<Item = Vector>) {

@@ -37,6 +37,24 @@ pub(super) struct Coloured<const K: usize, const V: usize> {
     pub blocks: Vec<u32>,
 }
 
+impl<const K: usize, const V: usize> Coloured<K, V> {
+    /// Gives the constraint on the slots `old` the slots `new`, and leaves it in its batch.
+    pub fn reconnect(&mut self, old: [u32; K], new: [u32; K]) {
+        for batch in self.batches.iter_mut().filter(|batch| batch.slots[0].contains(&old[0])) {
+            if let Some(lane) =
+                (0..batch.len).find(|&lane| (0..K).all(|k| batch.slots[k][lane] == old[k]))
+            {
+                (0..K).for_each(|k| batch.slots[k][lane] = new[k]);
+            }
+        }
+        for block in new.map(|slot| slot - slot % BLOCK as u32) {
+            if let Err(place) = self.blocks.binary_search(&block) {
+                self.blocks.insert(place, block);
+            }
+        }
+    }
+}
+
 /// Puts each constraint, in the order given, into the first colour that has none of its slots. Unused
 /// lanes point at the empty slot `spare`, and hold the numbers `padding`.
 pub(super) fn colour<const K: usize, const V: usize>(

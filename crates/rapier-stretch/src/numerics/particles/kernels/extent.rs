@@ -19,6 +19,16 @@ impl<const D: usize> Particles<D> {
     pub fn extent(&self) -> Option<Extent<D>> {
         with_lanes!(self.lanes, l => extent(l, self))
     }
+
+    /// Within a substep of `h`: the furthest that a particle has moved so far, against a `drift`.
+    pub fn longest_stride(&self, drift: [f32; D], h: f32) -> f32 {
+        with_lanes!(self.lanes, l => stride_squared::<_, D, true>(l, self, drift, h)).sqrt()
+    }
+
+    /// The speed of the fastest particle against a `drift`.
+    pub fn top_speed(&self, drift: [f32; D]) -> f32 {
+        with_lanes!(self.lanes, l => stride_squared::<_, D, false>(l, self, drift, 1.0)).sqrt()
+    }
 }
 
 #[inline(always)]
@@ -48,4 +58,28 @@ fn extent<L: Lanes, const D: usize>(l: L, particles: &Particles<D>) -> Option<Ex
         extent.maxs[axis] = l.reduce(maxs[axis], f32::max);
     }
     extent.speed.is_finite().then_some(extent)
+}
+
+#[inline(always)]
+fn stride_squared<L: Lanes, const D: usize, const PUSHED: bool>(
+    l: L,
+    particles: &Particles<D>,
+    drift: [f32; D],
+    h: f32,
+) -> f32 {
+    let slots = particles.slots();
+    let (position, predicted) =
+        (Field::read(&particles.position, slots), Field::read(&particles.predicted, slots));
+    let (velocity, mass) = (Field::read(&particles.velocity, slots), &particles.mass[..slots]);
+    let (zero, drift, h) = (l.splat(0.0), l.splat_vector(drift), l.splat(h));
+    let mut longest = zero;
+    for span in &particles.spans {
+        for i in span.clone().step_by(L::N) {
+            let flown = (velocity.load(l, i) - drift) * h;
+            let moved =
+                if PUSHED { flown + (position.load(l, i) - predicted.load(l, i)) } else { flown };
+            longest = l.max(longest, l.if_less(zero, l.load(mass, i), moved.dot(moved), zero));
+        }
+    }
+    l.largest(longest)
 }

@@ -49,15 +49,22 @@ impl Fibres {
         });
         Self(colour(triangles, spare, [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, DEAD]))
     }
+
+    /// Gives the triangle on the slots `old` the slots `new`. Those that differ must be in no other batch of its colour.
+    pub fn reconnect(&mut self, old: [u32; 3], new: [u32; 3]) {
+        self.0.reconnect(old, new);
+    }
 }
 
 impl<const D: usize> Particles<D> {
-    /// One pass that keeps the weft and the warp at their length, and resists `shear`, which is in N/m.
-    pub fn solve_fibres(&mut self, fibres: &Fibres, shear: f32, h: f32) {
-        if !fibres.0.batches.is_empty() {
-            let give = 1.0 / (shear * h * h);
-            with_tally!(self, l, t => solve::<_, D, false>(l, self, t, fibres, give));
+    /// One pass that keeps the weft and the warp at their length, and resists `shear`, which is in N/m. Returns the
+    /// length of the longest weft or warp that it met.
+    pub fn solve_fibres(&mut self, fibres: &Fibres, shear: f32, h: f32) -> f32 {
+        if fibres.0.batches.is_empty() {
+            return 0.0;
         }
+        let give = 1.0 / (shear * h * h);
+        with_tally!(self, l, t => solve::<_, D, false>(l, self, t, fibres, give)).sqrt()
     }
 
     /// One pass that shortens any weft or warp that is longer than `ratio` to that.
@@ -96,12 +103,42 @@ pub(super) fn span<L: Lanes, const D: usize>(
     (x[1] - x[0]) * weights.0[1] + (x[2] - x[0]) * weights.0[2]
 }
 
+/// The triangles of a batch while their fibres are being solved.
+struct Weaving(Stage<4>);
+
+/// Some of those: the weft `u` and the warp `v`, the pushes `p_u` and `p_v` on them so far, and how far a push moves them.
+#[derive(Clone, Copy)]
+struct Cell<F, const D: usize> {
+    threads: [Vector<F, D>; 2],
+    pushes: [Vector<F, D>; 2],
+    /// `Σ aᵢ²·wᵢ` and `Σ bᵢ²·wᵢ`, and then `Σ aᵢ·bᵢ·wᵢ`.
+    mobilities: [F; 2],
+    coupling: F,
+}
+
+impl Weaving {
+    #[inline(always)]
+    fn load<L: Lanes, const D: usize>(&self, l: L, i: usize) -> Cell<L::F, D> {
+        let [(u, uu), (v, vv), (on_u, coupling), (on_v, _)] = [
+            self.0.load(l, 0, i),
+            self.0.load(l, 1, i),
+            self.0.load(l, 2, i),
+            self.0.load(l, 3, i),
+        ];
+        Cell { threads: [u, v], pushes: [on_u, on_v], mobilities: [uu, vv], coupling }
+    }
+}
+
 /// The four fibres of a triangle are solved one after another, on `u` and `v` alone. Two at once would overshoot where the
-/// triangle is far out of shape. The corners then take the sums of the pushes. `factor` is the limit's ratio, or else `1 / (shear·h²)`.
+/// triangle is far out of shape. The corners then take the sums of the pushes. `factor` is the limit's ratio, or else
+/// `1 / (shear·h²)`. Returns the greatest square of a thread's length.
 ///
 /// ```text
 /// u ← u − (Σ aᵢ²·wᵢ)·p_u − (Σ aᵢ·bᵢ·wᵢ)·p_v        xᵢ ← xᵢ − wᵢ·(aᵢ·p_u + bᵢ·p_v)
 /// ```
+///
+/// Each fibre waits for a division of the one before. So a batch goes through them in stages, and the processor has other
+/// triangles to work on meanwhile.
 #[inline(always)]
 fn solve<L: Gather, const D: usize, const LIMIT: bool>(
     l: L,
@@ -109,57 +146,110 @@ fn solve<L: Gather, const D: usize, const LIMIT: bool>(
     tally: &mut impl Tally<L, D>,
     fibres: &Fibres,
     factor: f32,
-) {
+) -> f32 {
     let Particles { position, inv_mass, records, buckling, .. } = particles;
-    let (zero, two) = (l.splat(0.0), l.splat(2.0));
-    let rest_squared = l.splat(if LIMIT { factor * factor } else { 1.0 });
-    let mut stage = Stage::new();
-
+    let law = (l.splat(if LIMIT { factor * factor } else { 1.0 }), *buckling);
+    let (mut stage, mut weaving, mut longest) = (Stage::new(), Weaving(Stage::new()), l.splat(0.0));
     pack(l, (position, inv_mass), &fibres.0.blocks, records);
     for batch in &fibres.0.batches {
         stage.gather(l, records, batch);
         for i in batch.lanes::<L>() {
-            let [(x0, w0), (x1, w1), (x2, w2)] =
-                [stage.load::<L, D>(l, 0, i), stage.load(l, 1, i), stage.load(l, 2, i)];
-            let (x, w) = ([x0, x1, x2], [w0, w1, w2]);
-            let (a, b) = (weights(l, batch, 0, i), weights(l, batch, 1, i));
-            let least = l.max(w0, l.max(w1, w2)) * l.splat(LEAST_MOBILE);
-            let mobile = Vector([l.max(w0, least), l.max(w1, least), l.max(w2, least)]);
-            let a_mobile = a.times(mobile);
-            let (uu, uv, vv) = (a_mobile.dot(a), a_mobile.dot(b), b.times(mobile).dot(b));
-
-            let (mut u, mut v) = (span::<L, D>(a, x), span::<L, D>(b, x));
-            let mut pushes = [l.splat_vector([0.0; D]); 2];
-            if !LIMIT {
+            measure::<L, D>(l, (&stage, batch), &mut weaving, i);
+        }
+        if !LIMIT {
+            for i in batch.lanes::<L>() {
                 let alpha = l.load(&batch.values[INV_AREA], i) * l.splat(factor);
-                let (sum, difference) = (u + v, u - v);
-                let push = sum * bias(l, sum, softness(l, uu + vv + two * uv, alpha), *buckling);
-                let difference = difference - push * (uu - vv);
-                let other = difference
-                    * bias(l, difference, softness(l, uu + vv - two * uv, alpha), *buckling);
-                pushes = [push + other, push - other];
-                u = u - pushes[0] * uu - pushes[1] * uv;
-                v = v - pushes[0] * uv - pushes[1] * vv;
+                shear::<L, D>(l, &mut weaving, i, alpha, *buckling);
             }
-            for (way, mobility) in [(0, uu), (1, vv)] {
-                let d = if way == 0 { u } else { v };
-                let squared = unbuckled::<L, D>(l, d.dot(d), rest_squared, *buckling);
-                let s = share(l, squared, rest_squared, mobility);
-                let s = if LIMIT { l.max(zero, s) } else { s };
-                let acts = mobility * l.load(&batch.values[BEARS + way], i);
-                let push = d * l.if_less(zero, acts, s, zero);
-                pushes[way] = pushes[way] + push;
-                v = v - push * uv;
-            }
+        }
+        for i in batch.lanes::<L>() {
+            let Cell { threads: [u, v], pushes, mobilities, coupling } = weaving.load::<L, D>(l, i);
+            let pushes = if LIMIT { [l.splat_vector([0.0; D]); 2] } else { pushes };
+            let [u, v] = [
+                u - pushes[0] * mobilities[0] - pushes[1] * coupling,
+                v - pushes[0] * coupling - pushes[1] * mobilities[1],
+            ];
+            let push =
+                thread::<L, D, LIMIT>(l, u, (mobilities[0], l.load(&batch.values[BEARS], i)), law);
+            longest = l.max(longest, l.max(u.dot(u), v.dot(v)));
+            weaving.0.store(l, 1, i, v - push * coupling);
+            weaving.0.store(l, 2, i, pushes[0] + push);
+        }
+        for i in batch.lanes::<L>() {
+            let Cell { threads: [_, v], pushes: [on_u, on_v], mobilities, .. } =
+                weaving.load::<L, D>(l, i);
+            let push = thread::<L, D, LIMIT>(
+                l,
+                v,
+                (mobilities[1], l.load(&batch.values[BEARS + 1], i)),
+                law,
+            );
+            let (a, b, on_v) = (weights(l, batch, 0, i), weights(l, batch, 1, i), on_v + push);
             for corner in 0..3 {
-                let push = pushes[0] * a.0[corner] + pushes[1] * b.0[corner];
-                stage.store(l, corner, i, x[corner] - push * w[corner]);
+                let ((x, w), push) =
+                    (stage.load::<L, D>(l, corner, i), on_u * a.0[corner] + on_v * b.0[corner]);
+                stage.store(l, corner, i, x - push * w);
                 tally.add(batch.slots[corner][i] as usize, push * l.splat(-1.0));
             }
         }
         stage.scatter(l, records, batch);
     }
     unpack(l, records, &fibres.0.blocks, position);
+    l.largest(longest)
+}
+
+/// Finds the threads and the mobilities of the triangles from `i` on.
+#[inline(always)]
+fn measure<L: Lanes, const D: usize>(
+    l: L,
+    (stage, batch): (&Stage<3>, &Batch<3, 8>),
+    weaving: &mut Weaving,
+    i: usize,
+) {
+    let [(x0, w0), (x1, w1), (x2, w2)] =
+        [stage.load::<L, D>(l, 0, i), stage.load(l, 1, i), stage.load(l, 2, i)];
+    let (a, b) = (weights(l, batch, 0, i), weights(l, batch, 1, i));
+    let least = l.max(w0, l.max(w1, w2)) * l.splat(LEAST_MOBILE);
+    let mobile = Vector([l.max(w0, least), l.max(w1, least), l.max(w2, least)]);
+    let a_mobile = a.times(mobile);
+    weaving.0.store(l, 0, i, span::<L, D>(a, [x0, x1, x2]));
+    weaving.0.store(l, 1, i, span::<L, D>(b, [x0, x1, x2]));
+    weaving.0.store_last(l, 0, i, a_mobile.dot(a));
+    weaving.0.store_last(l, 1, i, b.times(mobile).dot(b));
+    weaving.0.store_last(l, 2, i, a_mobile.dot(b));
+}
+
+/// Finds the pushes of their two bias fibres.
+#[inline(always)]
+fn shear<L: Lanes, const D: usize>(
+    l: L,
+    weaving: &mut Weaving,
+    i: usize,
+    alpha: L::F,
+    buckling: f32,
+) {
+    let Cell { threads: [u, v], mobilities: [uu, vv], coupling, .. } = weaving.load::<L, D>(l, i);
+    let (sum, twice) = (u + v, coupling + coupling);
+    let push = sum * bias(l, sum, softness(l, uu + vv + twice, alpha), buckling);
+    let difference = u - v - push * (uu - vv);
+    let other = difference * bias(l, difference, softness(l, uu + vv - twice, alpha), buckling);
+    weaving.0.store(l, 2, i, push + other);
+    weaving.0.store(l, 3, i, push - other);
+}
+
+/// The push on a weft or a warp `d`, which is zero unless its triangle `bears` it.
+#[inline(always)]
+fn thread<L: Lanes, const D: usize, const LIMIT: bool>(
+    l: L,
+    d: Vector<L::F, D>,
+    (mobility, bears): (L::F, L::F),
+    (rest_squared, buckling): (L::F, f32),
+) -> Vector<L::F, D> {
+    let (zero, s) = (
+        l.splat(0.0),
+        share(l, unbuckled::<L, D>(l, d.dot(d), rest_squared, buckling), rest_squared, mobility),
+    );
+    d * l.if_less(zero, mobility * bears, if LIMIT { l.max(zero, s) } else { s }, zero)
 }
 
 /// The [`share`] of a bias fibre, which is √2 long at rest.

@@ -7,6 +7,7 @@ mod air;
 mod ballast;
 mod bands;
 mod bend;
+mod body_contact;
 mod colour;
 mod contact;
 mod edge;
@@ -23,21 +24,24 @@ mod pull;
 mod records;
 mod rounded;
 mod runs;
+mod stay;
 mod tally;
 mod tether;
 
 pub(crate) use air::{Air, Slopes};
 pub(crate) use ballast::{Ballast, LEAD, STABLE, Trim};
+pub(crate) use body_contact::{BodyContact, BodyContacts, Deviation};
 pub(crate) use contact::{ContactBlock, Plane, Turn};
 pub(crate) use fibre::{Fibres, Grain};
-pub(crate) use gap::Gaps;
+pub(crate) use gap::{Gap, Gaps};
 pub(crate) use gathered::Edges;
 pub(crate) use hinge::{Bend, FAN, FAN_ROWS, Hinges};
 pub(crate) use moments::{Affine, Moments};
 pub(crate) use near::{Search, Seeker};
 pub(crate) use pull::{Hooke, Pulls};
-pub(crate) use rounded::{Flight, LOOKS, RoundedBox};
+pub(crate) use rounded::{Flight, LOOKS, RoundedBox, Sighting};
 pub(crate) use runs::Pass;
+pub(crate) use stay::Stays;
 pub(crate) use tether::Tethers;
 
 /// Added to a denominator that may be zero along with its numerator.

@@ -125,9 +125,7 @@ impl<const K: usize> Stage<K> {
         i: usize,
         position: Vector<L::F, D>,
     ) {
-        for (column, x) in self.0[corner].iter_mut().zip(position.0) {
-            l.store(x, column, i);
-        }
+        Field::write(&mut self.0[corner], BATCH).store_first(l, i, position);
     }
 
     #[inline(always)]

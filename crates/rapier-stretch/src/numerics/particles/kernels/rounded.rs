@@ -42,12 +42,21 @@ pub(crate) struct Flight<const D: usize> {
     pub lead: f32,
 }
 
-/// A plane for each lane, which its particle starts `gap` outside of.
+/// A plane for each lane, which its particle starts `gap` outside of. It was found at a `point` of the surface.
 #[derive(Clone, Copy)]
 struct Touch<F, const D: usize> {
     normal: Vector<F, D>,
     gap: F,
-    velocity: Vector<F, D>,
+    point: Vector<F, D>,
+}
+
+/// The same for one particle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sighting<const D: usize> {
+    pub slot: usize,
+    pub normal: [f32; D],
+    pub gap: f32,
+    pub point: [f32; D],
 }
 
 impl<const D: usize> Particles<D> {
@@ -70,6 +79,69 @@ impl<const D: usize> Particles<D> {
         };
         with_lanes!(self.lanes, l => find(l, self, solid, flight, &mut free_lanes, blocks))
     }
+
+    /// Lists the same planes one by one, in the order of their slots, and lifts no particle.
+    pub fn sight_planes(
+        &self,
+        solid: &RoundedBox<D>,
+        flight: &Flight<D>,
+        sightings: &mut Vec<Sighting<D>>,
+    ) {
+        with_lanes!(self.lanes, l => sight(l, self, solid, flight, sightings));
+    }
+}
+
+/// The planes of the particles at `x` with the velocity `v`, and a number that is positive for each that is `free` and
+/// may reach its plane. It is `None` if none does.
+#[inline(always)]
+fn seek<L: Lanes, const D: usize>(
+    l: L,
+    (solid, flight): (&RoundedBox<D>, &Flight<D>),
+    [x, v]: [Vector<L::F, D>; 2],
+    free: L::F,
+) -> Option<(Touch<L::F, D>, L::F)> {
+    let relative = v - solid.velocity_at(l, x);
+    let reach = l.sqrt(relative.dot(relative)) * l.splat(flight.lead) + l.splat(flight.reach);
+    let within = reach + l.splat(solid.rounding);
+    let near = l.if_less(solid.distance_squared(l, x), within * within, free, l.splat(0.0));
+    if !l.any_positive(near) {
+        return None;
+    }
+    let touch = solid.touch(l, x, l.splat_vector([0.0; D]), flight.radius);
+    Some((look_ahead(l, solid, flight, (x, v), touch, near), near))
+}
+
+#[inline(always)]
+fn sight<L: Lanes, const D: usize>(
+    l: L,
+    particles: &Particles<D>,
+    solid: &RoundedBox<D>,
+    flight: &Flight<D>,
+    sightings: &mut Vec<Sighting<D>>,
+) {
+    let slots = particles.slots();
+    let (position, velocity) =
+        (Field::read(&particles.position, slots), Field::read(&particles.velocity, slots));
+    let (mut normals, mut points, mut gaps, mut nears) =
+        ([[0.0; BLOCK]; D], [[0.0; BLOCK]; D], [0.0; BLOCK], [0.0; BLOCK]);
+    for span in &particles.spans {
+        for i in span.clone().step_by(L::N) {
+            let (motion, free) =
+                ([position.load(l, i), velocity.load(l, i)], l.load(&particles.inv_mass, i));
+            let Some((touch, near)) = seek(l, (solid, flight), motion, free) else { continue };
+            Field::write(&mut normals, BLOCK).store(l, 0, touch.normal);
+            Field::write(&mut points, BLOCK).store(l, 0, touch.point);
+            l.store(touch.gap, &mut gaps, 0);
+            l.store(near, &mut nears, 0);
+            for lane in (0..L::N).filter(|&lane| nears[lane] > 0.0) {
+                let (normal, point) = (
+                    std::array::from_fn(|it| normals[it][lane]),
+                    std::array::from_fn(|it| points[it][lane]),
+                );
+                sightings.push(Sighting { slot: i + lane, normal, gap: gaps[lane], point });
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -91,16 +163,12 @@ fn find<L: Lanes, const D: usize>(
         let (free, count) = (free_lanes(&particles.inv_mass, first), blocks.len());
         for lane in (0..BLOCK).step_by(L::N) {
             let (x, v) = (position.load(l, first + lane), velocity.load(l, first + lane));
-            let touch = solid.touch(l, x, nothing, flight.radius);
-            let relative = v - solid.velocity_at(l, x);
-            let reach = l.sqrt(relative.dot(relative)) * l.splat(flight.lead);
-            let reach = reach + l.splat(flight.reach - flight.radius);
-            let near = l.if_less(touch.gap, reach, l.load(&free, lane), zero);
-            if !l.any_positive(near) {
+            let Some((Touch { normal, gap, point }, near)) =
+                seek(l, (solid, flight), [x, v], l.load(&free, lane))
+            else {
                 continue;
-            }
-            let Touch { normal, gap, mut velocity } =
-                look_ahead(l, solid, flight, (x, v), touch, near);
+            };
+            let mut velocity = solid.velocity_at(l, point);
             if turns {
                 // Its surface goes along a chord. A particle that followed the tangent would spiral outwards.
                 let inward = l.transform(&solid.swing, velocity - l.splat_vector(solid.drift));
@@ -143,7 +211,7 @@ fn look_ahead<L: Lanes, const D: usize>(
     near: L::F,
 ) -> Touch<L::F, D> {
     let (zero, dt, drift) = (l.splat(0.0), l.splat(flight.dt), l.splat_vector(solid.velocity));
-    let turning = touch.normal * touch.normal.dot(touch.velocity - drift);
+    let turning = touch.normal * touch.normal.dot(solid.velocity_at(l, touch.point) - drift);
     let travel = (v - drift - turning + l.splat_vector(flight.gravity) * dt) * dt;
     let (mut good, mut too_far) = (zero, l.splat(f32::INFINITY));
     for _ in 0..LOOKS {
@@ -157,7 +225,7 @@ fn look_ahead<L: Lanes, const D: usize>(
         let next = solid.touch(l, x, travel * share, flight.radius);
         let better = l.if_less(next.gap, zero, zero, looking);
         touch.normal = l.if_positive(better, next.normal, touch.normal);
-        touch.velocity = l.if_positive(better, next.velocity, touch.velocity);
+        touch.point = l.if_positive(better, next.point, touch.point);
         touch.gap = l.if_less(zero, better, next.gap, touch.gap);
         good = l.if_less(zero, better, share, good);
         too_far = l.if_less(better, looking, share, too_far);
@@ -172,6 +240,21 @@ impl<const D: usize> RoundedBox<D> {
             + l.transform(&self.swing, point - l.splat_vector(self.origin))
     }
 
+    /// From the box itself, without its rounding.
+    #[inline(always)]
+    fn distance_squared<L: Lanes>(&self, l: L, point: Vector<L::F, D>) -> L::F {
+        let (arm, mut sum) = (point - l.splat_vector(self.origin), l.splat(0.0));
+        for axis in 0..D {
+            let p = l.splat_vector(self.axes[axis]).dot(arm);
+            let beyond = l.max(
+                l.splat(0.0),
+                l.max(l.splat(self.mins[axis]) - p, p - l.splat(self.maxs[axis])),
+            );
+            sum = sum + beyond * beyond;
+        }
+        sum
+    }
+
     /// The plane that is nearest to `x + ahead`, for a particle of `radius` at `x`.
     #[inline(always)]
     fn touch<L: Lanes>(
@@ -183,7 +266,7 @@ impl<const D: usize> RoundedBox<D> {
     ) -> Touch<L::F, D> {
         let (normal, distance) = self.nearest(l, x + ahead);
         let gap = distance - l.splat(radius) - normal.dot(ahead);
-        Touch { normal, gap, velocity: self.velocity_at(l, x + ahead - normal * distance) }
+        Touch { normal, gap, point: x + ahead - normal * distance }
     }
 
     /// The outward normal and the signed distance. With `p` the point in the box's frame:

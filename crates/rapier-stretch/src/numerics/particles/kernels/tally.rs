@@ -27,8 +27,9 @@ macro_rules! with_tally {
     ($particles:ident, $lanes:ident, $tally:ident => $body:expr) => {
         if let Some(mut columns) = $particles.tally.take() {
             let ($lanes, $tally) = ($crate::numerics::particles::lanes::Scalar, &mut columns);
-            $body;
+            let result = $body;
             $particles.tally = Some(columns);
+            result
         } else {
             let $tally = &mut ();
             $crate::numerics::particles::dispatch::with_lanes!($particles.lanes, $lanes => $body)

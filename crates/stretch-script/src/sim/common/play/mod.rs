@@ -153,6 +153,17 @@ impl Playground for Played {
         }
     }
 
+    fn costs(&self) -> Vec<(&str, rapier_stretch::Cost)> {
+        let Ok(stretch) = self.sim.host.stretch_ref() else { return Vec::new() };
+        let name = |object| match object {
+            ObjectHandle::Rope(rope) => stretch.rope(rope).ok()?.name(),
+            ObjectHandle::Cloth(cloth) => stretch.cloth(cloth).ok()?.name(),
+            ObjectHandle::SoftShell(shell) => stretch.soft_shell(shell).ok()?.name(),
+            _ => None,
+        };
+        stretch.costs().filter_map(|(object, cost)| Some((name(object)?, cost))).collect()
+    }
+
     fn figures(&self) -> Vec<Figure> {
         let mut figures: Vec<_> = self.solids.figures(self.sim.host.world()).collect();
         figures.extend(self.sim.host.stretch_ref().into_iter().flat_map(figures::of_objects));

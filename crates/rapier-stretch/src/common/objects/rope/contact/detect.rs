@@ -10,6 +10,7 @@ use super::gather::{NearbyParts, runs};
 use super::placed::Placed;
 use super::plane::Plane;
 use super::sag::Sag;
+use crate::base::operations::QUERY;
 
 /// The most planes on one node.
 const MOST_PLANES: usize = 3;
@@ -17,6 +18,7 @@ const MOST_PLANES: usize = 3;
 const REFINEMENT_ROUNDS: usize = 3;
 /// A substep may take a node this many times as far as is expected.
 pub const CAUTION: f64 = 3.0;
+const HURRIED_CAUTION: f64 = 1.25;
 
 /// Two planes whose normals have a dot product under this can pinch a rope.
 pub const OPPOSED: f64 = -0.5;
@@ -26,9 +28,15 @@ pub struct ContactScope<'a> {
     pub h: f64,
     pub radius: f64,
     pub solver_bodies: &'a [SolverBody],
+    /// Work is short. It then looks only as far as things are expected to go, and adds nodes once.
+    pub is_hurried: bool,
 }
 
 impl<'a> ContactScope<'a> {
+    fn caution(&self) -> f64 {
+        if self.is_hurried { HURRIED_CAUTION } else { CAUTION }
+    }
+
     fn place(&self, parts: &'a NearbyParts, part: usize) -> Placed<'a> {
         parts.place(&parts.all[part], self.solver_bodies, self.radius)
     }
@@ -40,6 +48,7 @@ pub struct Detector {
     runs: Vec<Aabb>,
     candidates: Vec<Candidate>,
     sags: Vec<(usize, Sag)>,
+    pub work: u64,
 }
 
 /// A part that a node could reach.
@@ -65,9 +74,11 @@ impl Detector {
         }
         let furthest =
             chain.nodes.iter().map(|node| node.expected.norm_squared()).fold(0.0, f64::max);
-        let reach = 2.0 * scope.radius + CAUTION * furthest.sqrt();
-        for round in 0..=REFINEMENT_ROUNDS {
-            self.survey(chain, parts, scope, reach, round < REFINEMENT_ROUNDS && chain.has_room());
+        let reach = 2.0 * scope.radius + scope.caution() * furthest.sqrt();
+        let rounds = if scope.is_hurried { 1 } else { REFINEMENT_ROUNDS };
+        for round in 0..=rounds {
+            let has_room = if scope.is_hurried { chain.is_coarse() } else { chain.has_room() };
+            self.survey(chain, parts, scope, reach, round < rounds && has_room);
             self.choose_planes(chain, (parts, filter), scope, planes);
             if !self.support_sags(chain, (parts, filter), scope) {
                 break;
@@ -90,10 +101,11 @@ impl Detector {
         self.runs.extend(runs(chain, reach as f32, |node| node.position));
         for (index, part) in parts.all.iter().enumerate() {
             let placed = scope.place(parts, index);
+            self.work += QUERY;
             // The rope may have taken a body far from where Rapier had it.
-            let own = placed
-                .moving_bounds(CAUTION * scope.h)
-                .map_or(part.bounds, |it| it.merged(&part.bounds));
+            let own = placed.moving_bounds(scope.caution() * scope.h).map_or(part.bounds, |it| {
+                if scope.is_hurried { it } else { it.merged(&part.bounds) }
+            });
             let bounds = own.add_half_extents(Vector::splat(reach as f32));
             let near = self.runs.iter().enumerate().filter(|(_, run)| run.intersects(&own));
             let segments =
@@ -104,7 +116,16 @@ impl Detector {
                 if !bounds.intersects(&Aabb::from_points(ends.map(narrow))) {
                     continue;
                 }
-                let reach = reach + CAUTION * scope.h * placed.velocity_at(ends[0]).norm();
+                self.work += 2 * QUERY;
+                let travel = placed.velocity_at(ends[0]) * scope.h;
+                let closing = |node: usize| (chain.nodes[node].expected - travel).norm();
+                let reach = match scope.is_hurried {
+                    true => {
+                        2.0 * scope.radius
+                            + HURRIED_CAUTION * closing(segment).max(closing(segment + 1))
+                    }
+                    false => reach + CAUTION * travel.norm(),
+                };
                 let mut visit = |node: usize| {
                     let contact = placed.approach_point(chain.nodes[node].position)?;
                     if contact.distance < reach as f32
@@ -123,9 +144,9 @@ impl Detector {
                 if let (Some(first), Some(second), true) = (first, second, sags) {
                     let sag =
                         Sag::find(&placed, (segment, ends), [first, second], [scope.radius, reach]);
-                    let sag = sag.or_else(|| {
-                        Sag::foresee(&placed, (segment, chain), [first, second], scope)
-                    });
+                    let foreseen =
+                        || Sag::foresee(&placed, (segment, chain), [first, second], scope);
+                    let sag = if scope.is_hurried { sag } else { sag.or_else(foreseen) };
                     self.sags.extend(sag.map(|sag| (index, sag)));
                 }
             }

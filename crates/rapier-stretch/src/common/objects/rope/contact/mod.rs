@@ -117,12 +117,11 @@ impl Contacts {
         chain.weigh();
     }
 
-    pub fn connect(
+    pub fn begin(
         &mut self,
         chain: &Chain,
         terms: &RopeTerms,
         solver_bodies: &[SolverBody],
-        system: &mut System,
         substep: &Substep,
     ) {
         for plane in &mut self.planes {
@@ -135,8 +134,17 @@ impl Contacts {
                 solver_bodies,
                 substep,
             );
-            system.connect(term.jacobian.slots().chain(plane.jacobian.slots()));
         }
+    }
+
+    /// How many there are in this substep.
+    pub fn count(&self) -> usize {
+        self.planes.len()
+    }
+
+    /// The operations that have gone into finding them since the last call.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.detector.work)
     }
 
     pub fn assemble(&self, terms: &RopeTerms, system: &mut System) {

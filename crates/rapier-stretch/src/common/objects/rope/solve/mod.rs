@@ -77,7 +77,7 @@ impl RopeTerms {
     }
 
     /// Makes the first guess, once the solver bodies have their slots too.
-    pub fn connect(
+    pub fn first_guess(
         &mut self,
         chain: &Chain,
         solver_bodies: &[SolverBody],
@@ -92,24 +92,6 @@ impl RopeTerms {
         self.measure(chain, solver_bodies, system, substep);
         self.segments.iter_mut().for_each(|segment| segment.taut |= segment.is_overdrawn());
         self.flows.begin(chain, &self.nodes, &self.segments, &substep.bdf);
-
-        for ends in self.nodes.windows(2) {
-            match (&ends[0], &ends[1].jacobian, ends[1].flow) {
-                (
-                    &NodeTerm { jacobian: PointJacobian::Free(a), flow: None, .. },
-                    &PointJacobian::Free(b),
-                    None,
-                ) => {
-                    system.connect_pair(a, b);
-                }
-                _ => system.connect(ends[0].slots().chain(ends[1].slots())),
-            }
-        }
-        if chain.material.bending > 0.0 {
-            for nodes in self.nodes.windows(3) {
-                system.connect(nodes.iter().flat_map(|node| node.jacobian.slots()));
-            }
-        }
     }
 }
 
@@ -151,7 +133,7 @@ impl RopeTerms {
                 PointJacobian::Free(slot) => system.add_inertia(slot, force, node.inertia),
                 PointJacobian::OnBody { slot, ref angular, .. } => {
                     let inertia = Block::from_diagonal_element(node.inertia);
-                    system.with(&node.jacobian, &Block::identity()).add(force, &inertia);
+                    system.weighted(&node.jacobian, 1.0).add(force, &inertia);
                     // The pull swings the arm back into line, like a spring.
                     let restoring =
                         self.tension_at(i).norm() / arm_of(&chain.nodes[i], solver_bodies);
@@ -179,7 +161,7 @@ impl RopeTerms {
             // Rope that flows in eases a segment just as a move of its first node along it does.
             let along = segment.direction * Point::x().transpose();
             for (node, sign) in [(a, 1.0), (b, -1.0)] {
-                system.with(&node.jacobian, &Block::from_diagonal_element(sign));
+                system.weighted(&node.jacobian, sign);
                 system.with(
                     &node.flow.map_or(PointJacobian::Fixed, PointJacobian::Free),
                     &(along * sign),
@@ -317,6 +299,21 @@ impl RopeTerms {
                 term.x = node.position + (term.x - node.position).cap_magnitude(furthest);
             }
         }
+    }
+
+    /// After a solve that was cut short: takes the stretch that it did not foresee off the segments. What slack cannot make
+    /// up for is let off, and taken in gently. It would else jerk the rope's loads.
+    pub fn forgive_stretch(&mut self, chain: &mut Chain) {
+        let mut excess = 0.0;
+        for term in
+            self.segments.iter_mut().filter(|it| it.onset.is_finite() && !chain.material.rod)
+        {
+            let foreseen =
+                term.onset + if term.taut { term.tension.max(0.0) / term.stiffness } else { 0.0 };
+            excess += term.length - foreseen;
+            term.length = term.length.min(foreseen);
+        }
+        chain.surplus.gap.x += excess.max(0.0) * chain.eased_length() / chain.built_length();
     }
 
     pub fn commit(

@@ -25,12 +25,6 @@ pub struct NodeTerm {
     pub flow: Option<usize>,
 }
 
-impl NodeTerm {
-    pub fn slots(&self) -> impl Iterator<Item = usize> + Clone + use<> {
-        self.jacobian.slots().chain(self.flow)
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct SegmentTerm {
     pub stiffness: f64,

@@ -5,29 +5,38 @@
 //! fill the system: it gives way by its compliance, and its particles are moved afterwards. A particle
 //! in `n` contacts lends each of them `1/n` of its mass, so that together they do not overshoot.
 
-mod pairs;
+mod among_ropes;
+mod on_facets;
 
 use super::common;
 use super::particle_proxy::ParticleProxies;
 use super::term_point::{Participants, TermPoint, apply_force};
 use crate::base::RopeHandle;
-use common::collision::{CollisionProperties, Facet, FrictionAnchor, SegmentBoxes};
+use among_ropes::HeldPoint;
+use common::collision::{
+    CollisionProperties, Facet, FrictionAnchor, SegmentBox, SegmentBoxes, around,
+};
 use common::coupling::SolverBody;
 use common::objects::rope::Rope;
+use common::pipeline::islands::Island;
 use common::pipeline::object_store::Ropes;
 use common::rapier::*;
 use common::solver::implicit::{ContactConstraint, Freedom, LEAST_STRAIN, RIGID, Substep, System};
 use common::world::{Point, STICKING_SPEED, narrow, wide};
+use on_facets::NearFacet;
 
 /// Two ropes are springy against each other, as rigid ones would wedge. The spring is [`SQUASHY`] times as
 /// stiff as their inertia, and bears their tensions when it is pressed in by this share of their distance.
 const SQUASH: f64 = 0.1;
 const SQUASHY: f64 = 30.0;
-/// Contacts fill the system, and a violent tangle could take minutes. So after this many products of blocks, which
-/// is about a second, an island has no more of them for the rest of the step.
-const MOST_WORK: u64 = 100_000_000;
-/// What one contact adds to an iteration, in the same unit.
-const CONTACT_WORK: u64 = 20;
+
+/// Nothing collides within this many resting distances of a hold, where knotted things overlap, or with
+/// the same rope as near along it.
+const CLEARANCE: f64 = 2.5;
+/// A contact takes a share of its particles once its gap is under this share of its distance.
+const NEAR: f64 = 0.05;
+/// Two things may touch in a substep if they are within this many times their resting distance and their expected moves.
+const CAUTION: f64 = 1.5;
 
 /// A point of a facet.
 #[derive(Clone, Copy, Debug)]
@@ -56,13 +65,17 @@ struct RopeObjectContact {
 #[derive(Clone, Debug, Default)]
 pub struct RopeObjectContacts {
     /// Those that a rope may reach in this step.
-    facets: Vec<Facet>,
+    facets: Vec<NearFacet>,
+    /// The most that the ropes can have moved since the step began.
+    strayed: f64,
     /// Of the cloths and soft bodies.
     members: Vec<CollisionProperties>,
     boxes: SegmentBoxes,
     all: Vec<RopeObjectContact>,
     dt: f64,
-    /// In this step.
+    /// Where the ropes are held, in the order of the ropes.
+    holds: Vec<HeldPoint>,
+    /// The operations that have gone into finding contacts since they were last counted.
     work: u64,
 }
 
@@ -119,22 +132,72 @@ impl RopeObjectContact {
     }
 }
 
-impl RopeObjectContacts {
-    /// Counts an iteration, and returns whether it can be afforded.
-    pub fn afford(&mut self, system: &System) -> bool {
-        if self.all.is_empty() {
-            return true;
-        }
-        self.work += system.cost() + CONTACT_WORK * self.all.len() as u64;
-        self.work <= MOST_WORK
+impl Rope {
+    /// How far from its nodes it may touch something in a step of `dt`.
+    pub(crate) fn leeway(&self, dt: f32) -> f32 {
+        2.0 * (self.collision.radius + self.speed() * dt) + 0.5 * self.chain.detail.spacing as f32
     }
 
-    pub fn connect(
+    fn ends_of(&self, segment: usize) -> [Point; 2] {
+        [self.chain.nodes[segment].position, self.chain.nodes[segment + 1].position]
+    }
+
+    /// Each segment, with the room that it needs in this substep.
+    fn segment_boxes(&self, handle: RopeHandle) -> impl Iterator<Item = SegmentBox> {
+        let moved = |node: usize| {
+            (self.terms.nodes[node].x - self.chain.nodes[node].position).norm_squared()
+        };
+        (0..self.chain.last_node()).map(move |segment| {
+            let stride = moved(segment).max(moved(segment + 1)).sqrt();
+            let bounds = around(
+                self.ends_of(segment),
+                CAUTION * (f64::from(self.collision.radius) + stride),
+            );
+            SegmentBox { bounds, rope: handle, segment, stride }
+        })
+    }
+}
+
+impl RopeObjectContacts {
+    /// Finds the contacts of a solve, once the ropes have their first guess. Returns the operations that it took.
+    pub fn find(
         &mut self,
-        participants: &Participants<'_>,
-        system: &mut System,
+        island: &Island,
+        ropes: &Ropes,
+        proxies: &mut ParticleProxies,
+        system: &System,
         substep: &Substep,
-    ) {
+    ) -> u64 {
+        self.all.clear();
+        let colliding = island.ropes.iter().map(|&handle| (handle, &ropes[handle]));
+        let colliding =
+            colliding.filter(|(_, it)| it.collision.collide_objects || it.collision.self_collision);
+        self.boxes.fill(colliding.clone().flat_map(|(handle, rope)| rope.segment_boxes(handle)));
+        if self.boxes.segments.is_empty() {
+            return 0;
+        }
+        self.note_holds(colliding);
+        self.find_among_ropes(ropes);
+        self.find_on_facets(ropes, proxies, substep);
+
+        proxies.all.iter_mut().for_each(|proxy| proxy.shares = 0);
+        for contact in &mut self.all {
+            contact.follow(&Participants { ropes, solver_bodies: &[], proxies }, system);
+            contact.constraint.pressing = contact.constraint.depth() > -contact.tolerance();
+            // Going by `pressing` alone, the shares would flicker.
+            let near =
+                contact.constraint.pressing || contact.constraint.room < NEAR * contact.distance;
+            let corners = contact.corners().filter(|_| near);
+            corners.for_each(|(proxy, share)| proxies.all[proxy].shares += u32::from(share > 0.0));
+        }
+        std::mem::take(&mut self.work)
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn begin(&mut self, participants: &Participants<'_>, substep: &Substep) {
         for contact in &mut self.all {
             let compliance = contact.corners().map(|(proxy, share)| {
                 let proxy = &participants.proxies.all[proxy];
@@ -154,7 +217,6 @@ impl RopeObjectContacts {
             let still = STICKING_SPEED * substep.length_unit * substep.bdf.h;
             let still = if contact.patch.is_some() { f64::INFINITY } else { still };
             contact.constraint.guess_friction(contact.constraint.moved, still);
-            participants.connect(contact.points, system);
         }
     }
 
@@ -194,7 +256,9 @@ impl RopeObjectContacts {
                 proxy.moved -= contact.constraint.force * (share * proxy.compliance);
             }
         }
-        self.boxes.segments.iter().for_each(|&(_, rope, _)| ropes[rope].friction_anchors.clear());
+        for own in self.boxes.segments.chunk_by(|a, b| a.rope == b.rope) {
+            ropes[own[0].rope].friction_anchors.clear();
+        }
         let pressing = self.all.iter().filter(|contact| contact.constraint.pressing);
         for (rope, key, anchor) in
             pressing.clone().filter_map(|contact| contact.friction_anchor(proxies))

@@ -1,9 +1,11 @@
 //! Finding the contacts of a particle body with solids, once a step.
 
 mod burden;
+mod meshes;
 mod planes;
 mod tunnelling;
 
+pub(super) use meshes::MeshFaces;
 pub(super) use planes::ContactPlane;
 
 use super::body::ParticleBody;
@@ -11,7 +13,8 @@ use super::common;
 use super::contacts::Contacts;
 use super::sweep::Sweep;
 use crate::base::STANDARD_GRAVITY;
-use common::collision::{ColliderSource, Firmness, Pushed, Solid};
+use crate::base::operations::LANE_CONTACT;
+use common::collision::{ColliderSource, Firmness, Pushed, Solid, convex_parts};
 use common::rapier::*;
 use common::skin;
 use common::world::{Environment, WILD, wide};
@@ -62,6 +65,7 @@ impl ParticleBody {
         let Contacts { block_sources, unstoppable, may_pinch, .. } = &mut self.contacts;
         *may_pinch = *unstoppable && block_sources.first() != block_sources.last();
         self.pair_faces();
+
         self.weigh_burden(gravity.length().max(STANDARD_GRAVITY * environment.length_unit), size);
     }
 
@@ -74,13 +78,16 @@ impl ParticleBody {
         environment: &Environment,
         colliders: ColliderSource<'_>,
     ) {
-        let (bounds, Contacts { candidates, jostling, .. }) = (self.bounds(), &mut self.contacts);
+        let (bounds, Contacts { candidates, jostling, stirring, stride, .. }) =
+            (self.bounds(), &mut self.contacts);
         let within =
             |sweep: &Sweep| bounds.add_half_extents(Vector::splat(sweep.reach(self.speed)));
         let source = (colliders, &environment.motions);
         candidates.find(source, &self.collision, within(sweep), sweep.dt);
-        let fastest =
-            candidates.solids.iter().map(Solid::top_speed).fold(jostling.unwrap_or(0.0), f32::max);
+        let shove = |solid: &Solid| {
+            solid.top_speed().min(*stirring + solid.top_speed_against(stride.drift))
+        };
+        let fastest = candidates.solids.iter().map(shove).fold(jostling.unwrap_or(0.0), f32::max);
         if fastest > 0.0 {
             sweep.slack += (fastest * sweep.dt).min(size);
             candidates.find(source, &self.collision, within(sweep), sweep.dt);
@@ -97,15 +104,20 @@ impl ParticleBody {
         }
         let is_slim = solid.is_slim(self.spacing);
         if is_slim {
-            self.contacts.faces.add(solid, sweep.reach(self.speed + solid.top_speed()));
+            self.contacts.faces.add(
+                solid,
+                &self.local_bounds,
+                sweep.reach(self.closing_speed(solid)),
+            );
             // The sheet may stop a small body early in the step, and planes for all of it would be wrong.
             if solid.body.is_some() && skin::FACES_COVER_SHEETS {
                 return;
             }
         }
         let first =
-            solid.body.map_or(self.contacts.blocks.len(), |_| self.contacts.constraints.len());
+            solid.body.map_or(self.contacts.blocks.len(), |_| self.contacts.on_bodies.all.len());
         self.find_planes(solid, sweep);
+        self.contacts.on_bodies.end_group();
         if !is_slim && solid.has_edges() {
             self.find_ridge_contacts((solid, all_solids), first, sweep);
         }
@@ -114,12 +126,18 @@ impl ParticleBody {
     /// Gives each particle that may reach a `solid` its planes on it.
     fn find_planes(&mut self, solid: &Solid, sweep: &Sweep) {
         let first = self.contacts.blocks.len();
-        let in_lanes = solid.body.is_none() && !self.contacts.filter.is_set();
-        let [resting, inside] = match solid.as_rounded_box().filter(|_| in_lanes) {
+        self.account.charge(LANE_CONTACT * self.slots.len() as u64 / 2);
+        let [resting, inside] = match solid.as_rounded_box() {
+            Some(simple) if solid.body.is_some() || self.contacts.filter.is_set() => {
+                self.sight_planes((solid, &simple), sweep)
+            }
             Some(simple) => {
                 let Contacts { body_pins, blocks, .. } = &mut self.contacts;
                 let body_pinned = body_pins.iter().map(|body_pin| body_pin.slot);
                 self.particles.find_planes(&simple, &sweep.flight(), body_pinned, blocks)
+            }
+            None if convex_parts::is_made_of_faces(&*solid.shape) => {
+                self.find_planes_on_faces(solid, sweep)
             }
             None => self.find_planes_one_by_one(solid, sweep),
         };

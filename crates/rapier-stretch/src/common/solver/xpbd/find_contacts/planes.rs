@@ -1,4 +1,4 @@
-//! Finding planes one particle at a time, for the solids that the kernel does not take.
+//! Finding the planes that the kernel does not put into blocks itself.
 //!
 //! Once a step, each solid gives one plane for each particle that could reach it, or several if it is not
 //! convex. The substeps then see only planes.
@@ -11,7 +11,8 @@ use super::common::solver::xpbd::body::ParticleBody;
 use super::common::solver::xpbd::constraints::ContactConstraint;
 use super::common::solver::xpbd::pressed::Pressed;
 use super::common::solver::xpbd::sweep::Sweep;
-use crate::numerics::particles::{BLOCK, ContactBlock, Plane};
+use crate::base::operations::QUERY;
+use crate::numerics::particles::{BLOCK, ContactBlock, Plane, RoundedBox, Sighting};
 
 /// A particle is beneath a body if its normal points down by this much.
 const BENEATH: f32 = 0.1;
@@ -37,16 +38,28 @@ impl ContactPlane {
 }
 
 /// One particle that looks for its planes on a solid.
-struct Seeker<'a> {
+pub(super) struct Seeker<'a> {
     x: Vector,
     velocity: Vector,
     /// How far from the solid's shape it looks.
-    range: f32,
+    pub range: f32,
     solid: &'a Solid,
     sweep: &'a Sweep,
 }
 
-impl Seeker<'_> {
+impl<'a> Seeker<'a> {
+    #[inline]
+    pub fn new(body: &ParticleBody, slot: usize, solid: &'a Solid, sweep: &'a Sweep) -> Self {
+        let (x, velocity) = (body.local(slot), Vector::from(body.particles.velocity(slot)));
+        Self {
+            x,
+            velocity,
+            range: sweep.reach((velocity - solid.velocity_at(x)).length()) + solid.skin,
+            solid,
+            sweep,
+        }
+    }
+
     /// Adds its planes, the nearest first.
     fn find(&self, planes: &mut Vec<ContactPlane>) {
         let Self { x, solid, sweep, .. } = *self;
@@ -70,22 +83,34 @@ impl Seeker<'_> {
                 planes.extend(self.plane_on(part));
             }
         });
-        // The planes of a flat floor's other triangles lean, and would trip a sliding particle.
         if !planes.is_empty() {
             for_each_part(&mut |part| {
-                let hides = |ContactPlane { contact, .. }: &ContactPlane| {
-                    part.is_behind(x, contact.normal, contact.distance - FLUSH * sweep.radius)
-                };
-                if !planes.iter().any(hides) {
+                if !self.is_hidden(&part, planes) {
                     planes.extend(self.plane_on(part));
                 }
             });
         }
     }
 
-    fn plane_on(&self, part: Part<'_>) -> Option<ContactPlane> {
+    /// Whether a `part` lies behind one of its `planes`. Those of a flat floor's other triangles lean, and would trip a
+    /// sliding particle.
+    pub fn is_hidden(&self, part: &Part<'_>, planes: &[ContactPlane]) -> bool {
+        planes.iter().any(|it| {
+            part.is_behind(
+                self.x,
+                it.contact.normal,
+                it.contact.distance - FLUSH * self.sweep.radius,
+            )
+        })
+    }
+
+    pub fn plane_on(&self, part: Part<'_>) -> Option<ContactPlane> {
+        Some(self.plane_from(part, part.approach_point(self.x, self.sweep.radius, self.range)?))
+    }
+
+    /// The same, given its `first` contact with the part.
+    pub fn plane_from(&self, part: Part<'_>, first: ContactPoint) -> ContactPlane {
         let Self { x, solid, sweep, .. } = *self;
-        let first = part.approach_point(x, sweep.radius, self.range)?;
         let turning = solid.velocity_at(x - first.apart()) - solid.path.linear;
         let closing =
             self.velocity - solid.path.linear - turning.project_onto_normalized(first.normal);
@@ -94,46 +119,102 @@ impl Seeker<'_> {
         });
         let point = x + ahead.reject_from_normalized(contact.normal) - contact.apart();
         let velocity = solid.surface_velocity(point, contact.normal, sweep.dt);
-        Some(ContactPlane { contact, arm: point - solid.pivot, velocity })
+        ContactPlane { contact, arm: point - solid.pivot, velocity }
     }
 }
 
+/// The planes of one solid, as they are handed to the particles in the order of their slots.
+pub(super) struct Dealing<'a> {
+    solid: &'a Solid,
+    sweep: &'a Sweep,
+    /// The latest particle's block of slots, and the first of the contact blocks for that.
+    block: Option<(usize, usize)>,
+    /// How many particles rest on the solid, and how many are inside it.
+    pub counts: [usize; 2],
+}
+
+impl<'a> Dealing<'a> {
+    pub fn new(solid: &'a Solid, sweep: &'a Sweep) -> Self {
+        Self { solid, sweep, block: None, counts: [0; 2] }
+    }
+}
+
+/// Each of the first two returns how many particles rest on the solid, and how many are inside it.
 impl ParticleBody {
-    /// Returns how many particles rest on the solid, and how many are inside it.
+    /// For a solid of any shape.
     pub(super) fn find_planes_one_by_one(&mut self, solid: &Solid, sweep: &Sweep) -> [usize; 2] {
-        let (mut resting, mut inside) = (0, 0);
         let (bounds, mut planes) = (solid.bounds(), std::mem::take(&mut self.contacts.planes));
+        let mut dealing = Dealing::new(solid, sweep);
         for span in 0..self.particles.spans().len() {
-            for first in self.particles.spans()[span].clone().step_by(BLOCK) {
-                let layers = self.contacts.blocks.len();
-                for slot in first..first + BLOCK {
-                    let (x, velocity) =
-                        (self.local(slot), Vector::from(self.particles.velocity(slot)));
-                    let reach = sweep.reach((velocity - solid.velocity_at(x)).length());
-                    if (bounds.mins - x).max(x - bounds.maxs).max_element() > reach
-                        || self.is_pinned(slot)
-                    {
-                        continue;
-                    }
+            for slot in self.particles.spans()[span].clone() {
+                let seeker = Seeker::new(self, slot, solid, sweep);
+                if (bounds.mins - seeker.x).max(seeker.x - bounds.maxs).max_element()
+                    <= seeker.range
+                    && !self.is_pinned(slot)
+                {
                     planes.clear();
-                    Seeker { x, velocity, range: reach + solid.skin, solid, sweep }
-                        .find(&mut planes);
-                    planes.retain(|it| {
-                        self.contacts.filter.accepts(solid, self.origin + x, &it.contact)
-                    });
-                    let Some(nearest) = planes.first() else { continue };
-                    let gap = nearest.contact.distance - solid.clearance;
-                    resting += usize::from(gap < 0.5 * sweep.radius);
-                    inside += usize::from(gap < -sweep.radius);
-                    match solid.body {
-                        Some(body) => self.add_constraints(slot, &planes, (solid, body), sweep),
-                        None => self.add_to_blocks(slot, &planes, (solid, layers), sweep),
-                    }
+                    seeker.find(&mut planes);
+                    self.account.charge(QUERY * (2 + planes.len() as u64));
+                    self.deal(slot, &mut planes, &mut dealing);
                 }
             }
         }
         self.contacts.planes = planes;
-        [resting, inside]
+        dealing.counts
+    }
+
+    /// For a `simple` solid that moves with the particles, or whose contacts the game may refuse.
+    pub(super) fn sight_planes(
+        &mut self,
+        (solid, simple): (&Solid, &RoundedBox<DIM>),
+        sweep: &Sweep,
+    ) -> [usize; 2] {
+        let (mut sightings, mut planes) = (
+            std::mem::take(&mut self.contacts.sightings),
+            std::mem::take(&mut self.contacts.planes),
+        );
+        let mut dealing = Dealing::new(solid, sweep);
+        self.particles.sight_planes(simple, &sweep.flight(), &mut sightings);
+        for Sighting { slot, normal, gap, point } in sightings.drain(..) {
+            let contact = ContactPoint::new(normal.into(), gap + solid.clearance);
+            let point = Vector::from(point) - contact.normal * solid.skin;
+            let velocity = solid.surface_velocity(point, contact.normal, sweep.dt);
+            planes.clear();
+            planes.extend((!self.is_pinned(slot)).then_some(ContactPlane {
+                contact,
+                arm: point - solid.pivot,
+                velocity,
+            }));
+            self.deal(slot, &mut planes, &mut dealing);
+        }
+        (self.contacts.sightings, self.contacts.planes) = (sightings, planes);
+        dealing.counts
+    }
+
+    /// Gives a particle those of its `planes` that the game accepts.
+    pub(super) fn deal(
+        &mut self,
+        slot: usize,
+        planes: &mut Vec<ContactPlane>,
+        dealing: &mut Dealing<'_>,
+    ) {
+        let Dealing { solid, sweep, block, counts: [resting, inside] } = dealing;
+        if self.contacts.filter.is_set() {
+            planes.retain(|it| {
+                self.contacts.filter.accepts(solid, self.origin + self.local(slot), &it.contact)
+            });
+        }
+        let Some(nearest) = planes.first() else { return };
+        let gap = nearest.contact.distance - solid.clearance;
+        *resting += usize::from(gap < 0.5 * sweep.radius);
+        *inside += usize::from(gap < -sweep.radius);
+        self.account.charge(QUERY * planes.len() as u64);
+        block.take_if(|(first, _)| *first != slot / BLOCK);
+        let (_, layers) = *block.get_or_insert((slot / BLOCK, self.contacts.blocks.len()));
+        match solid.body {
+            Some(body) => self.add_constraints(slot, planes, (solid, body), sweep),
+            None => self.add_to_blocks(slot, planes, (solid, layers), sweep),
+        }
     }
 
     /// Gives a particle its planes on a solid that it cannot move, one in each block from `layers` on.
@@ -180,7 +261,7 @@ impl ParticleBody {
             let (normal, gap) = (plane.contact.normal, plane.contact.distance - solid.clearance);
             let beneath = normal.dot(sweep.gravity) > BENEATH * sweep.gravity.length();
             self.met.all[body].idle &= !(beneath && gap < sweep.radius);
-            self.contacts.constraints.push(ContactConstraint {
+            self.contacts.on_bodies.all.push(ContactConstraint {
                 tally: self.contacts.report.open(solid.source),
                 slots: [slot],
                 weights: [1.0],

@@ -4,8 +4,10 @@ use super::common::collision::{ContactPoint, Grain, Ridge, Solid, convex_parts};
 use super::common::rapier::*;
 use super::common::solver::xpbd::body::ParticleBody;
 use super::common::solver::xpbd::skeleton::Skeleton;
+use super::common::solver::xpbd::straying::Straying;
 use super::common::solver::xpbd::sweep::Sweep;
 use super::{Ends, Group, Hinge, Pair, RidgeContacts};
+use crate::base::operations::{CONTACT, QUERY};
 
 /// An overlap of this share of the thickness is mended at once. The rest is worked off by half a thickness a step.
 const SHALLOW: f32 = 0.1;
@@ -23,7 +25,7 @@ impl<const N: usize> Pair<N> {
         clearance: f32,
     ) -> Self {
         let overlap = approach.map_or(0.0, |it| (1.0 - SHALLOW) * clearance - it.distance).max(0.0);
-        Self { feature, slots, overlap, tally: None, held: None }
+        Self { feature, slots, overlap, held: None, presses: false, due: 0.0 }
     }
 }
 
@@ -64,15 +66,28 @@ impl ParticleBody {
         );
         if !all.relief.ridges.is_empty() || !all.relief.peaks.is_empty() {
             self.measure_skeleton();
-            let before = all.threads.len() + all.faces.len();
-            (0..all.relief.ridges.len()).for_each(|ridge| {
-                all.pair_ridge(ridge, self, (solid, first, all_solids), (sweep, reach))
-            });
-            (0..all.relief.peaks.len())
-                .for_each(|peak| all.pair_peak(peak, self, solid, (sweep, reach)));
+            let (skeleton, before) = (&self.contacts.skeleton, all.threads.len() + all.faces.len());
+            let bounds = solid.bounds().add_half_extents(Vector::splat(
+                reach + skeleton.longest.min(LONGEST * self.spacing),
+            ));
+            all.near.clear();
+            all.near.extend(
+                skeleton
+                    .within(bounds)
+                    .map(|index| (index, self.reach_of(self.slot(index), solid, sweep))),
+            );
+            (0..all.relief.ridges.len())
+                .for_each(|ridge| all.pair_ridge(ridge, self, (solid, first, all_solids)));
+            (0..all.relief.peaks.len()).for_each(|peak| all.pair_peak(peak, self, solid));
             if let Some(body) = solid.body {
                 self.met.all[body].engaged |= all.threads.len() + all.faces.len() > before;
             }
+            self.account.charge(
+                2 * QUERY
+                    * (all.threads.len() + all.faces.len() - before + all.relief.ridges.len())
+                        as u64
+                    + 5 * (all.near.len() * all.relief.ridges.len()) as u64,
+            );
             let ends = Ends {
                 ridges: all.ridges.len(),
                 peaks: all.peaks.len(),
@@ -80,17 +95,21 @@ impl ParticleBody {
                 faces: all.faces.len(),
                 hinges: all.hinges.len(),
             };
-            all.groups.push(Group {
+            let is_met = all.groups.last().map_or([0; 2], |it| [it.ends.ridges, it.ends.peaks])
+                != [ends.ridges, ends.peaks];
+            all.groups.extend(is_met.then(|| Group {
                 is_convex: !convex_parts::has_parts(&*solid.shape),
                 solid: solid.clone(),
                 ends,
-            });
+                straying: Straying::new(solid, &self.local_bounds),
+            }));
         }
         self.contacts.ridges = all;
     }
 
     /// How near a particle may come to a feature of `solid` in this step. Most of an edge's slack is for particles
     /// that whip round, which a thread that lies over a ridge does not.
+    #[inline]
     fn reach_of(&self, slot: usize, solid: &Solid, sweep: &Sweep) -> f32 {
         let velocity = Vector::from(self.particles.velocity(slot))
             - solid.path.at(self.local(slot) - solid.pivot);
@@ -98,6 +117,7 @@ impl ParticleBody {
     }
 
     /// Whether the game wants a contact, and it is not one with a pin that is held within the solid.
+    #[inline]
     fn accepts(
         &self,
         slots: &[usize],
@@ -121,12 +141,24 @@ impl RidgeContacts {
         self.threads.is_empty() && self.faces.is_empty()
     }
 
+    /// Whether there are any on the solids that are `moved` by the particles, or on the others.
+    pub fn has_any(&self, moved: bool) -> bool {
+        self.groups.iter().any(|group| group.solid.body.is_some() == moved)
+    }
+
+    /// The least that they take in one substep.
+    pub fn work(&self) -> u64 {
+        CONTACT / 4 * (self.threads.len() + self.faces.len() + self.hinges.len()) as u64
+    }
+
     pub fn clear(&mut self) {
         self.groups.clear();
         self.ridges.clear();
         self.peaks.clear();
         self.threads.clear();
         self.faces.clear();
+        self.on_threads.clear();
+        self.on_faces.clear();
         self.hinges.clear();
     }
 
@@ -135,31 +167,39 @@ impl RidgeContacts {
         ridge: usize,
         body: &ParticleBody,
         (solid, first, all_solids): (&Solid, usize, &[Solid]),
-        (sweep, furthest): (&Sweep, f32),
     ) {
         let (local, Skeleton { points, edges, .. }) =
             (self.relief.ridges[ridge], &body.contacts.skeleton);
         let (ridge, place) = (local.transformed(&solid.pose), self.ridges.len());
         let longest = body.contacts.skeleton.longest.min(LONGEST * body.spacing);
         let before = self.threads.len() + self.hinges.len();
-        let bounds = Aabb::from_points(ridge.ends)
-            .add_half_extents(Vector::splat(furthest + longest + ridge.rounding));
-        for index in body.contacts.skeleton.within(bounds) {
-            let (slot, distance) = (body.slot(index), ridge.distance(points[index]));
-            let reach = body.reach_of(slot, solid, sweep);
-            if distance > reach + longest {
+        for &(index, reach) in &self.near {
+            if !ridge.is_within(points[index], reach + longest) {
                 continue;
             }
-            if distance < reach && !is_seam(&ridge, points[index], solid, all_solids) {
+            let slot = body.slot(index);
+            if ridge.is_within(points[index], reach)
+                && !is_seam(&ridge, points[index], solid, all_solids)
+            {
                 let planes = body.contacts.planes_of(slot, first, solid.body.is_some());
-                self.hinges.extend(planes.map(|plane| Hinge { ridge: place, slot, plane }));
+                self.hinges.extend(planes.map(|plane| Hinge {
+                    ridge: place,
+                    slot,
+                    plane,
+                    due: 0.0,
+                }));
             }
             for &other in edges.of(index as u32) {
                 let (ends, slots) =
                     ([points[index], points[other as usize]], [slot, body.slot(other as usize)]);
+                let room = reach - solid.clearance;
+                if ridge.room_of_thread(ends, solid.clearance) > room
+                    || !ridge.is_abreast(ends, room)
+                {
+                    continue;
+                }
                 let approach = ridge.approach_thread(ends, || ends);
-                let near = approach.is_some_and(|it| it.distance < 0.0)
-                    || ridge.distance_to_thread(ends) < reach;
+                let near = approach.is_some() || ridge.distance_to_thread(ends) < reach;
                 if near && body.accepts(&slots, solid, |x| ridge.approach_point(x)) {
                     self.threads.push(Pair::new(place, slots, approach, solid.clearance));
                 }
@@ -169,35 +209,30 @@ impl RidgeContacts {
             .extend((self.threads.len() + self.hinges.len() > before).then_some([local, ridge]));
     }
 
-    fn pair_peak(
-        &mut self,
-        peak: usize,
-        body: &ParticleBody,
-        solid: &Solid,
-        (sweep, furthest): (&Sweep, f32),
-    ) {
+    fn pair_peak(&mut self, peak: usize, body: &ParticleBody, solid: &Solid) {
         let (local, Skeleton { points, faces, .. }) =
             (self.relief.peaks[peak], &body.contacts.skeleton);
         let (peak, longest) = (
             local.transformed(&solid.pose),
             body.contacts.skeleton.longest.min(LONGEST * body.spacing),
         );
-        for index in body.contacts.skeleton.within(Aabb::from_half_extents(
-            peak.point,
-            Vector::splat(furthest + longest + peak.rounding),
-        )) {
-            let reach = body.reach_of(body.slot(index), solid, sweep) + peak.rounding;
+        let before = self.faces.len();
+        for (index, reach) in self.near.iter().map(|&(index, reach)| (index, reach + peak.rounding))
+        {
+            if points[index].distance_squared(peak.point) > (reach + longest) * (reach + longest) {
+                continue;
+            }
             for face in faces.of(index as u32).iter().map(|&face| body.faces[face as usize]) {
                 let (corners, slots) =
                     (face.map(|it| points[it as usize]), face.map(|it| body.slot(it as usize)));
-                let near = Aabb::from_points(corners)
-                    .intersects(&Aabb::from_half_extents(peak.point, Vector::splat(reach)));
-                if near && body.accepts(&slots, solid, |x| peak.approach_point(x)) {
-                    let approach = peak.approach_face(corners, solid.clearance);
+                let (distance, approach) = peak.approach_face(corners, solid.clearance);
+                if distance + peak.rounding < reach
+                    && body.accepts(&slots, solid, |x| peak.approach_point(x))
+                {
                     self.faces.push(Pair::new(self.peaks.len(), slots, approach, solid.clearance));
                 }
             }
         }
-        self.peaks.push([local, peak]);
+        self.peaks.extend((self.faces.len() > before).then_some([local, peak]));
     }
 }

@@ -1,6 +1,6 @@
 //! Contact with the sharp edges and corners of solids.
 //!
-//! The pairs that may touch are listed once a step, and measured in every substep:
+//! The pairs that may touch are listed once a step, and measured in every substep in which they could:
 //!
 //! - A thread rests on a ridge, and a face on a peak.
 //! - A particle's plane is *hinged* on a ridge, and turns round it with the particle. Otherwise the plane of a
@@ -10,8 +10,10 @@ mod find;
 mod solve;
 
 use super::common;
-use super::common::collision::{FrictionAnchor, Peak, Relief, Ridge, Solid};
+use super::common::collision::{Peak, Relief, Ridge, Solid};
 use super::common::rapier::*;
+use super::constraints::ContactConstraint;
+use super::straying::Straying;
 
 #[derive(Clone, Debug, Default)]
 pub struct RidgeContacts {
@@ -21,7 +23,12 @@ pub struct RidgeContacts {
     peaks: Vec<[Peak; 2]>,
     threads: Vec<Pair<2>>,
     faces: Vec<Pair<DIM>>,
+    /// Of those that have pressed in this step.
+    on_threads: Vec<ContactConstraint<2>>,
+    on_faces: Vec<ContactConstraint<DIM>>,
     hinges: Vec<Hinge>,
+    /// Scratch space: the particles near one solid, each with how near it may come to a feature.
+    near: Vec<(usize, f32)>,
     relief: Relief,
 }
 
@@ -31,6 +38,7 @@ struct Group {
     solid: Solid,
     is_convex: bool,
     ends: Ends,
+    straying: Straying,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,10 +57,11 @@ struct Pair<const N: usize> {
     slots: [usize; N],
     /// How much of the overlap that they began the step with is still let stand.
     overlap: f32,
-    /// Its place among the step's pushes, once it has pushed.
-    tally: Option<usize>,
-    /// While it presses: where it sticks, and the arm of the solid there.
-    held: Option<(FrictionAnchor<[f32; N]>, Vector)>,
+    /// The place of its constraint, once it has pressed, and whether it still does.
+    held: Option<usize>,
+    presses: bool,
+    /// It is measured again once its solid has strayed this far.
+    due: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,4 +70,6 @@ struct Hinge {
     slot: usize,
     /// The place of the plane's block or, on a body that moves, of its constraint.
     plane: usize,
+    /// The plane need not turn until its solid has strayed this far.
+    due: f32,
 }

@@ -12,6 +12,8 @@ mod untangle;
 use super::common;
 use super::common::rapier::*;
 use super::island::{Deformable, XpbdSubstep};
+use crate::base::Meter;
+use crate::base::operations::{CONTACT, GLANCE, LANE_QUERY};
 use common::collision::{PairAnchors, PairFinder, PairQuery, SurfacePair, Surfaces};
 use motion::{SubstepMotion, move_particle, stop_closing};
 use untangle::Untangler;
@@ -23,6 +25,10 @@ const SPEED_HEADROOM: f32 = 1.3;
 /// While nothing is crossed, crossings are searched for in one of this many steps. In 2D the search costs little, and a
 /// loop must be caught while it is small.
 const SEARCH_PERIOD: u32 = 4;
+/// A particle that was expected to be slow may outrun its list by this share of the gap between layers.
+const TOLERATED: f32 = 0.2;
+/// However short of work, the pairs are solved at least so many times in a step.
+const FEWEST_SOLVES: f32 = 4.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct SurfaceContacts {
@@ -36,6 +42,10 @@ pub struct SurfaceContacts {
     /// How far the particles have moved against each other since the pairs were listed, and how far they may.
     strayed: f32,
     margin: f32,
+    /// How many substeps the work limit has skipped since the pairs were last solved.
+    skipped: u32,
+    /// How many times they have been solved since they were listed.
+    age: u32,
 }
 
 impl SurfaceContacts {
@@ -47,50 +57,77 @@ impl SurfaceContacts {
         if self.surveyed {
             self.slide(members, substep.h / (substep.dt - substep.h));
         }
-        self.motion.read_start(members);
-        let points = &self.motion.start;
+        let count: usize = members.iter().map(|member| member.body().slots.len()).sum();
         // A tear adds particles.
-        if !self.surveyed || points.len() != self.surfaces.owners.len() {
+        let is_outdated = !self.surveyed || count != self.surfaces.owners.len();
+        if is_outdated || self.skipped == 0 {
+            self.motion.read_start(members);
+        }
+        if is_outdated {
+            let points = &self.motion.start;
             self.surfaces.take(members, points);
             self.finder.prepare(points);
             self.untangler.clear();
-            (self.surveyed, self.strayed) = (true, f32::INFINITY);
+            (self.surveyed, self.strayed, self.skipped) = (true, f32::INFINITY, 0);
         }
     }
 
-    pub fn solve(&mut self, members: &mut [&mut dyn Deformable], substep: &XpbdSubstep) {
-        let stride = self.motion.read_now(members);
+    /// Returns the work that it took. If the `meter` is overdrawn, the pairs are not listed again, and are solved for several
+    /// substeps at once.
+    pub fn solve(
+        &mut self,
+        members: &mut [&mut dyn Deformable],
+        substep: &XpbdSubstep,
+        meter: &mut Meter,
+    ) -> u64 {
+        let (span, is_first) = ((self.skipped + 1) as f32, self.strayed == f32::INFINITY);
+        let may_wait = !is_first
+            && substep.remaining > 0.0
+            && (span + 0.5) * substep.h * FEWEST_SOLVES < substep.dt;
+        if may_wait && meter.hurries(substep.progress()) {
+            self.skipped += 1;
+            return 0;
+        }
+        let (substep, stride) =
+            (&XpbdSubstep { h: span * substep.h, ..*substep }, self.motion.read_now(members));
+        let mut work = LANE_QUERY * self.motion.now.len() as u64;
         self.surfaces.follow_ballast(members);
-        self.strayed += stride;
-        if self.strayed > self.margin || self.strayed.is_nan() {
+        (self.strayed, self.skipped) = (self.strayed + stride, 0);
+        self.age += 1;
+        let tolerance = (&self.surfaces.allowances[..], TOLERATED * self.surfaces.widest_gap);
+        let is_stale = || {
+            self.strayed > tolerance.1
+                && self.motion.has_outrun(self.age as f32, self.margin, tolerance)
+        };
+        if is_first || self.strayed.is_nan() || is_stale() && !meter.hurries(substep.progress()) {
             if substep.elapsed > 0.0 {
                 self.keep_anchors(&mut members[0].body_mut().friction_anchors);
             }
-            self.list_pairs(
-                members,
-                stride * (1.0 + substep.remaining / substep.h),
-                self.strayed == f32::INFINITY,
-            );
-            self.strayed = stride;
+            self.allow_for(stride, 1.0 + substep.remaining / substep.h);
+            work += self.list_pairs(members, is_first, meter);
+            (self.strayed, self.age) = (stride, 1);
         }
+
         self.untangler
             .plan
             .ratchets
             .iter()
             .for_each(|it| it.solve(&mut self.motion, &self.surfaces));
+        work += GLANCE * self.pairs.len() as u64;
         for pair in self.pairs.iter_mut().filter(|pair| pair.is_due(self.strayed)) {
             let clearance =
                 if pair.friction_anchor.is_some() { 0.0 } else { pair.clearance(&self.motion.now) };
             if clearance > 0.0 {
-                pair.due = self.strayed + clearance;
+                (pair.due, work) = (self.strayed + clearance, work + CONTACT / 2);
             } else {
-                pair.solve(&mut self.motion, &self.surfaces, substep);
+                work += pair.solve(&mut self.motion, &self.surfaces, substep);
             }
         }
-        self.motion.write(members, &self.surfaces);
+        self.motion.write(members, &self.surfaces, 1.0 / span);
         if substep.remaining == 0.0 {
             self.keep_anchors(&mut members[0].body_mut().friction_anchors);
         }
+        work
     }
 
     /// Between two substeps: moves crossed layers by a `share` of this step's slide.
@@ -122,21 +159,31 @@ impl SurfaceContacts {
         self.strayed += 2.0 * furthest;
     }
 
-    /// The particles are expected to stray by `expected` in the rest of the step. The `first` list after a
-    /// survey also looks for crossings.
-    fn list_pairs(&mut self, members: &mut [&mut dyn Deformable], expected: f32, first: bool) {
+    /// Sets the margins of a list for so many `substeps` with this `stride`.
+    fn allow_for(&mut self, stride: f32, substeps: f32) {
+        let (least, most) = (MARGINS.0 * self.surfaces.spacing, MARGINS.1 * self.surfaces.spacing);
+        self.margin = (SPEED_HEADROOM * stride * substeps).max(least).min(most);
+        let expected = self.motion.expect(SPEED_HEADROOM * substeps);
+        self.surfaces.allow(expected.map(|it| it.max(0.5 * least).min(self.margin)));
+    }
+
+    /// The `first` list after a survey also looks for crossings. Returns the work that it took.
+    fn list_pairs(
+        &mut self,
+        members: &mut [&mut dyn Deformable],
+        first: bool,
+        meter: &mut Meter,
+    ) -> u64 {
         let (surfaces, points) = (&self.surfaces, &self.motion.start[..]);
-        let (least, most) = (MARGINS.0 * surfaces.spacing, MARGINS.1 * surfaces.spacing);
-        self.margin = (SPEED_HEADROOM * expected).max(least).min(most);
         self.pairs.clear();
         if points.iter().all(|point| point.is_finite()) {
             let query = PairQuery { surfaces, points, margin: self.margin };
-            self.finder.list(&query, members[0].body().particles.lanes, &mut self.pairs);
+            self.finder.list(&query, members[0].body().particles.lanes, meter, &mut self.pairs);
             if first {
                 let (clear_for, crossings) =
                     (&mut members[0].body_mut().clear_for, &mut self.untangler.crossings);
                 if DIM == 2 || *clear_for == 0 {
-                    self.finder.find_crossings(&query, crossings);
+                    self.finder.find_crossings(&query, meter, crossings);
                 }
                 *clear_for =
                     if crossings.all.is_empty() { (*clear_for + 1) % SEARCH_PERIOD } else { 0 };
@@ -149,6 +196,7 @@ impl SurfaceContacts {
                 self.pairs[pair].friction_anchor = Some(anchor);
             }
         }
+        self.finder.take_work()
     }
 
     fn keep_anchors(&self, anchors: &mut PairAnchors) {

@@ -11,6 +11,9 @@ pub struct SubstepMotion {
     pub start: Vec<Vector>,
     /// After their own constraints, and the contacts so far.
     pub now: Vec<Vector>,
+    /// Where they began the substep in which the pairs were listed, and the move that most shared in it.
+    listed: Vec<Vector>,
+    drift: Vector,
     /// What the contacts have added to each, and which they have added to.
     shifts: Vec<Vector>,
     shifted: Vec<u32>,
@@ -32,6 +35,37 @@ impl SubstepMotion {
         (high - low).max_element()
     }
 
+    /// For a new list: how far each particle is expected to go against the rest, in so many `substeps` like this one.
+    pub fn expect(&mut self, substeps: f32) -> impl Iterator<Item = f32> {
+        self.listed.clone_from(&self.start);
+        let moves = self.now.iter().zip(&self.start).map(|(&now, &start)| now - start);
+        let mean = moves.clone().sum::<Vector>() / self.now.len() as f32;
+        // A few that fall on a pile leave it still.
+        let gain: f32 =
+            moves.clone().map(|it| it.abs().element_sum() - (it - mean).abs().element_sum()).sum();
+        let drift = if gain > 0.0 { mean } else { Vector::ZERO };
+        self.drift = drift;
+        moves.map(move |it| it.distance(drift) * substeps)
+    }
+
+    /// Whether a list that is so many `substeps` old may lack a pair: two particles have moved against each other by more
+    /// than the `margin`, or one has gone further than its own lesser `allowance` and a `tolerance`.
+    pub fn has_outrun(
+        &self,
+        substeps: f32,
+        margin: f32,
+        (allowances, tolerance): (&[f32], f32),
+    ) -> bool {
+        let (mut low, mut high, mut outrun) = (Vector::MAX, Vector::MIN, false);
+        for ((&now, &listed), &allowance) in self.now.iter().zip(&self.listed).zip(allowances) {
+            let (moved, most) = (now - listed - self.drift * substeps, allowance + tolerance);
+            (low, high) = (low.min(moved), high.max(moved));
+            outrun |= (allowance < margin) & (moved.length_squared() > most * most);
+        }
+        outrun || (high - low).max_element() > margin
+    }
+
+    #[inline]
     pub fn shift(&mut self, particle: usize, by: Vector) {
         if self.shifts[particle] == Vector::ZERO {
             self.shifted.push(particle as u32);
@@ -40,11 +74,13 @@ impl SubstepMotion {
         self.now[particle] += by;
     }
 
-    /// Hands the shifts to the members.
-    pub fn write(&mut self, members: &mut [&mut dyn Deformable], surfaces: &Surfaces) {
+    /// Hands the shifts to the members. The share `kept` of each becomes velocity.
+    pub fn write(&mut self, members: &mut [&mut dyn Deformable], surfaces: &Surfaces, kept: f32) {
         for particle in self.shifted.drain(..) {
             let shift = std::mem::take(&mut self.shifts[particle as usize]);
-            move_particle(particle, shift, members, surfaces);
+            let body = members[surfaces.owners[particle as usize] as usize].body_mut();
+            let slot = body.slot((particle - surfaces.member_of(particle).first) as usize);
+            body.particles.shift(slot, shift.into(), kept);
         }
     }
 }
@@ -75,6 +111,7 @@ fn read(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {
     points.clear();
     for body in members.iter().map(|member| member.body()) {
         let shift = body.origin - members[0].body().origin;
-        points.extend(body.slots.iter().map(|&slot| body.local(slot as usize) + shift));
+        let locals = body.particles.positions(body.slots.iter().map(|&slot| slot as usize));
+        points.extend(locals.map(|local| Vector::from(local) + shift));
     }
 }

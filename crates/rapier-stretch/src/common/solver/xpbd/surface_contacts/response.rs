@@ -6,26 +6,30 @@ use super::common::solver::xpbd::constraints::LEAST_FREE;
 use super::common::solver::xpbd::island::XpbdSubstep;
 use super::motion::SubstepMotion;
 use super::untangle::Ratchet;
+use crate::base::operations::MOVING_CONTACT;
 
 /// The most that a contact wins back in a substep of what others have taken from it, as a share of its distance. In 2D
 /// that would push along the threads, and tear them.
 const MOST_REGAINED: f32 = if DIM == 2 { 0.0 } else { 0.5 };
 
 impl SurfacePair {
-    /// The law of a contact with a solid, shared among all the corners.
+    /// The law of a contact with a solid, shared among all the corners. Returns the work that it took.
     ///
     /// ```text
     /// depth = distance − n·apart        push = (n·depth − slip·min(1, μ·depth/|slip|)) / Σ weight²·w
     /// ```
+    #[inline]
     pub fn solve(
         &mut self,
         motion: &mut SubstepMotion,
         surfaces: &Surfaces,
         substep: &XpbdSubstep,
-    ) {
+    ) -> u64 {
         let (corners, friction_anchor) = (self.corners, self.friction_anchor.take());
         let contact = self.approach(&motion.start);
-        let Some(normal) = self.way_out(&contact, &motion.start, surfaces) else { return };
+        let Some(normal) = self.way_out(&contact, &motion.start, surfaces) else {
+            return MOVING_CONTACT;
+        };
         let (apart, weights) = (contact.apart(), contact.weights);
         self.normal = normal;
 
@@ -36,7 +40,7 @@ impl SurfacePair {
             .map(|(_, share)| share)
             .sum();
         if free < LEAST_FREE {
-            return;
+            return MOVING_CONTACT;
         }
         // An overlap is worked off over a step, so that it does not shoot the two apart.
         let recovery = free.min(1.0) * self.distance * substep.h / substep.dt;
@@ -48,11 +52,11 @@ impl SurfacePair {
         let depth = wanted - now.dot(normal);
         if depth <= 0.0 {
             self.friction_anchor = friction_anchor.filter(|_| -depth < GRAZING * self.distance);
-            return;
+            return MOVING_CONTACT;
         }
         if friction_anchor.is_none() && self.are_neighbours(surfaces) {
             self.due = f32::INFINITY;
-            return;
+            return 2 * MOVING_CONTACT;
         }
 
         let slipped = friction_anchor
@@ -63,6 +67,7 @@ impl SurfacePair {
             anchor.hold(now, normal, surfaces.friction(corners[0][0], corners[1][0]) * depth);
         anchor.place = now + normal * depth - held;
         push(normal * depth - held, (corners, weights), motion, &surfaces.inv_masses);
+        MOVING_CONTACT
     }
 }
 
@@ -79,6 +84,7 @@ impl Ratchet {
 }
 
 /// Moves two points against each other by `change`, and keeps their momentum.
+#[inline]
 fn push(
     change: Vector,
     (corners, weights): ([[u32; DIM]; 2], Weights),

@@ -48,7 +48,9 @@ impl Surfaces {
         let (first, end) = (self.owners.len() as u32, self.owners.len() + body.slots.len());
         let faces = self.faces.len()..self.faces.len() + body.faces.len();
         self.faces.extend(body.faces.iter().map(|face| face.map(|corner| first + corner)));
-        self.hems.extend(body.hems.iter().map(|hem| hem.map(|corner| first + corner)));
+        if body.collision.self_collision || body.collision.collide_objects {
+            self.hems.extend(body.hems.iter().map(|hem| hem.map(|corner| first + corner)));
+        }
         self.owners.resize(end, self.members.len() as u32);
         self.inv_masses.extend(body.slots.iter().map(|&it| body.particles.inv_mass(it as usize)));
         self.rest.extend_from_slice(rest.unwrap_or_default());

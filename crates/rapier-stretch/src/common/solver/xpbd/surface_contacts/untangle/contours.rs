@@ -12,7 +12,7 @@
 use super::common::collision::{Crossing, Surfaces, crossing_point};
 use super::common::rapier::*;
 use super::common::skin;
-use super::{Plan, Ratchet};
+use super::{Plan, Ratchet, sort_marks};
 
 /// Layers slide less once `G` is shorter than this.
 const FAINT: f32 = 0.1;
@@ -57,9 +57,16 @@ impl Contours {
             for (corners, mark) in
                 [(&edge[..], mark), (&surfaces.faces[*face as usize][..], mark ^ 1)]
             {
-                marks.extend(
-                    corners.iter().flat_map(|&it| surfaces.neighbours(it)).map(|it| [it, mark]),
-                );
+                marks.extend(corners.iter().map(|&it| [it, mark]));
+            }
+        }
+        sort_marks(marks);
+        for place in 0..marks.len() {
+            let ([particle, mark], first) = (marks[place], marks.len());
+            for other in surfaces.neighbours(particle) {
+                if !marks[first..].contains(&[other, mark]) {
+                    marks.push([other, mark]);
+                }
             }
         }
     }

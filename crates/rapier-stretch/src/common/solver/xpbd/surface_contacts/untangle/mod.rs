@@ -73,18 +73,31 @@ impl Ratchet {
     }
 }
 
+/// Puts marks in order, without repeats.
+fn sort_marks(marks: &mut Vec<[u32; 2]>) {
+    marks.sort_unstable_by_key(|&[particle, mark]| u64::from(particle) << 32 | u64::from(mark));
+    marks.dedup();
+}
+
 impl Untangler {
     /// Whether a pair is on the two sides of one tangle, and may be the wrong way round. One that pushes the way that
     /// its layer slides is kept, and so are those of other layers. Otherwise one crossing would bring down a whole
     /// pile.
+    #[inline]
     pub fn suspends(&self, pair: &SurfacePair, surfaces: &Surfaces) -> bool {
-        let marks = |side: usize| pair.corners[side].iter().flat_map(|&it| self.marks.of(it));
+        let [ours, theirs] = &pair.corners;
+        let distinct = 1 + usize::from(ours[1] != ours[0]);
         let hinders = |&mark: &u32| {
             let way_out = self.plan.ways_out.get(mark as usize / 2).copied().unwrap_or_default();
             way_out.dot(pair.normal) * [1.0, -1.0][mark as usize % 2] < HELPING
         };
-        let is_tangled =
-            || marks(0).any(|ours| marks(1).any(|theirs| ours ^ theirs == 1) && hinders(ours));
+        let is_opposed =
+            |mark: &u32| theirs.iter().any(|&it| self.marks.of(it).contains(&(mark ^ 1)));
+        let is_tangled = || {
+            ours[..distinct]
+                .iter()
+                .any(|&it| self.marks.of(it).iter().any(|mark| hinders(mark) && is_opposed(mark)))
+        };
         !self.plan.marks.is_empty() && is_tangled() || self.engulfments.has(pair, surfaces)
     }
 
@@ -122,8 +135,7 @@ impl Untangler {
         for (slide, &inv_mass) in plan.slides.iter_mut().zip(&surfaces.inv_masses) {
             *slide = if inv_mass > 0.0 { slide.clamp_length_max(most) } else { Vector::ZERO };
         }
-        plan.marks.sort_unstable();
-        plan.marks.dedup();
+        sort_marks(&mut plan.marks);
         self.marks.fill(points.len(), plan.marks.iter().copied());
     }
 }
