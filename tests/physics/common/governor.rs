@@ -41,12 +41,12 @@ fn it_never_freezes_a_cloth_that_bears_a_load() {
         .0;
     let banner = lab.add_cloth(curtain().origin(at(5.0, 0.0)).priority(-1));
     let weight = lab.ball(at(5.0, -1.5), 1.0);
-    lab.add_link(LinkBuilder::new(Anchor::on_cloth(banner, 380), weight));
+    lab.add_link(LinkBuilder::new(Anchor::on_cloth(banner, 380), weight).stiffness(1e3));
     lab.run(0.5);
     let mut governor = Governor::new(Duration::ZERO);
     assert!((0..120).filter_map(|_| govern(&mut lab, &mut governor)).count() > 0);
     assert!(lab.cloth(hammock).is_stepped() && lab.cloth(banner).is_stepped());
-    assert!(lab.y(load) > -0.5 && lab.y(weight) > -2.0);
+    assert!(lab.y(load) > -0.5 && lab.y(weight) > -2.0, "{} {}", lab.y(load), lab.y(weight));
 }
 
 /// The time is made up: so many nanoseconds for each particle in each substep.

@@ -35,6 +35,8 @@ struct Graph {
     /// For each unknown, the latest list that it was seen in.
     marks: Vec<u64>,
     mark: u64,
+    /// The neighbours of the unknown that went last.
+    latest: Vec<u32>,
 }
 
 const UNRANKED: u32 = u32::MAX;
@@ -97,6 +99,7 @@ impl Graph {
         self.neighbours.resize_with(self.neighbours.len().max(count), Vec::new);
         self.neighbours[..count].iter_mut().for_each(Vec::clear);
         self.marks.resize(count, 0);
+        self.latest.clear();
         for &[a, b] in pattern {
             let [of_a, of_b] = [a, b].map(|it| &self.neighbours[it as usize]);
             if !(if of_a.len() < of_b.len() { of_a.contains(&b) } else { of_b.contains(&a) }) {
@@ -136,8 +139,16 @@ impl Graph {
 
     /// Takes an `unknown` out, and joins its neighbours, the `clique`.
     fn eliminate(&mut self, unknown: u32, clique: &[u32]) {
+        // If it has no neighbour outside the clique before, its own are all joined already.
+        let is_joined = clique.len() + 1 == self.latest.len() && self.latest.contains(&unknown);
+        clique.clone_into(&mut self.latest);
         for &member in clique {
             let list = &mut self.neighbours[member as usize];
+            if is_joined {
+                list.swap_remove(list.iter().rposition(|&it| it == unknown).unwrap_or_default());
+                self.enqueue(member);
+                continue;
+            }
             let (degree, mut gone) = (list.len(), 0);
             self.mark += 1;
             self.marks[member as usize] = self.mark;

@@ -207,6 +207,6 @@ pub(crate) fn nearest_on_facet(
         within(contact)
     };
     // No segment starts at the rope's last node.
-    let (first, last) = (over(0), is_last.then(|| over(1)).unwrap_or((f32::INFINITY, None)));
+    let (first, last) = (over(0), if is_last { over(1) } else { (f32::INFINITY, None) });
     (first.0.min(last.0), last.1.or(first.1))
 }

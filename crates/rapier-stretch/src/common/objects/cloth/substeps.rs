@@ -61,7 +61,8 @@ impl Cloth {
 
     /// The same for all but its threads.
     fn unstretched_substep(&self) -> f32 {
-        self.fabric.bending_substep().max(SHORTEST_CLOTH_SUBSTEP).min(LONGEST_CLOTH_SUBSTEP)
+        let for_bending = self.fabric.bending_substep().max(SHORTEST_CLOTH_SUBSTEP);
+        for_bending.min(LONGEST_CLOTH_SUBSTEP)
     }
 
     pub(super) fn needed_substeps(&mut self, dt: f32) -> SubstepCount {

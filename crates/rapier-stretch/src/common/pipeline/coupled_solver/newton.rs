@@ -110,7 +110,10 @@ impl Newton<'_> {
             if settled && !changed && !(friction_off && may.friction && !is_brief) {
                 return Convergence::Reached;
             }
-            if is_hurried && whole && iteration + 1 >= short {
+            // In a dense heap, the factorisations alone would take more than there is.
+            let factoring = PRODUCT * self.system.products() * short as u64;
+            let is_dense = iteration + 1 >= unhurried && self.meter.shortage(factoring).is_some();
+            if whole && (is_dense || is_hurried && iteration + 1 >= short) {
                 return Convergence::CutShort;
             }
             if is_hurried && iteration + 1 >= longest {
