@@ -41,7 +41,9 @@ fn it_never_freezes_a_cloth_that_bears_a_load() {
         .0;
     let banner = lab.add_cloth(curtain().origin(at(5.0, 0.0)).priority(-1));
     let weight = lab.ball(at(5.0, -1.5), 1.0);
-    lab.add_link(LinkBuilder::new(Anchor::on_cloth(banner, 380), weight).stiffness(1e3));
+    lab.add_link(
+        LinkBuilder::new(Anchor::on_cloth(banner, 380), weight).length(0.55).stiffness(1e3),
+    );
     lab.run(0.5);
     let mut governor = Governor::new(Duration::ZERO);
     assert!((0..120).filter_map(|_| govern(&mut lab, &mut governor)).count() > 0);
