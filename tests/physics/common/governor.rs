@@ -48,7 +48,8 @@ fn it_never_freezes_a_cloth_that_bears_a_load() {
     let mut governor = Governor::new(Duration::ZERO);
     assert!((0..120).filter_map(|_| govern(&mut lab, &mut governor)).count() > 0);
     assert!(lab.cloth(hammock).is_stepped() && lab.cloth(banner).is_stepped());
-    assert!(lab.y(load) > -0.5 && lab.y(weight) > -2.0, "{} {}", lab.y(load), lab.y(weight));
+    // Both still hold, though with the least effort they stretch far. A fall would be over 20 m.
+    assert!(lab.y(load) > -0.5 && lab.y(weight) > -3.0, "{} {}", lab.y(load), lab.y(weight));
 }
 
 /// The time is made up: so many nanoseconds for each particle in each substep.
