@@ -11,7 +11,15 @@ const LAYERS: &[&[&str]] = &[
     &["collision"],
     &["coupling"],
     &["solver/implicit", "solver/xpbd"],
-    &["objects/link", "objects/rope", "objects/cloth", "objects/soft_body"],
+    &["animation"],
+    &[
+        "objects/garment",
+        "objects/bone_chain",
+        "objects/link",
+        "objects/rope",
+        "objects/cloth",
+        "objects/soft_body",
+    ],
     &["pipeline"],
     &["api"],
 ];

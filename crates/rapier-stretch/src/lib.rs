@@ -1,5 +1,5 @@
 //! Everything in a [Rapier](https://rapier.rs) game that gives: springs that yield and break, ropes,
-//! cloth and soft bodies, in physical units.
+//! cloth, soft bodies, and the clothes and hair of characters, in physical units.
 //!
 //! Start at the module for your dimension, `dim3` (the default feature) or `dim2`. The two have the
 //! same items, and each has a `prelude` that can be imported beside Rapier's. The items here at the
@@ -33,11 +33,12 @@ mod base;
 mod numerics;
 
 pub use base::{
-    Advance, ClothHandle, ClothInfo, ClothPreset, ClothSetting, Command, Cost, Cuts, Event,
-    EventKind, GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting,
-    ObjectHandle, ObjectKind, ObstacleHandle, ParticleCount, Phase, Profile, Quality, Reply,
-    RopeEnd, RopeHandle, RopeSetting, SettingInfo, SettingKind, SettingValue, Snapshot,
-    SoftShellHandle, SoftShellInfo, SoftShellSetting, StateHasher, StretchError, TensionInfo, Turn,
-    Winch,
+    Advance, BoneChainHandle, BoneChainInfo, BoneChainSetting, ClothHandle, ClothInfo, ClothPreset,
+    ClothSetting, Command, Cost, Cuts, Event, EventKind, GarmentHandle, GarmentInfo,
+    GarmentSetting, GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting,
+    ObjectHandle, ObjectKind, ObstacleHandle, Paint, ParticleCount, Phase, Profile, Quality, Reply,
+    RopeEnd, RopeHandle, RopeSetting, SettingInfo, SettingKind, SettingValue, SkeletonHandle,
+    Snapshot, SoftShellHandle, SoftShellInfo, SoftShellSetting, StateHasher, StretchError,
+    TensionInfo, Turn, Winch,
 };
 pub use numerics::particles::LaneWidth;

@@ -69,6 +69,22 @@ pub(crate) fn require<T: std::fmt::Debug>(
     if ok { Ok(value) } else { Err(StretchError::invalid(field, value, allowed)) }
 }
 
+/// That a list which is `length` long has an entry for each of so many things.
+pub(crate) fn one_for_each(
+    field: &'static str,
+    length: usize,
+    (count, things): (usize, &str),
+) -> Result<()> {
+    if length == count {
+        return Ok(());
+    }
+    Err(StretchError::invalid(
+        field,
+        format_args!("{length} long"),
+        format!("one for each of the {count} {things}"),
+    ))
+}
+
 pub(crate) fn length_unit(value: f32) -> Result<f32> {
     within("length_unit", value, 1e-4..=1e6)
 }

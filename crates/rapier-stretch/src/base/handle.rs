@@ -21,6 +21,12 @@ pub enum ObjectKind {
     Cloth,
     /// A soft body.
     SoftShell,
+    /// The joints of an animated character.
+    Skeleton,
+    /// A cloth that a skeleton wears.
+    Garment,
+    /// Joints of a skeleton that swing, such as a ponytail.
+    BoneChain,
 }
 
 impl fmt::Display for ObjectKind {
@@ -31,6 +37,9 @@ impl fmt::Display for ObjectKind {
             Self::Grip => "grip",
             Self::Cloth => "cloth",
             Self::SoftShell => "soft body",
+            Self::Skeleton => "skeleton",
+            Self::Garment => "garment",
+            Self::BoneChain => "bone chain",
         })
     }
 }
@@ -152,6 +161,12 @@ handles! {
     Cloth: ClothHandle,
     /// The handle of a soft body.
     SoftShell: SoftShellHandle,
+    /// The handle of a skeleton.
+    Skeleton: SkeletonHandle,
+    /// The handle of a garment.
+    Garment: GarmentHandle,
+    /// The handle of a bone chain.
+    BoneChain: BoneChainHandle,
 }
 
 /// The handle of a shape that a cloth or a soft body which steps alone collides with.

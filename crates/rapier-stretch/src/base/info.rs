@@ -14,6 +14,12 @@ pub struct Info {
     /// The soft bodies.
     #[cfg_attr(feature = "serde-commands", serde(rename = "soft_bodies"))]
     pub soft_shells: Vec<SoftShellInfo>,
+    /// The garments.
+    #[cfg_attr(feature = "serde-commands", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub garments: Vec<GarmentInfo>,
+    /// The bone chains.
+    #[cfg_attr(feature = "serde-commands", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub bone_chains: Vec<BoneChainInfo>,
     /// How the particle budget is spent.
     pub particles: ParticleCount,
     /// The number of SIMD lanes that cloth and soft bodies run on.
@@ -71,6 +77,34 @@ pub struct SoftShellInfo {
     pub volume_ratio: f32,
 }
 
+/// The state of a garment.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct GarmentInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// The number of its particles.
+    pub particles: usize,
+    /// How much of the simulation shows, from 0 to 1.
+    pub blend_weight: f32,
+    /// The strain of its most stretched edge.
+    pub strain: f32,
+}
+
+/// The state of a bone chain.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct BoneChainInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// The number of its joints.
+    pub joints: usize,
+    /// How much of the simulation shows, from 0 to 1.
+    pub blend_weight: f32,
+}
+
 /// How the budget of cloth particles is spent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
@@ -78,8 +112,8 @@ pub struct SoftShellInfo {
 pub struct ParticleCount {
     /// The most that may be stepped.
     pub budget: usize,
-    /// The particles of all cloths, as built.
+    /// The particles of all cloths and garments, as built.
     pub asked: usize,
-    /// The particles of the cloths that fit.
+    /// The particles of those that fit.
     pub stepped: usize,
 }

@@ -13,6 +13,7 @@ mod handle;
 mod hasher;
 mod info;
 mod label;
+mod paint;
 mod preset;
 mod profile;
 mod quality;
@@ -38,27 +39,32 @@ pub use error::StretchError;
 pub(crate) use event::{Channels, Events, Subscribers};
 pub use event::{Event, EventKind};
 pub use handle::{
-    ClothHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind, ObstacleHandle, RopeHandle,
-    SoftShellHandle,
+    BoneChainHandle, ClothHandle, GarmentHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind,
+    ObstacleHandle, RopeHandle, SkeletonHandle, SoftShellHandle,
 };
 pub(crate) use handle::{Handle, Set, stale};
 pub use hasher::StateHasher;
-pub use info::{ClothInfo, Info, ParticleCount, SoftShellInfo, TensionInfo};
+pub use info::{
+    BoneChainInfo, ClothInfo, GarmentInfo, Info, ParticleCount, SoftShellInfo, TensionInfo,
+};
 pub(crate) use label::{Label, label_getters, label_setters};
+pub use paint::Paint;
 pub use preset::{ClothPreset, LinkPreset};
 pub(crate) use profile::Profiler;
 pub use profile::{Cost, Phase, Profile};
 pub use quality::Quality;
 pub use rope_controls::{GripMode, RopeEnd, Winch};
 pub(crate) use settings::{
-    ClothBasis, ClothSettings, Groups, LinkBasis, LinkSettings, RopeBasis, RopeSettings,
-    SoftBodyBasis, SoftBodySettings, cloth_builder_methods, cloth_setting_methods,
-    link_builder_methods, link_setting_methods, rope_builder_methods, rope_setting_methods,
-    soft_body_builder_methods, soft_body_setting_methods,
+    BoneChainBasis, BoneChainSettings, ClothBasis, ClothSettings, GarmentBasis, GarmentSettings,
+    Groups, LinkBasis, LinkSettings, RopeBasis, RopeSettings, SoftBodyBasis, SoftBodySettings,
+    Wearing, bone_chain_builder_methods, bone_chain_setting_methods, cloth_builder_methods,
+    cloth_setting_methods, garment_builder_methods, garment_setting_methods, link_builder_methods,
+    link_setting_methods, rope_builder_methods, rope_setting_methods, soft_body_builder_methods,
+    soft_body_setting_methods,
 };
 pub use settings::{
-    ClothSetting, LinkSetting, RopeSetting, SettingInfo, SettingKind, SettingValue,
-    SoftShellSetting,
+    BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingInfo,
+    SettingKind, SettingValue, SoftShellSetting,
 };
 pub use snapshot::Snapshot;
 pub(crate) use strength::{Compression, Strength, strength_of};

@@ -17,6 +17,10 @@ pub struct Profile {
     pub colliding: Phase,
     /// Ropes, with the cloths and soft bodies that are tied to something or that ropes may touch.
     pub ropes: Phase,
+    /// Garments. Those that only follow their skin count as asleep.
+    pub garments: Phase,
+    /// Bone chains, likewise.
+    pub bone_chains: Phase,
     /// The sum of the [`Cost`]s of all objects that were stepped.
     pub cost: Cost,
 }
@@ -70,10 +74,18 @@ pub struct Phase {
 impl Profile {
     /// The time of all phases.
     pub fn time(&self) -> Duration {
-        [self.links, self.cloths, self.soft_shells, self.colliding, self.ropes]
-            .iter()
-            .map(|it| it.time)
-            .sum()
+        [
+            self.links,
+            self.cloths,
+            self.soft_shells,
+            self.colliding,
+            self.ropes,
+            self.garments,
+            self.bone_chains,
+        ]
+        .iter()
+        .map(|it| it.time)
+        .sum()
     }
 }
 

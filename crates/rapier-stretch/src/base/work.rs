@@ -25,6 +25,9 @@ pub(crate) mod operations {
     pub const GRID_PARTICLE: u64 = 10;
     pub const TRIANGLE: u64 = 12;
     pub const SKIN_PARTICLE: u64 = 30;
+    /// In one pass over a garment, and in posing it.
+    pub const GARMENT_PARTICLE: u64 = 14;
+    pub const BONE: u64 = 70;
     /// In a substep: a contact that is solved in SIMD lanes, one that is solved alone, and one that is found anew.
     pub const LANE_CONTACT: u64 = 3;
     pub const CONTACT: u64 = 25;

@@ -2,11 +2,12 @@
 //! and the others that differ.
 //!
 //! The folders are layers, and each imports only those before it: `save`, `world`, `collision`,
-//! `coupling`, `solver`, `objects`, `pipeline`, `api`.
+//! `coupling`, `solver`, `animation`, `objects`, `pipeline`, `api`.
 //!
 //! A path from `crate` would name one dimension. So every folder imports `common` from its parent, and a
 //! file reaches another layer as `super::common::world`.
 
+mod animation;
 mod api;
 mod collision;
 mod coupling;
@@ -17,14 +18,18 @@ mod save;
 mod solver;
 mod world;
 
+pub use animation::{BoneCollider, JointPose, Skeleton, SkeletonBuilder};
 pub use api::{
     Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, DebugLine, DebugLineKind,
-    Energy, Governor, Gravity, GravityField, HingeChain, HingeChainBuilder, HostSnapshot,
-    JointBreak, JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps, RopeCurve, RopeMesh,
-    SoftShellMesh, Standalone, Stretch, StretchCommand, StretchHost, StretchMut,
+    Energy, GarmentMesh, Governor, Gravity, GravityField, HingeChain, HingeChainBuilder,
+    HostSnapshot, JointBreak, JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps,
+    RopeCurve, RopeMesh, SoftShellMesh, Standalone, Stretch, StretchCommand, StretchHost,
+    StretchMut,
 };
 pub use collision::NearContact;
+pub use objects::bone_chain::{BoneChain, BoneChainBuilder};
 pub use objects::cloth::{Cloth, ClothBuilder, Pins};
+pub use objects::garment::{Garment, GarmentBuilder};
 pub use objects::link::{Link, LinkBuilder, LinkHit};
 pub use objects::rope::{
     Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopeHit, RopePoint,
@@ -39,19 +44,21 @@ use super::{axes, common, rims, section, skin, space};
 /// What most programs need. No name here clashes with Rapier's prelude.
 pub mod prelude {
     pub use super::{
-        Anchor, Breakable, Capabilities, CapabilitiesSnapshot, Capability, Cloth, ClothBuilder,
-        ClothMesh, DebugLine, DebugLineKind, Energy, Forces, Governor, Gravity, GravityField, Grip,
-        GripBuilder, GripMut, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak, JointLoad,
-        JointStrength, Link, LinkBuilder, LinkHit, NearContact, ObjectHit, ParticleContact,
-        ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps, RopeContact,
-        RopeCurve, RopeHit, RopeMesh, RopePoint, SoftShell, SoftShellBuilder, SoftShellMesh,
-        Standalone, StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut,
-        Wind,
+        Anchor, BoneChain, BoneChainBuilder, BoneCollider, Breakable, Capabilities,
+        CapabilitiesSnapshot, Capability, Cloth, ClothBuilder, ClothMesh, DebugLine, DebugLineKind,
+        Energy, Forces, Garment, GarmentBuilder, GarmentMesh, Governor, Gravity, GravityField,
+        Grip, GripBuilder, GripMut, HingeChain, HingeChainBuilder, HostSnapshot, JointBreak,
+        JointLoad, JointPose, JointStrength, Link, LinkBuilder, LinkHit, NearContact, ObjectHit,
+        ParticleContact, ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps,
+        RopeContact, RopeCurve, RopeHit, RopeMesh, RopePoint, Skeleton, SkeletonBuilder, SoftShell,
+        SoftShellBuilder, SoftShellMesh, Standalone, StepContext, Stretch, StretchCommand,
+        StretchEvent, StretchHost, StretchMut, Wind,
     };
     pub use crate::{
-        Advance, ClothHandle, ClothPreset, ClothSetting, Cuts, EventKind, GripHandle, GripMode,
-        LaneWidth, LinkHandle, LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle,
-        ParticleCount, Quality, Reply, RopeEnd, RopeHandle, RopeSetting, SettingValue, Snapshot,
+        Advance, BoneChainHandle, BoneChainSetting, ClothHandle, ClothPreset, ClothSetting, Cuts,
+        EventKind, GarmentHandle, GarmentSetting, GripHandle, GripMode, LaneWidth, LinkHandle,
+        LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle, Paint, ParticleCount,
+        Quality, Reply, RopeEnd, RopeHandle, RopeSetting, SettingValue, SkeletonHandle, Snapshot,
         SoftShellHandle, SoftShellSetting, StateHasher, StretchError, Winch,
     };
 }

@@ -120,3 +120,25 @@ pub fn aligned(rotation: Rotation, _: Rotation) -> Rotation {
 pub fn corners_of(face: &dyn Shape) -> Option<[Vector; 2]> {
     face.as_segment().map(|it| [it.a, it.b])
 }
+
+/// An affine map as a matrix with one more row and column.
+pub type Homogeneous = rapier2d::glamx::Mat3;
+
+/// The matrix of a rotation.
+#[inline]
+pub fn matrix_of(rotation: Rotation) -> Matrix {
+    let x = Vector::new(rotation.re, rotation.im);
+    Matrix::from_cols(x, x.perp())
+}
+
+/// The rotation that is left of an invertible matrix without its scale and shear. A mirror counts as a scale of x.
+#[inline]
+pub fn rotation_of(matrix: Matrix) -> Rotation {
+    arc(Vector::Y, matrix.y_axis.normalize())
+}
+
+/// The rotation from one unit vector to another.
+#[inline]
+pub fn arc(from: Vector, to: Vector) -> Rotation {
+    Rotation { re: from.dot(to), im: from.perp_dot(to) }
+}

@@ -147,3 +147,26 @@ pub fn aligned(rotation: Rotation, other: Rotation) -> Rotation {
 pub fn corners_of(face: &dyn Shape) -> Option<[Vector; 3]> {
     face.as_triangle().map(|it| [it.a, it.b, it.c])
 }
+
+/// An affine map as a matrix with one more row and column.
+pub type Homogeneous = rapier3d::glamx::Mat4;
+
+/// The matrix of a rotation.
+#[inline]
+pub fn matrix_of(rotation: Rotation) -> Matrix {
+    Matrix::from_quat(rotation)
+}
+
+/// The rotation that is left of an invertible matrix without its scale and shear. A mirror counts as a scale of x.
+#[inline]
+pub fn rotation_of(matrix: Matrix) -> Rotation {
+    let y = matrix.y_axis.normalize();
+    let z = matrix.z_axis.reject_from_normalized(y).normalize();
+    Rotation::from_mat3(&Matrix::from_cols(y.cross(z), y, z)).normalize()
+}
+
+/// The least rotation from one unit vector to another, which is not its opposite. Unlike glam's, it has no dead zone.
+#[inline]
+pub fn arc(from: Vector, to: Vector) -> Rotation {
+    Rotation::from_vec4(from.cross(to).extend(1.0 + from.dot(to))).normalize()
+}

@@ -65,6 +65,15 @@ impl<V> Command<V> {
                 BodyTeleport { body, position: convert("position", position)? }
             }
             Cut { blade } => Cut { blade: convert_all("blade", blade)? },
+            SetViewpoint { position } => {
+                SetViewpoint { position: position.map(|it| convert("position", it)).transpose()? }
+            }
+            GarmentSetWind { garment, velocity } => {
+                GarmentSetWind { garment, velocity: convert("velocity", velocity)? }
+            }
+            BoneChainSetWind { bone_chain, velocity } => {
+                BoneChainSetWind { bone_chain, velocity: convert("velocity", velocity)? }
+            }
             // The rest have no vector.
             LinkSetValue { link, setting, value } => LinkSetValue { link, setting, value },
             RopeSetValue { rope, setting, value } => RopeSetValue { rope, setting, value },
@@ -112,6 +121,17 @@ impl<V> Command<V> {
             }
             SoftShellSetEffort { soft_shell, effort } => SoftShellSetEffort { soft_shell, effort },
             SoftShellRemove { soft_shell } => SoftShellRemove { soft_shell },
+            SkeletonResetToPose { skeleton } => SkeletonResetToPose { skeleton },
+            SkeletonRemove { skeleton } => SkeletonRemove { skeleton },
+            GarmentSet { garment, setting, value } => GarmentSet { garment, setting, value },
+            GarmentResetToPose { garment } => GarmentResetToPose { garment },
+            GarmentRemove { garment } => GarmentRemove { garment },
+            GarmentPaint { garment, paint, values } => GarmentPaint { garment, paint, values },
+            BoneChainSet { bone_chain, setting, value } => {
+                BoneChainSet { bone_chain, setting, value }
+            }
+            BoneChainResetToPose { bone_chain } => BoneChainResetToPose { bone_chain },
+            BoneChainRemove { bone_chain } => BoneChainRemove { bone_chain },
             WindSetGusts { strength, period, seed } => WindSetGusts { strength, period, seed },
         })
     }

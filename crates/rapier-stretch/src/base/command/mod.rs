@@ -8,9 +8,13 @@ pub use arguments::{Holder, Turn};
 pub use reply::{Cuts, Reply};
 
 use super::handle::{ClothHandle, ObjectHandle};
+use super::paint::Paint;
 use super::quality::Quality;
 use super::rope_controls::RopeEnd;
-use super::settings::{ClothSetting, LinkSetting, RopeSetting, SettingValue, SoftShellSetting};
+use super::settings::{
+    BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingValue,
+    SoftShellSetting,
+};
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
 ///
@@ -482,7 +486,7 @@ pub enum Command<V> {
         /// The limit. Default: none.
         operations: Option<u64>,
     },
-    /// `stretch.set_object_effort`: scales the substeps of a rope, a cloth or a soft body, which need have no name.
+    /// `stretch.set_object_effort`: scales the substeps of one object, which need have no name.
     #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_object_effort"))]
     SetObjectEffort {
         /// Its handle.
@@ -497,5 +501,93 @@ pub enum Command<V> {
         cloth: ClothHandle,
         /// Whether it stands still.
         frozen: bool,
+    },
+    /// `stretch.set_viewpoint`: sets the point from which garments and bone chains count as far away.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.set_viewpoint"))]
+    SetViewpoint {
+        /// In world space, in m. Default: none, so nothing is far away.
+        position: Option<V>,
+    },
+    /// `skeleton.reset_to_pose`: puts all that a skeleton wears on the animated pose, as after a cut.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "skeleton.reset_to_pose"))]
+    SkeletonResetToPose {
+        /// The skeleton's name.
+        skeleton: String,
+    },
+    /// `skeleton.remove`: removes a skeleton, with all that it wears.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "skeleton.remove"))]
+    SkeletonRemove {
+        /// The skeleton's name.
+        skeleton: String,
+    },
+    /// `garment.set`: changes one setting of a garment.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "garment.set"))]
+    GarmentSet {
+        /// The garment's name.
+        garment: String,
+        /// The setting.
+        setting: GarmentSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `garment.set_wind`: sets a wind that one garment feels on top of the world's.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "garment.set_wind"))]
+    GarmentSetWind {
+        /// The garment's name.
+        garment: String,
+        /// In world space, in m/s.
+        velocity: V,
+    },
+    /// `garment.reset_to_pose`: puts a garment on the animated pose, and blends it in again.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "garment.reset_to_pose"))]
+    GarmentResetToPose {
+        /// The garment's name.
+        garment: String,
+    },
+    /// `garment.remove`: removes a garment.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "garment.remove"))]
+    GarmentRemove {
+        /// The garment's name.
+        garment: String,
+    },
+    /// `garment.paint`: gives each vertex of a garment a new value.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "garment.paint"))]
+    GarmentPaint {
+        /// The garment's name.
+        garment: String,
+        /// Which value.
+        paint: Paint,
+        /// One for each vertex. `f32::MAX`, which JSON can hold, counts as an infinite distance.
+        values: Vec<f32>,
+    },
+    /// `bone_chain.set`: changes one setting of a bone chain.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "bone_chain.set"))]
+    BoneChainSet {
+        /// The bone chain's name.
+        bone_chain: String,
+        /// The setting.
+        setting: BoneChainSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `bone_chain.set_wind`: sets a wind that one bone chain feels on top of the world's.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "bone_chain.set_wind"))]
+    BoneChainSetWind {
+        /// The bone chain's name.
+        bone_chain: String,
+        /// In world space, in m/s.
+        velocity: V,
+    },
+    /// `bone_chain.reset_to_pose`: puts a bone chain on the animated pose, and blends it in again.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "bone_chain.reset_to_pose"))]
+    BoneChainResetToPose {
+        /// The bone chain's name.
+        bone_chain: String,
+    },
+    /// `bone_chain.remove`: removes a bone chain.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "bone_chain.remove"))]
+    BoneChainRemove {
+        /// The bone chain's name.
+        bone_chain: String,
     },
 }

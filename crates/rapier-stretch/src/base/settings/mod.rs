@@ -1,4 +1,4 @@
-//! The settings of links, ropes, cloths and soft bodies. Each is declared once, in its object's table.
+//! The settings of every kind of object. Each is declared once, in its object's table.
 //!
 //! From a row of a table come the builder's method, the check, the getter, the setter, the command, the
 //! scene key and the entry in a save. See [`table`] for how to write one.
@@ -7,15 +7,27 @@
 mod table;
 #[macro_use]
 mod shared;
+#[macro_use]
+mod worn;
 
+mod bone_chain;
 mod cloth;
+mod garment;
 mod link;
 mod rope;
 mod soft_body;
 mod value;
 
+pub use bone_chain::BoneChainSetting;
+pub(crate) use bone_chain::{
+    BoneChainBasis, BoneChainSettings, bone_chain_builder_methods, bone_chain_setting_methods,
+};
 pub use cloth::ClothSetting;
 pub(crate) use cloth::{ClothBasis, ClothSettings, cloth_builder_methods, cloth_setting_methods};
+pub use garment::GarmentSetting;
+pub(crate) use garment::{
+    GarmentBasis, GarmentSettings, garment_builder_methods, garment_setting_methods,
+};
 pub use link::LinkSetting;
 pub(crate) use link::{LinkBasis, LinkSettings, link_builder_methods, link_setting_methods};
 pub use rope::RopeSetting;
@@ -27,3 +39,4 @@ pub(crate) use soft_body::{
 pub(crate) use table::{argument, getter, setter};
 pub(crate) use value::Groups;
 pub use value::{SettingInfo, SettingKind, SettingValue};
+pub(crate) use worn::Wearing;

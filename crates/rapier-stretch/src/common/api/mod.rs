@@ -15,7 +15,7 @@ pub use hinge_chain::{HingeChain, HingeChainBuilder};
 pub use host::{Capabilities, CapabilitiesSnapshot, Capability, HostSnapshot, PhysicsHost};
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use render::{
-    ClothMesh, DebugLine, DebugLineKind, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
+    ClothMesh, DebugLine, DebugLineKind, GarmentMesh, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
 };
 pub use standalone::Standalone;
 pub use stretch::{Energy, ObjectHit, Stretch, StretchCommand, StretchHost, StretchMut};

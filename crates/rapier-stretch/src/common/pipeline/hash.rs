@@ -23,6 +23,7 @@ impl ObjectStore {
         for (_, shell) in self.soft_bodies.iter() {
             hash_particles(shell.positions(), shell.velocities(), hasher);
         }
+        self.characters.hash(hasher);
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod attachments;
 mod budget;
+mod characters;
 mod coupled_solver;
 mod hash;
 mod islands;
@@ -23,6 +24,7 @@ pub(crate) use state::State;
 use super::common;
 use crate::base::Profiler;
 use attachments::Attachments;
+use characters::Wardrobe;
 use common::collision::ContactFilter;
 use common::objects::link::EffortPlanner;
 use common::world::Environment;
@@ -43,4 +45,5 @@ pub(crate) struct Pipeline {
     work_limit: WorkLimit,
     scheduler: Scheduler,
     sleep_scratch: SleepScratch,
+    wardrobe: Wardrobe,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::characters::Characters;
 use super::common::objects::cloth::Cloth;
 use super::common::objects::link::{Link, Spring};
 use super::common::objects::rope::Rope;
@@ -27,6 +28,7 @@ pub(crate) struct ObjectStore {
     pub grips: Set<GripHandle, RopeHandle>,
     pub cloths: Set<ClothHandle, Cloth>,
     pub soft_bodies: Set<SoftShellHandle, SoftShell>,
+    pub characters: Characters,
     pub names: BTreeMap<Arc<str>, ObjectHandle>,
     /// Whether anything may be tied to an object. Most scenes need not be searched for that.
     pub has_attachments: bool,
@@ -36,9 +38,10 @@ pub(crate) struct ObjectStore {
 
 /// By kind.
 impl ObjectStore {
-    /// Whether there is any rope, cloth or soft body.
+    /// Whether there are any particles that meet bodies.
     pub fn has_particles(&self) -> bool {
         self.ropes.iter().len() + self.cloths.iter().len() + self.soft_bodies.iter().len() > 0
+            || self.characters.minds_bodies()
     }
 
     /// The springs that Rapier solves: those of the links with no end on an object.
@@ -108,14 +111,17 @@ impl ObjectStore {
         ropes.chain(cloths).chain(self.soft_bodies.iter_mut().map(|(_, it)| &mut it.body.account))
     }
 
-    /// What each rope, cloth and soft body cost in the latest step.
+    /// What each object but the links cost in the latest step.
     pub fn costs(&self) -> impl Iterator<Item = (ObjectHandle, Cost)> {
         let ropes = self.ropes.iter().map(|(handle, rope)| (handle.into(), rope.account.cost));
         let cloths =
             self.cloths.iter().map(|(handle, cloth)| (handle.into(), cloth.body.account.cost));
-        ropes.chain(cloths).chain(
-            self.soft_bodies.iter().map(|(handle, it)| (handle.into(), it.body.account.cost)),
-        )
+        ropes
+            .chain(cloths)
+            .chain(
+                self.soft_bodies.iter().map(|(handle, it)| (handle.into(), it.body.account.cost)),
+            )
+            .chain(self.characters.costs())
     }
 
     pub fn sites<'a>(&'a self, world: &'a RapierSets<'_>) -> Sites<'a> {
@@ -142,7 +148,7 @@ impl ObjectStore {
             ObjectHandle::Rope(it) => Some(&mut self.ropes[it].sleep),
             ObjectHandle::Cloth(it) => Some(&mut self.cloths[it].body.sleep),
             ObjectHandle::SoftShell(it) => Some(&mut self.soft_bodies[it].body.sleep),
-            ObjectHandle::Grip(_) => None,
+            _ => None,
         }
     }
 

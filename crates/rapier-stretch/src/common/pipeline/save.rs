@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::characters::Characters;
 use super::common::coupling::SolverBodies;
-use super::common::save::{Flaw, Loaded, Saved, load, require, schema, step_count};
+use super::common::save::{self, Flaw, Loaded, Saved, load, require, saved_as, schema, step_count};
 use super::common::world::RapierSets;
 use super::object_store::ObjectStore;
 use super::state::State;
@@ -32,6 +33,7 @@ impl State {
             grips: self.objects.grips.save(),
             cloths: self.objects.cloths.save(),
             soft_bodies: self.objects.soft_bodies.save(),
+            characters: self.objects.characters.save(),
             carriers: self.solver_bodies.save(),
             ground: self.ground.save(),
             atmosphere: self.atmosphere.save(),
@@ -53,6 +55,7 @@ impl State {
                 grips: load("grips", form.grips)?,
                 cloths: load("cloths", form.cloths)?,
                 soft_bodies: load("soft_bodies", form.soft_bodies)?,
+                characters: load("characters", form.characters)?,
                 names: Default::default(),
                 has_attachments: true,
                 has_lent_rope: true,
@@ -107,12 +110,31 @@ impl ObjectStore {
         let grips = grips.map(|(handle, label)| (handle.into(), label));
         let cloths = self.cloths.iter().map(|(handle, it)| (handle.into(), &it.label));
         let soft_bodies = self.soft_bodies.iter().map(|(handle, it)| (handle.into(), &it.label));
-        for (handle, label) in links.chain(ropes).chain(grips).chain(cloths).chain(soft_bodies) {
+        let all = links.chain(ropes).chain(grips).chain(cloths).chain(soft_bodies);
+        for (handle, label) in all.chain(self.characters.labels()) {
             let Some(name) = &label.name else { continue };
             if let Some(kind) = self.names.insert(name.clone(), handle).map(ObjectHandle::kind) {
                 return Err(StretchError::DuplicateName { kind, name: name.to_string() }.into());
             }
         }
         Ok(())
+    }
+}
+
+saved_as! {
+    struct Characters => Characters { skeletons, garments, bone_chains, viewpoint }
+    then Characters::checked
+}
+
+impl Characters {
+    fn checked(self) -> Loaded<Self> {
+        for (_, garment) in self.garments.iter() {
+            let joints = garment.pattern.design.bones.iter().map(|bone| bone.0);
+            garment.worn.check_joints(joints, self.skeletons.get(garment.skeleton())?)?;
+        }
+        for (_, chain) in self.bone_chains.iter() {
+            chain.worn.check_joints(chain.joints(), self.skeletons.get(chain.skeleton())?)?;
+        }
+        Ok(self)
     }
 }

@@ -73,6 +73,7 @@ impl State {
         objects.grips.retain(|_, _| false);
         objects.cloths.retain(|_, _| false);
         objects.soft_bodies.retain(|_, _| false);
+        objects.characters.clear();
         objects.names.clear();
         self.budget.share_out(&mut objects.cloths);
         (self.ground.body, self.paused) = (None, false);
@@ -86,6 +87,7 @@ impl State {
         self.objects.ropes.iter_mut().for_each(|(_, rope)| rope.translate(shift));
         self.objects.cloths.iter_mut().for_each(|(_, cloth)| cloth.translate(shift));
         self.objects.soft_bodies.iter_mut().for_each(|(_, shell)| shell.body.translate(shift));
+        self.objects.characters.translate(shift);
         self.solver_bodies.all.iter_mut().for_each(|body| body.translate(shift));
         self.atmosphere.translate(shift);
     }

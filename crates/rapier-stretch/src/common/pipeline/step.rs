@@ -35,6 +35,7 @@ impl Pipeline {
         self.ration_work(state);
         self.solve_particle_islands(state, &step.world);
         self.solve_coupled_islands(state, step);
+        self.step_characters(state, &step.world);
 
         self.add_up_costs(state);
         let world = &mut step.world;

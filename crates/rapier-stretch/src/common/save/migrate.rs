@@ -57,6 +57,7 @@ impl schema::v1::Stretch {
             cloths: each(self.cloths, |cloth| cloth.migrate(length_unit)),
             soft_bodies: each(self.soft_bodies, |body| body.migrate(length_unit)),
             carriers: self.carriers,
+            characters: schema::Characters::default(),
             ground: self.ground,
             atmosphere: self.atmosphere,
             particle_budget: self.particle_budget,

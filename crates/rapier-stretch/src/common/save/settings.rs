@@ -3,7 +3,8 @@
 use super::common::save;
 use super::{Loaded, Saved, load, non_negative, saved_as, schema};
 use crate::base::{
-    ClothBasis, ClothSetting, ClothSettings, LinkBasis, LinkSetting, LinkSettings, RopeBasis,
+    BoneChainBasis, BoneChainSetting, BoneChainSettings, ClothBasis, ClothSetting, ClothSettings,
+    GarmentBasis, GarmentSetting, GarmentSettings, LinkBasis, LinkSetting, LinkSettings, RopeBasis,
     RopeSetting, RopeSettings, SoftBodyBasis, SoftBodySettings, SoftShellSetting, check,
 };
 
@@ -11,6 +12,8 @@ saved_as!(struct LinkBasis => LinkBasis { length_unit, length, stiffness, dampin
 saved_as!(struct RopeBasis => RopeBasis { length_unit, length });
 saved_as!(struct ClothBasis => ClothBasis { length_unit, area });
 saved_as!(struct SoftBodyBasis => SoftBodyBasis { length_unit, radius, is_mesh });
+saved_as!(struct GarmentBasis => GarmentBasis { length_unit, area, spacing });
+saved_as!(struct BoneChainBasis => BoneChainBasis { length_unit, length });
 
 /// Implements [`Saved`] for tables. `size` is the field of the basis that defaults are scaled by.
 macro_rules! saved_settings {
@@ -42,4 +45,6 @@ saved_settings! {
     RopeSettings: RopeSetting, RopeBasis, size: length;
     ClothSettings: ClothSetting, ClothBasis, size: area;
     SoftBodySettings: SoftShellSetting, SoftBodyBasis, size: radius;
+    GarmentSettings: GarmentSetting, GarmentBasis, size: area;
+    BoneChainSettings: BoneChainSetting, BoneChainBasis, size: length;
 }

@@ -11,7 +11,7 @@ use super::common::space;
 use super::{Loaded, Saved, require, saved_as, schema};
 use crate::base::{
     Account, Arena, ClothHandle, GripHandle, GripMode, Groups, Handle, Key, Label, MAX_SUBSTEPS,
-    RopeHandle, Set, Slot, SoftShellHandle, Winch, check,
+    RopeHandle, Set, SkeletonHandle, Slot, SoftShellHandle, Winch, check,
 };
 use crate::numerics::bdf2::Motion;
 
@@ -58,7 +58,7 @@ saved_plainly! {
     RigidBodyHandle, ColliderHandle, ImpulseJointHandle => schema::Handle:
         |it| it.into_raw_parts().into(),
         |[index, generation]| Self::from_raw_parts(index, generation);
-    RopeHandle, GripHandle, ClothHandle, SoftShellHandle => schema::Handle:
+    RopeHandle, GripHandle, ClothHandle, SoftShellHandle, SkeletonHandle => schema::Handle:
         |it| [it.key().0, it.key().1],
         |[index, generation]| Self::from_key(Key(index, generation));
     InteractionGroups => schema::Groups:
@@ -108,6 +108,7 @@ macro_rules! saved_through {
 
 saved_through! {
     Vector => [f32; DIM]: Vector::to_array, Vector::from_array;
+    Matrix => [[f32; DIM]; DIM]: Matrix::to_cols_array_2d, |it| Matrix::from_cols_array_2d(&it);
     Rotation => space::RotationParts: |&it| space::rotation_parts(it), space::rotation_from;
     {const N: usize} SVector<f64, N> => [f64; N]: |&it| it.into(), SVector::from;
     {const N: usize} Motion<N> => [SVector<f64, N>; 3]:

@@ -29,6 +29,9 @@ pub(crate) use kernels::{
 pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Stays, Tethers, Turn};
 pub(crate) use kernels::{Ballast, Fibres, Grain, Hooke, LEAD, Pulls, STABLE, Trim};
 pub(crate) use kernels::{Bend, FAN, FAN_ROWS, Gap, Gaps, Pass, Search, Seeker};
+pub(crate) use kernels::{BlockBounds, Clearance, Draught, FrameForces, RoundCone, Tween};
+pub(crate) use kernels::{JointMatrix, LimitedEdge, LimitedEdges, PoseLimits, Shape, Skin};
+pub(crate) use kernels::{StrainLimits, UNLIMITED};
 pub(crate) use order::ranks;
 
 /// The state of a set of particles in `D` dimensions.

@@ -1,12 +1,17 @@
 //! Debug lines, for a game's own line renderer.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use super::common::api::standalone::Standalone;
 use super::common::api::stretch::Stretch;
+use super::common::objects::bone_chain::BoneChain;
 use super::common::objects::cloth::Cloth;
+use super::common::objects::garment::Garment;
 use super::common::objects::link::Link;
 use super::common::objects::rope::Rope;
 use super::common::objects::soft_body::SoftShell;
 use super::common::rapier::*;
+use super::common::space;
 use crate::base::ObjectHandle;
 
 /// The size of the cross that marks a point, in m.
@@ -48,6 +53,12 @@ pub enum DebugLineKind {
     Grip,
     /// A contact with a collider, drawn along its normal.
     Contact,
+    /// An edge of a garment.
+    Garment,
+    /// A bone of a bone chain.
+    Bone,
+    /// A part of the outline of a collider on a skeleton.
+    BoneCollider,
 }
 
 impl DebugLine {
@@ -62,6 +73,9 @@ impl DebugLine {
             DebugLineKind::Anchor => [1.0, 1.0, 1.0],
             DebugLineKind::Grip => [0.9, 0.4, 1.0],
             DebugLineKind::Contact => [1.0, 0.2, 0.2],
+            DebugLineKind::Garment => [0.5, 0.5, 1.0],
+            DebugLineKind::Bone => [1.0, 0.5, 0.7],
+            DebugLineKind::BoneCollider => [0.2, 0.9, 0.9],
         };
         let [red, green, blue] = color.map(|part| if self.is_idle { 0.5 * part } else { part });
         [red, green, blue, 1.0]
@@ -70,8 +84,8 @@ impl DebugLine {
 
 /// Drawing.
 impl Stretch {
-    /// Calls `draw` with a line for each link, rope segment, cloth thread and edge of a soft body, and with marks
-    /// for anchors, grips and contacts. Rapier's own debug renderer draws the bodies and colliders.
+    /// Calls `draw` with a line for each link, rope segment, cloth thread, bone, and edge of a soft body or a garment, and with marks
+    /// for anchors, grips, contacts and the colliders of skeletons. Rapier's own debug renderer draws the bodies and colliders.
     #[doc(alias = "debug_render", alias = "gizmos")]
     pub fn debug_lines(&self, mut draw: impl FnMut(DebugLine)) {
         let draw: &mut dyn FnMut(DebugLine) = &mut draw;
@@ -90,6 +104,16 @@ impl Stretch {
         }
         for (handle, shell) in self.soft_shells() {
             Pen::new(Some(handle.into()), shell.settings.basis.length_unit, draw).soft_shell(shell);
+        }
+        for (handle, skeleton) in self.skeletons() {
+            let mut pen = Pen::new(Some(handle.into()), 1.0, draw);
+            skeleton.colliders().for_each(|ends| pen.bone_collider(ends));
+        }
+        for (handle, garment) in self.garments() {
+            Pen::new(Some(handle.into()), 1.0, draw).garment(garment);
+        }
+        for (handle, chain) in self.bone_chains() {
+            Pen::new(Some(handle.into()), 1.0, draw).bone_chain(chain);
         }
     }
 }
@@ -163,6 +187,55 @@ impl<'a> Pen<'a> {
             self.line(DebugLineKind::SoftShell, ends.map(|end| shell.positions()[end as usize]));
         }
         shell.contacts().for_each(|contact| self.contact(contact.position, contact.normal));
+    }
+
+    fn garment(mut self, garment: &Garment) {
+        self.is_idle = !garment.is_simulated();
+        let place =
+            |slot: u32| garment.worn.frame().pose.transform_point(garment.shown[1][slot as usize]);
+        garment
+            .pattern
+            .topology
+            .edges
+            .iter()
+            .for_each(|edge| self.line(DebugLineKind::Garment, edge.ends.map(place)));
+    }
+
+    fn bone_chain(mut self, chain: &BoneChain) {
+        self.is_idle = !chain.is_simulated();
+        chain
+            .poses()
+            .iter()
+            .zip(chain.tails())
+            .for_each(|(pose, tail)| self.line(DebugLineKind::Bone, [pose.translation, tail]));
+    }
+
+    /// An octagon in each plane of each sphere, and lines between the two spheres.
+    fn bone_collider(&mut self, ends: [(Vector, f32); 2]) {
+        const SINES: [f32; 8] =
+            [0.0, FRAC_1_SQRT_2, 1.0, FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2, -1.0, -FRAC_1_SQRT_2];
+        let axes = space::matrix_of(space::rotation_from_x(
+            (ends[1].0 - ends[0].0).normalize_or(Vector::X),
+        ));
+        for (first, second) in
+            (0..DIM).flat_map(|i| (0..i).map(move |j| (axes.col(i), axes.col(j))))
+        {
+            let out = |corner: usize| first * SINES[(corner + 2) % 8] + second * SINES[corner % 8];
+            for ((center, radius), corner) in
+                ends.into_iter().flat_map(|end| (0..8).map(move |corner| (end, corner)))
+            {
+                self.line(
+                    DebugLineKind::BoneCollider,
+                    [corner, corner + 1].map(|it| center + out(it) * radius),
+                );
+            }
+        }
+        for out in (1..DIM).flat_map(|i| [axes.col(i), -axes.col(i)]) {
+            self.line(
+                DebugLineKind::BoneCollider,
+                ends.map(|(center, radius)| center + out * radius),
+            );
+        }
     }
 
     fn line(&mut self, kind: DebugLineKind, [a, b]: [Vector; 2]) {

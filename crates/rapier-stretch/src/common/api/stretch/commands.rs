@@ -3,7 +3,9 @@
 use std::fmt;
 
 use super::Stretch;
+use super::common::objects::bone_chain::BoneChain;
 use super::common::objects::cloth::Cloth;
+use super::common::objects::garment::Garment;
 use super::common::objects::link::Link;
 use super::common::objects::rope::{GripMut, Rope};
 use super::common::objects::soft_body::SoftShell;
@@ -142,6 +144,36 @@ impl StretchMut<'_> {
                 self.remove(self.soft_shell_named(soft_shell)?)?
             }
 
+            SetViewpoint { position } => self.set_viewpoint(position)?,
+            SkeletonResetToPose { ref skeleton } => {
+                let skeleton = self.skeleton_named(skeleton)?;
+                self.reset_to_pose(skeleton)?
+            }
+            SkeletonRemove { ref skeleton } => self.remove(self.skeleton_named(skeleton)?)?,
+            GarmentSet { ref garment, setting, value } => {
+                self.garment_called(garment)?.set_setting(setting, value)?
+            }
+            GarmentSetWind { ref garment, velocity } => {
+                self.garment_called(garment)?.set_wind(velocity)?
+            }
+            GarmentResetToPose { ref garment } => self.garment_called(garment)?.reset_to_pose(),
+            GarmentPaint { ref garment, paint, ref values } => {
+                self.garment_called(garment)?.set_paint(paint, values.iter().copied())?
+            }
+            GarmentRemove { ref garment } => self.remove(self.garment_named(garment)?)?,
+            BoneChainSet { ref bone_chain, setting, value } => {
+                self.chain_called(bone_chain)?.set_setting(setting, value)?
+            }
+            BoneChainSetWind { ref bone_chain, velocity } => {
+                self.chain_called(bone_chain)?.set_wind(velocity)?
+            }
+            BoneChainResetToPose { ref bone_chain } => {
+                self.chain_called(bone_chain)?.reset_to_pose()
+            }
+            BoneChainRemove { ref bone_chain } => {
+                self.remove(self.bone_chain_named(bone_chain)?)?
+            }
+
             BodyTeleport { body, position } => self.teleport_body(body, position)?,
             Cut { ref blade } => return self.cut(corners_of(blade)?).map(Reply::Cuts),
             WindSetGusts { strength, period, seed } => {
@@ -196,6 +228,14 @@ impl Stretch {
 
     fn cloth_called(&mut self, name: &str) -> Result<&mut Cloth> {
         self.cloth_mut(self.cloth_named(name)?)
+    }
+
+    fn garment_called(&mut self, name: &str) -> Result<&mut Garment> {
+        self.garment_mut(self.garment_named(name)?)
+    }
+
+    fn chain_called(&mut self, name: &str) -> Result<&mut BoneChain> {
+        self.bone_chain_mut(self.bone_chain_named(name)?)
     }
 
     fn shell_called(&mut self, name: &str) -> Result<&mut SoftShell> {

@@ -7,25 +7,35 @@ use crate::base::{
 
 /// Cost.
 impl Stretch {
-    /// How many cloth particles are asked for, and how many are stepped.
+    /// How many particles of cloths and garments are asked for, and how many are stepped.
     pub fn particles(&self) -> ParticleCount {
-        self.state.budget.count()
+        let mut count = self.state.budget.count();
+        for (_, garment) in self.garments() {
+            count.asked += garment.particles();
+            count.stepped += if garment.worn.is_wanted && garment.is_simulated() {
+                garment.particles()
+            } else {
+                0
+            };
+        }
+        count
     }
 
-    /// Sets how many cloth particles may be stepped. Default: 4,000.
+    /// Sets how many particles of cloths and garments may be stepped. Default: 4,000.
     ///
     /// The budget is spent a whole cloth at a time, by priority and then by age. A cloth that does
-    /// not fit stands still, and is warned about once.
+    /// not fit stands still, and is warned about once. Garments share what is left, and one that does not fit
+    /// follows its skin.
     pub fn set_particle_budget(&mut self, particles: usize) {
         self.state.budget.set_limit(particles, &mut self.state.objects.cloths);
     }
 
-    /// The factor on the substeps of all ropes, cloths and soft bodies.
+    /// The factor on the substeps of all objects but links.
     pub fn effort(&self) -> f32 {
         self.state.effort
     }
 
-    /// Sets the factor on the substeps of all ropes, cloths and soft bodies, from 0.1 to 16. Cloth that
+    /// Sets the factor on the substeps of all objects but links, from 0.1 to 16. Cloth that
     /// can tear never takes fewer than its own. Default: 1.
     pub fn set_effort(&mut self, effort: f32) -> Result<()> {
         self.state.effort = check::effort("effort", effort)?;
@@ -52,7 +62,7 @@ impl Stretch {
         self.state.work_limit = operations;
     }
 
-    /// What each rope, cloth and soft body cost in the latest step. One that slept cost nothing.
+    /// What each rope, cloth, soft body, garment and bone chain cost in the latest step. One that slept cost nothing.
     ///
     /// Objects that are tied together or touch share some work, which is divided among them by their sizes.
     pub fn costs(&self) -> impl Iterator<Item = (ObjectHandle, Cost)> {
@@ -82,12 +92,14 @@ impl Stretch {
         Ok(())
     }
 
-    /// The own effort of a rope, a cloth or a soft body.
+    /// The own effort of an object that has one.
     pub(crate) fn effort_of(&self, object: ObjectHandle) -> Option<f32> {
         match object {
             ObjectHandle::Rope(it) => self.rope(it).ok().map(|it| it.effort()),
             ObjectHandle::Cloth(it) => self.cloth(it).ok().map(|it| it.effort()),
             ObjectHandle::SoftShell(it) => self.soft_shell(it).ok().map(|it| it.effort()),
+            ObjectHandle::Garment(it) => self.garment(it).ok().map(|it| it.effort()),
+            ObjectHandle::BoneChain(it) => self.bone_chain(it).ok().map(|it| it.effort()),
             _ => None,
         }
     }
@@ -97,7 +109,13 @@ impl Stretch {
             ObjectHandle::Rope(it) => self.rope_mut(it)?.set_effort(effort),
             ObjectHandle::Cloth(it) => self.cloth_mut(it)?.set_effort(effort),
             ObjectHandle::SoftShell(it) => self.soft_shell_mut(it)?.set_effort(effort),
-            _ => Err(StretchError::invalid("object", object, "a rope, a cloth or a soft body")),
+            ObjectHandle::Garment(it) => self.garment_mut(it)?.set_effort(effort),
+            ObjectHandle::BoneChain(it) => self.bone_chain_mut(it)?.set_effort(effort),
+            _ => Err(StretchError::invalid(
+                "object",
+                object,
+                "a rope, a cloth or a soft body, a garment or a bone chain",
+            )),
         }
     }
 }

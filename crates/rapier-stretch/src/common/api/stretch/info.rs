@@ -1,7 +1,7 @@
 //! The report on every object.
 
 use super::Stretch;
-use crate::base::{ClothInfo, Info, SoftShellInfo, TensionInfo};
+use crate::base::{BoneChainInfo, ClothInfo, GarmentInfo, Info, SoftShellInfo, TensionInfo};
 
 /// Links and ropes have the same readings.
 macro_rules! tension_info {
@@ -35,11 +35,24 @@ impl Stretch {
             particles: shell.positions().len(),
             volume_ratio: shell.volume_ratio(),
         });
+        let garments = self.garments().map(|(_, garment)| GarmentInfo {
+            name: garment.name().map(String::from),
+            particles: garment.particles(),
+            blend_weight: garment.blend_weight(),
+            strain: garment.strain(),
+        });
+        let bone_chains = self.bone_chains().map(|(_, chain)| BoneChainInfo {
+            name: chain.name().map(String::from),
+            joints: chain.joints().len(),
+            blend_weight: chain.blend_weight(),
+        });
         Info {
             links: tension_info!(self.links()),
             ropes: tension_info!(self.ropes()),
             cloths: cloths.collect(),
             soft_shells: soft_shells.collect(),
+            garments: garments.collect(),
+            bone_chains: bone_chains.collect(),
             particles: self.particles(),
             lanes: self.lane_width().count(),
         }

@@ -1,6 +1,7 @@
-//! The `stretch` capability: it owns the links, ropes, cloths and soft bodies.
+//! The `stretch` capability: it owns the objects of every kind.
 
 mod capability;
+mod characters;
 mod commands;
 mod cost;
 mod energy;
@@ -24,12 +25,15 @@ pub use view::{StretchHost, StretchMut};
 
 use super::common;
 use crate::base::{
-    ClothHandle, Handle, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle,
-    StretchError, Subscribers, check,
+    BoneChainHandle, ClothHandle, GarmentHandle, Handle, LinkHandle, ObjectHandle, Result,
+    RopeHandle, SkeletonHandle, SoftShellHandle, StretchError, Subscribers, check,
 };
 use crate::numerics::particles::LaneWidth;
+use common::animation::Skeleton;
 use common::collision::NearContact;
+use common::objects::bone_chain::BoneChain;
 use common::objects::cloth::Cloth;
+use common::objects::garment::Garment;
 use common::objects::link::{Link, is_ours};
 use common::objects::rope::Rope;
 use common::objects::soft_body::SoftShell;
@@ -37,7 +41,7 @@ use common::pipeline::{Pipeline, State};
 use common::rapier::*;
 use common::world::{Forces, StretchEvent, Substeps, Wind};
 
-/// The `stretch` capability: links, ropes, cloth and soft bodies in a Rapier world.
+/// The `stretch` capability: links, ropes, cloth, soft bodies and what characters wear, in a Rapier world.
 ///
 /// Register it with a [`PhysicsHost`](super::PhysicsHost), or call
 /// [`before_step`](Self::before_step) and [`after_step`](Self::after_step) around your own pipeline.
@@ -56,15 +60,15 @@ pub struct Stretch {
 
 /// The look-ups for one kind of object.
 macro_rules! look_ups {
-    ($what:literal, $set:ident, $handle:ident, $object:ident, $get:ident, $all:ident, $named:ident) => {
+    ($what:literal, $($set:ident).+, $handle:ident, $object:ident, $get:ident, $all:ident, $named:ident) => {
         #[doc = concat!("The ", $what, " behind a handle.")]
         pub fn $get(&self, handle: $handle) -> Result<&$object> {
-            self.state.objects.$set.get(handle)
+            self.state.objects.$($set).+.get(handle)
         }
 
         #[doc = concat!("Every ", $what, ", in the order in which they are stepped.")]
         pub fn $all(&self) -> impl ExactSizeIterator<Item = ($handle, &$object)> {
-            self.state.objects.$set.iter()
+            self.state.objects.$($set).+.iter()
         }
 
         #[doc = concat!("The handle of the ", $what, " with this name.")]
@@ -88,6 +92,33 @@ impl Stretch {
         soft_shell,
         soft_shells,
         soft_shell_named
+    );
+    look_ups!(
+        "skeleton",
+        characters.skeletons,
+        SkeletonHandle,
+        Skeleton,
+        skeleton,
+        skeletons,
+        skeleton_named
+    );
+    look_ups!(
+        "garment",
+        characters.garments,
+        GarmentHandle,
+        Garment,
+        garment,
+        garments,
+        garment_named
+    );
+    look_ups!(
+        "bone chain",
+        characters.bone_chains,
+        BoneChainHandle,
+        BoneChain,
+        bone_chain,
+        bone_chains,
+        bone_chain_named
     );
 
     /// A link, to change its settings.

@@ -128,7 +128,7 @@ impl<'a> StretchMut<'a> {
     }
 
     /// Removes an object of any kind, with no event, and wakes the bodies that it held. A rope takes its
-    /// grips with it.
+    /// grips with it, and a skeleton what it wears.
     pub fn remove(&mut self, handle: impl Into<ObjectHandle>) -> Result<()> {
         let (state, world) = (&mut self.stretch.state, &mut self.world);
         let label = match handle.into() {
@@ -160,11 +160,22 @@ impl<'a> StretchMut<'a> {
                 shell.body.met.withdraw(world);
                 shell.label
             }
+            ObjectHandle::Skeleton(handle) => {
+                let worn: Vec<_> = state.objects.characters.worn_by(handle).collect();
+                worn.into_iter().try_for_each(|it| self.remove(it))?;
+                self.state.objects.characters.skeletons.remove(handle)?.label
+            }
+            ObjectHandle::Garment(handle) => {
+                state.objects.characters.garments.remove(handle)?.label
+            }
+            ObjectHandle::BoneChain(handle) => {
+                state.objects.characters.bone_chains.remove(handle)?.label
+            }
         };
         if let Some(name) = label.name {
-            state.objects.names.remove(&name);
+            self.state.objects.names.remove(&name);
         }
-        state.ground.remove_if_unused(world);
+        self.stretch.state.ground.remove_if_unused(&mut self.world);
         Ok(())
     }
 

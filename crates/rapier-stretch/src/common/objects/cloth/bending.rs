@@ -10,9 +10,9 @@
 //! On the vertices of a grid this is the grid's own stencil, whichever way the diagonals run. It needs a smooth ring of
 //! neighbours. A hem bends along itself alone. Creases and corners fall back on a hinge at each edge (Grinspun et al. 2003).
 
-use super::common::rapier::*;
+use super::common::solver::xpbd::{bend_at_rest, hinge};
 use super::fabric::Fabric;
-use super::grain::{SLIVER, grain_of};
+use super::grain::grain_of;
 use super::loose::SPARE;
 use super::material::{WARP, WEFT};
 use crate::numerics::particles::{Bend, FAN, FAN_ROWS, Hinges};
@@ -84,10 +84,10 @@ impl Fabric {
         let mass = |corner: u32| {
             self.density * areas.get(corner as usize).map_or(4.0 * least, |it| it.max(least))
         };
-        let of_hinges = hinges.iter().map(|(corners, bend)| frequency(corners.map(mass), bend));
+        let of_hinges = hinges.iter().map(|(corners, bend)| bend.frequency(corners.map(mass)));
         let of_fans = fans
             .iter()
-            .flat_map(|(corners, bends)| bends.map(|it| frequency(corners.map(mass), &it)));
+            .flat_map(|(corners, bends)| bends.map(|it| it.frequency(corners.map(mass))));
         let mut frequencies: Vec<_> = of_hinges.chain(of_fans).filter(|&it| it > 0.0).collect();
         frequencies.sort_unstable_by(|a, b| b.total_cmp(a));
         let exceeded_by = |share: f32| {
@@ -172,29 +172,12 @@ impl Fabric {
         })
     }
 
-    /// The hinge from `a` to `b`, between the triangles that reach to `c` and `d`. Each of those is
-    /// `height` away from its `foot` on the hinge.
-    ///
-    /// ```text
-    /// bend = Σ (apex − foot) / height        k = bend stiffness · length / mean height
-    /// ```
+    /// The hinge along an edge, between the triangles that reach to the `apexes`.
     fn hinge(&self, ends: [u32; 2], apexes: [u32; 2]) -> Option<Hinge> {
         let corners = [ends[0], ends[1], apexes[0], apexes[1]];
-        let [a, b, c, d] = corners.map(|corner| self.rest[corner as usize]);
-        let (along, length) = (b - a).normalize_and_length();
-        let (mut weights, mut heights) = ([0.0; 4], 0.0);
-        for (corner, apex) in [(2, c), (3, d)] {
-            let height = (apex - a).reject_from_normalized(along).length();
-            if height < SLIVER * length || apexes[0] == apexes[1] {
-                return None;
-            }
-            let foot = (apex - a).dot(along) / length;
-            weights[0] -= (1.0 - foot) / height;
-            weights[1] -= foot / height;
-            weights[corner] = 1.0 / height;
-            heights += height;
-        }
-        Some((corners, self.bend(corners, weights, 0.5 * heights / (self.stiffness.bend * length))))
+        let points = corners.map(|corner| self.rest[corner as usize]);
+        let bend = hinge(points, self.stiffness.bend).filter(|_| apexes[0] != apexes[1])?;
+        Some((corners, bend))
     }
 
     fn bend<const K: usize>(
@@ -203,16 +186,8 @@ impl Fabric {
         weights: [f32; K],
         compliance: f32,
     ) -> Bend<K> {
-        let arms = corners.map(|it| self.rest[it as usize] - self.rest[corners[0] as usize]);
-        let rest = arms.into_iter().zip(weights).map(|(arm, k)| arm * k).sum::<Vector>().length();
-        Bend { weights, rest, compliance }
+        bend_at_rest(corners.map(|it| self.rest[it as usize]), weights, compliance)
     }
-}
-
-/// At which a bend would swing particles of these `masses`, in rad/s.
-fn frequency<const K: usize>(masses: [f32; K], bend: &Bend<K>) -> f32 {
-    let mobility: f32 = bend.weights.iter().zip(masses).map(|(k, mass)| k * k / mass).sum();
-    (mobility / bend.compliance).sqrt()
 }
 
 /// A place that repeats the first corner is not in use.

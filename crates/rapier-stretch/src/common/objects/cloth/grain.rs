@@ -2,13 +2,12 @@
 
 use super::common::rapier::*;
 use super::common::solver::xpbd::Layout;
+use super::common::solver::xpbd::SLIVER;
 use crate::base::{Result, StretchError, check};
 use crate::numerics::particles::Grain;
 
 /// A direction says nothing about a triangle that it meets at a steeper angle than the one with this cosine.
 const STEEP: f32 = 0.3;
-/// A triangle is too flat for fibres or hinges if it is lower than this share of its base.
-pub(super) const SLIVER: f32 = 1e-2;
 
 /// What a builder has been told of the grain.
 #[derive(Clone, Debug, Default)]

@@ -6,7 +6,6 @@ mod builder;
 mod energy;
 mod fabric;
 mod forces;
-mod geodesic;
 mod grain;
 mod idling;
 mod load;

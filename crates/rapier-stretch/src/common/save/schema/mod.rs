@@ -12,6 +12,7 @@
 //! format number, so that the release refuses the new saves. For a change that defaults cannot cover, keep the
 //! old type as [`v1`] does, and convert it in `migrate`. Either way, add a fixture in `tests/saves`.
 
+mod character;
 mod link;
 mod rope;
 mod sheet;
@@ -19,6 +20,7 @@ pub mod v1;
 
 use serde::{Deserialize, Serialize};
 
+pub use character::*;
 pub use link::*;
 pub use rope::*;
 pub use sheet::*;
@@ -68,6 +70,7 @@ pub struct Stretch {
     pub grips: Vec<Slot<Handle>>,
     pub cloths: Vec<Slot<Cloth>>,
     pub soft_bodies: Vec<Slot<SoftBody>>,
+    pub characters: Characters,
     /// Memory.
     pub carriers: Vec<SolverBody>,
     pub ground: Ground,

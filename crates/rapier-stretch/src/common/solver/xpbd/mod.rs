@@ -34,7 +34,10 @@ mod tugs;
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};
 pub(crate) use constraints::BodyPin;
 pub(crate) use island::{Deformable, ParticleIsland, XpbdSubstep};
-pub(crate) use mesh::{Layout, Source, lump_masses, wind_outwards};
+pub(crate) use mesh::{
+    Layout, NearestPoints, SLIVER, Source, barycentric, bend_at_rest, hinge, lump_masses,
+    straighten, ways_along_edges, wind_outwards,
+};
 pub(crate) use met_bodies::MetBody;
 pub use queries::ParticleHit;
 pub(crate) use readings::particle_readings;

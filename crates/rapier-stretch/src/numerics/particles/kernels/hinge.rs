@@ -35,6 +35,12 @@ pub(crate) struct Bend<const K: usize> {
 
 impl<const K: usize> Bend<K> {
     pub const NONE: Self = Self { weights: [0.0; K], rest: 0.0, compliance: DEAD };
+
+    /// At which it would swing particles of these `masses`, in rad/s.
+    pub fn frequency(&self, masses: [f32; K]) -> f32 {
+        let mobility: f32 = self.weights.iter().zip(masses).map(|(k, mass)| k * k / mass).sum();
+        (mobility / self.compliance).sqrt()
+    }
 }
 
 /// Each sum is kept as its weights, its size at rest and its compliance.

@@ -22,11 +22,35 @@ pub(super) fn pack<L: Gather, const D: usize>(
     records.resize(inv_mass.len(), [0.0; 4]);
     let position = Field::read(position, inv_mass.len());
     for &first in firsts {
-        for i in (first as usize..first as usize + BLOCK).step_by(L::N) {
-            let mut numbers = [l.load(inv_mass, i); 4];
-            numbers[..D].copy_from_slice(&position.load(l, i).0);
-            l.scatter_records(numbers, &mut records[i..i + L::N], &IN_ORDER);
-        }
+        pack_block(l, (&position, inv_mass), first as usize, records);
+    }
+}
+
+/// The same for every block.
+#[inline(always)]
+pub(super) fn pack_all<L: Gather, const D: usize>(
+    l: L,
+    (position, inv_mass): (&[Column; D], &[f32]),
+    records: &mut Vec<Record>,
+) {
+    records.resize(inv_mass.len(), [0.0; 4]);
+    let position = Field::read(position, inv_mass.len());
+    for first in (0..inv_mass.len()).step_by(BLOCK) {
+        pack_block(l, (&position, inv_mass), first, records);
+    }
+}
+
+#[inline(always)]
+fn pack_block<L: Gather, const D: usize>(
+    l: L,
+    (position, inv_mass): (&Field<&[f32], D>, &[f32]),
+    first: usize,
+    records: &mut [Record],
+) {
+    for i in (first..first + BLOCK).step_by(L::N) {
+        let mut numbers = [l.load(inv_mass, i); 4];
+        numbers[..D].copy_from_slice(&position.load(l, i).0);
+        l.scatter_records(numbers, &mut records[i..i + L::N], &IN_ORDER);
     }
 }
 

@@ -1,13 +1,19 @@
 //! Artists' meshes: welding them for the solver, and giving them back for drawing.
 
 mod closed;
+mod geodesic;
+mod hinge;
 mod layout;
+mod nearest;
 #[cfg(feature = "serde")]
 mod save;
 mod weld;
 
 pub(crate) use closed::wind_outwards;
+pub(crate) use geodesic::{straighten, ways_along_edges};
+pub(crate) use hinge::{SLIVER, bend_at_rest, hinge};
 pub(crate) use layout::Layout;
+pub(crate) use nearest::{NearestPoints, barycentric};
 pub(crate) use weld::{Source, lump_masses};
 
 use super::common;

@@ -1,0 +1,179 @@
+//! The simulation of one garment, in local space.
+//!
+//! It is XPBD with small steps. Tethers to the pins take the load of a jerk, and a substep in which an edge is overstrained all
+//! the same takes further passes.
+
+use super::common::animation::Ride;
+use super::common::rapier::*;
+use super::fabric::Fabric;
+use super::guide::Guide;
+use super::layers::Layers;
+use super::pattern::Pattern;
+use super::scenery::Scenery;
+use crate::numerics::particles::{
+    BlockBounds, Clearance, Column, Draught, Particles, RoundCone, StrainLimits,
+};
+
+const STRAIN_LIMITS: StrainLimits = StrainLimits { rigid: 1.06, alarm: 1.1 };
+/// The most further passes in a substep.
+const MOST_PASSES: usize = 12;
+/// The normals that the air meets are found again after this long, in s.
+const NORMAL_LIFE: f32 = 1.0 / 120.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Drape {
+    pub particles: Particles<DIM>,
+    pub guide: Guide,
+    pub conditions: Conditions,
+    pub scenery: Scenery,
+    pub layers: Layers,
+    pub bounds: BlockBounds<DIM>,
+    /// Those beyond the first of each substep, in this step.
+    pub passes: usize,
+    /// Where each particle's tether ends, at the start and at the end of the step.
+    anchors: [[Column; DIM]; 2],
+    normals: [Column; DIM],
+    cones: Vec<RoundCone<DIM>>,
+    is_overstrained: bool,
+}
+
+/// What holds for all of a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Conditions {
+    pub ride: Ride,
+    pub damping: f32,
+    /// `½·ρ·C / σ`, head on and along the cloth.
+    pub drag: f32,
+    pub skin_drag: f32,
+    /// How far from the colliders the particles rest.
+    pub margin: f32,
+    pub friction: f32,
+}
+
+/// One of the `count` substeps of a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Substep {
+    pub index: usize,
+    pub count: usize,
+    pub h: f32,
+}
+
+impl Substep {
+    /// How far into the step it starts and ends.
+    pub fn shares(self) -> [f32; 2] {
+        [self.index, self.index + 1].map(|it| it as f32 / self.count as f32)
+    }
+
+    pub fn end(self) -> f32 {
+        self.shares()[1]
+    }
+}
+
+impl Drape {
+    pub fn new(pattern: &Pattern, fabric: &Fabric) -> Self {
+        let slots = pattern.topology.slots();
+        let mut drape = Self {
+            particles: Particles::new(slots, std::iter::once(0..slots).collect()),
+            guide: Guide {
+                shapes: [pattern.skin.rest.clone(), pattern.skin.rest.clone()],
+                ..Guide::default()
+            },
+            conditions: Conditions::default(),
+            scenery: Scenery::default(),
+            layers: Layers::default(),
+            bounds: BlockBounds::new(Vec::new()),
+            passes: 0,
+            anchors: [Column::zeros_per_axis(slots), Column::zeros_per_axis(slots)],
+            normals: Column::zeros_per_axis(slots),
+            cones: Vec::new(),
+            is_overstrained: false,
+        };
+        drape.take_on(pattern, fabric);
+        drape
+    }
+
+    pub fn take_on(&mut self, pattern: &Pattern, fabric: &Fabric) {
+        fabric
+            .inv_masses
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &w)| self.particles.set_inv_mass(slot, w));
+        self.particles.forget_bending();
+        self.bounds = fabric.block_bounds(&pattern.topology.points);
+    }
+
+    /// Once the guide has moved on.
+    pub fn begin_step(&mut self, fabric: &Fabric) {
+        self.passes = 0;
+        for (anchors, shape) in self.anchors.iter_mut().zip(&self.guide.shapes) {
+            for (column, points) in anchors.iter_mut().zip(&shape.points) {
+                column
+                    .iter_mut()
+                    .zip(&fabric.anchors)
+                    .for_each(|(x, &pin)| *x = points[pin as usize]);
+            }
+        }
+    }
+
+    /// Moves the particles on, and solves the cloth itself.
+    pub fn begin_substep(
+        &mut self,
+        (pattern, fabric): (&Pattern, &Fabric),
+        substep @ Substep { index, h, .. }: Substep,
+    ) {
+        let Conditions { ride, damping, drag, skin_drag, margin, .. } = &self.conditions;
+        if *drag > 0.0 && index.is_multiple_of(((NORMAL_LIFE / h + 0.5) as usize).max(1)) {
+            self.particles.chord_normals(&pattern.chords, &mut self.normals);
+        }
+        let draught = Draught {
+            drag: drag * h,
+            skin: skin_drag * h,
+            exposure: &fabric.exposure,
+            normals: &self.normals,
+        };
+        let forces = ride.forces(substep.shares(), h, *damping);
+        self.particles.predict_in_frame(&forces, draught, self.guide.tween(substep.end()), h);
+        self.cones.clear();
+        self.cones.extend(self.guide.round_cones(substep.shares(), *margin));
+
+        self.particles.solve_hinges(&fabric.hinges, (index + 1) as f32 * h, h);
+        self.scenery.collide(&mut self.particles, substep, self.conditions.friction);
+        self.hold_together(fabric, substep, h);
+    }
+
+    /// Keeps them out of the colliders.
+    pub fn collide(&mut self, fabric: &Fabric, substep: Substep) {
+        let mut friction = self.conditions.friction;
+        for pass in 0..=MOST_PASSES {
+            let growth = self.guide.growth_at(substep.end());
+            let clearance = Clearance {
+                squared_spans: &fabric.squared_spans,
+                span_share: growth * growth,
+                friction,
+            };
+            self.particles.collide_cones(&self.cones, &mut self.bounds, clearance, substep.h);
+            if !self.is_overstrained || pass == MOST_PASSES {
+                break;
+            }
+            (self.passes, friction) = (self.passes + 1, 0.0);
+            self.hold_together(fabric, substep, 0.0);
+        }
+    }
+
+    /// One pass over the edges, the tethers and the painted limits. The pull to the pose acts for `pull_time`.
+    fn hold_together(&mut self, fabric: &Fabric, substep: Substep, pull_time: f32) {
+        self.particles.solve_moving_tethers(&self.anchors, &fabric.reaches, substep.end());
+        self.is_overstrained =
+            self.particles.solve_limited_edges(&fabric.edges, STRAIN_LIMITS, substep.h);
+        self.particles.solve_pose_limits(
+            &fabric.limits,
+            self.guide.tween(substep.end()),
+            pull_time,
+        );
+    }
+
+    /// Fills in the share `weight` of the way from the guide to each particle. Returns whether all is finite.
+    pub fn offsets(&self, weight: f32, offsets: &mut [Column; DIM]) -> bool {
+        self.particles.offsets_from(&self.guide.shapes[1], weight, offsets)
+    }
+}
