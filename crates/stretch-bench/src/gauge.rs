@@ -76,6 +76,16 @@ pub fn strains(rest: &[Vector], edges: &[[u32; 2]]) -> Vec<Gauge> {
     ]
 }
 
+/// The worst `L/L₀ − 1` of `edges` in any step. An edge that is shortened stands for a wrinkle, and does not count.
+pub fn stretches(rest: &[Vector], edges: &[[u32; 2]]) -> Vec<Gauge> {
+    let length =
+        |points: &[Vector], [a, b]: [u32; 2]| points[a as usize].distance(points[b as usize]);
+    let edges: Vec<_> = edges.iter().map(|&edge| (edge, length(rest, edge))).collect();
+    vec![Gauge::peak("worst stretch", "%", move |points| {
+        100.0 * edges.iter().map(|&(edge, rest)| length(points, edge) / rest - 1.0).fold(0.0, worse)
+    })]
+}
+
 /// The number of triangles that cross another one, with which they share no corner, at the end.
 pub fn crossings(triangles: Vec<[u32; 3]>) -> Gauge {
     Gauge::last("crossing triangles", "", move |points| {

@@ -92,7 +92,7 @@ impl Writer {
     }
 }
 
-/// A file with the meshes `body`, `skirt` and `cape`, and the clips `stand`, `run`, `dash`, `turn`, `kick`, `crouch` and `roll`.
+/// A file with the meshes `body`, `skirt` and `cape`, and the clips `kick`, `crouch` and `routine`.
 pub fn glb() -> Vec<u8> {
     let mut writer = Writer::default();
     let meshes = [
@@ -119,6 +119,16 @@ pub fn glb() -> Vec<u8> {
         rapier_stretch::dim3::rapier::glamx::Mat4::from_translation(-pose.translation)
             .to_cols_array()
     };
+    let routine = vec![
+        Move::Stand,
+        Move::Kick,
+        Move::Dash,
+        Move::Turn,
+        Move::Roll,
+        Move::Crouch,
+        Move::Stand,
+    ];
+    let clips = [("routine", routine), ("kick", vec![Move::Kick]), ("crouch", vec![Move::Crouch])];
     let mut document = json!({
         "asset": { "version": "2.0", "generator": "stretch-mannequin" },
         "scene": 0,
@@ -126,7 +136,7 @@ pub fn glb() -> Vec<u8> {
         "nodes": nodes,
         "skins": [{ "joints": Vec::from_iter(0..Joint::ALL.len()), "inverseBindMatrices": writer.add("MAT4", F32, rest_pose().iter().map(unbind)) }],
         "meshes": Vec::from_iter(meshes.iter().map(|(name, mesh)| writer.mesh(name, mesh))),
-        "animations": Move::ALL.map(|it| writer.clip(&format!("{it:?}").to_lowercase(), &Routine(vec![it]))),
+        "animations": clips.map(|(name, moves)| writer.clip(name, &Routine(moves))),
     });
     document["buffers"] = json!([{ "byteLength": writer.data.len() }]);
     (document["bufferViews"], document["accessors"]) =

@@ -8,4 +8,4 @@ mod rig;
 pub use clothes::{Mesh, Sheet};
 pub use glb::glb;
 pub use moves::{Move, Routine};
-pub use rig::{Joint, body, colliders, rest_pose, skeleton};
+pub use rig::{Joint, LIMBS, body, colliders, rest_pose, skeleton};

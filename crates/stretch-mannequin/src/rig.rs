@@ -55,7 +55,7 @@ joints! {
 }
 
 /// The parts of the body, from one joint to another, with the radius at each in m. The first twelve are its colliders.
-const LIMBS: [(Joint, Joint, f32, f32); 16] = {
+pub const LIMBS: [(Joint, Joint, f32, f32); 16] = {
     use Joint::*;
     [
         (LeftHip, LeftKnee, 0.08, 0.06),

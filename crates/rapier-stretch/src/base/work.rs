@@ -26,7 +26,7 @@ pub(crate) mod operations {
     pub const TRIANGLE: u64 = 12;
     pub const SKIN_PARTICLE: u64 = 30;
     /// In one pass over a garment, and in posing it.
-    pub const GARMENT_PARTICLE: u64 = 14;
+    pub const GARMENT_PARTICLE: u64 = 35;
     pub const BONE: u64 = 70;
     /// In a substep: a contact that is solved in SIMD lanes, one that is solved alone, and one that is found anew.
     pub const LANE_CONTACT: u64 = 3;

@@ -13,8 +13,8 @@ use rapier3d::prelude::Vector;
 use super::Simulation;
 
 /// In m/N.
-const SHEAR_COMPLIANCE: f32 = 0.01;
-const BEND_COMPLIANCE: f32 = 1.0;
+pub(super) const SHEAR_COMPLIANCE: f32 = 0.01;
+pub(super) const BEND_COMPLIANCE: f32 = 1.0;
 
 /// A cloth with rigid edges, and geodesic tethers to the vertices that have no inverse mass.
 pub struct Cloth<'a> {
@@ -68,11 +68,16 @@ pub struct World {
     vertex_count: usize,
 }
 
+/// Sets Jolt up, the first time that it is called.
+pub(super) fn start() {
+    static START: Once = Once::new();
+    // SAFETY: this runs once, before any other call.
+    START.call_once(|| unsafe { shim_start(allocate, free) });
+}
+
 impl World {
     pub fn new(cloth: &Cloth<'_>) -> Self {
-        static START: Once = Once::new();
-        // SAFETY: this runs once, before any other call.
-        START.call_once(|| unsafe { shim_start(allocate, free) });
+        start();
 
         let vertices: Vec<_> = cloth.vertices.iter().map(|vertex| vertex.to_array()).collect();
         let vertex_count = vertices.len();

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "jolt")]
 pub mod jolt;
+#[cfg(feature = "jolt")]
+pub mod jolt_crowd;
 
 use std::time::{Duration, Instant};
 
@@ -86,10 +88,19 @@ impl Simulation for PhysicsHost {
     fn points(&self) -> Vec<Vector> {
         let stretch = self.stretch_ref().expect("the capability is registered");
         assert_eq!(stretch.particles().stepped, stretch.particles().asked);
+        let garments = stretch.garments().flat_map(|(_, garment)| garment.positions());
+        let tails = stretch.bone_chains().flat_map(|(_, chain)| chain.tails());
         let cloths = stretch.cloths().flat_map(|(_, cloth)| cloth.positions());
         let shells = stretch.soft_shells().flat_map(|(_, shell)| shell.positions());
         let ropes = stretch.ropes().flat_map(|(_, rope)| rope.positions());
-        cloths.chain(shells).chain(ropes).copied().chain(self.world().points()).collect()
+        cloths
+            .chain(shells)
+            .chain(ropes)
+            .chain(garments)
+            .copied()
+            .chain(tails)
+            .chain(self.world().points())
+            .collect()
     }
 }
 

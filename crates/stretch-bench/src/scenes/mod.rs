@@ -1,5 +1,6 @@
 //! The benchmarks. To add one, write a function that returns its [`Race`] and list it in [`ALL`].
 
+pub mod characters;
 pub mod cloth;
 mod drum;
 mod idle;
@@ -47,6 +48,8 @@ const ALL: &[(&str, Prepare)] = &[
     ("rope-drum", drum::drum),
     ("tarp-on-crates", tarp::on_crates),
     ("skirt", skirt::race),
+    ("characters", characters::crowd),
+    ("bone-chains", characters::bone_chains),
     ("rough-2d", || play::rough(2)),
     ("rough-3d", || play::rough(3)),
     ("threads-ropes", threads::many_ropes),

@@ -5,18 +5,29 @@ use super::Keys;
 use super::keys::{angular, breakable, gravity, gusts, keys, list, motor, quality, tie, words};
 use super::settings::{of_cloths, of_links, of_ropes, of_soft_bodies};
 
-type Commands = Vec<(&'static str, Keys)>;
+pub(super) type Commands = Vec<(&'static str, Keys)>;
 
 pub(super) fn all() -> Commands {
-    [settings(), links(), ropes(), grips(), cloths(), soft_bodies(), host(), rapier()].concat()
+    [
+        settings(),
+        links(),
+        ropes(),
+        grips(),
+        cloths(),
+        soft_bodies(),
+        super::characters::commands(),
+        host(),
+        rapier(),
+    ]
+    .concat()
 }
 
-fn timed() -> Keys {
+pub(super) fn timed() -> Keys {
     keys().must("at", Number, "In s.").must("do", Text, "")
 }
 
 /// Of a command that is given to one object.
-fn of(kind: &'static str) -> Keys {
+pub(super) fn of(kind: &'static str) -> Keys {
     timed().must(kind, Text, "Its name.")
 }
 

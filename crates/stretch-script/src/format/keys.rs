@@ -6,7 +6,7 @@ use rapier_stretch::EventKind;
 use rapier_stretch::dim3::JointBreak;
 
 use super::Form::{self, *};
-use super::{Keys, commands, settings};
+use super::{Keys, characters, commands, settings};
 
 /// The top level.
 pub(super) static SCENE: LazyLock<Keys> = LazyLock::new(world);
@@ -27,6 +27,7 @@ fn world() -> Keys {
         .may("gravity_field", Table(gravity(keys())), "Enables the `gravity` capability.")
         .may("wind", Vector, "In m/s.")
         .may("gusts", Table(gusts(keys())), "Gusts on the `wind`.")
+        .may("viewpoint", Vector, "What skeletons wear blends out far from here.")
         .may("air_density", Number, "In kg/m³. Default: 1.2.")
         .may("length_unit", Number, "Units in a metre. Default: 1.")
         .may("quality", quality(), "Default: medium.")
@@ -49,6 +50,9 @@ fn world() -> Keys {
         .may("guide", tables(grip()), "Grips that always slide.")
         .may("cloth", tables(cloth()), "Cloths.")
         .may("soft_body", tables(soft_body()), "Soft bodies.")
+        .may("skeleton", tables(characters::skeleton()), "Animated characters.")
+        .may("garment", tables(characters::garment()), "Cloths that skeletons wear.")
+        .may("bone_chain", tables(characters::bone_chain()), "Joints of a skeleton that swing.")
         .may("command", list(Command(commands::all())), "Timed commands.")
         .may("expect", tables(expect()), "Expectations.")
 }
@@ -179,8 +183,8 @@ fn named() -> Keys {
     keys().may("name", Text, "Unique in the scene.")
 }
 
-/// Of links, ropes, grips, cloths and soft bodies.
-fn object() -> Keys {
+/// Of all that the `stretch` capability holds.
+pub(super) fn object() -> Keys {
     named().may("at", Number, "When it is added, in s. Default: at the start.")
 }
 
@@ -190,8 +194,11 @@ pub(super) fn groups() -> Form {
 
 /// Of cloths and soft bodies.
 fn sheet() -> Keys {
-    let inline = vertices().must("faces", list(list(Count)), "Indices.");
-    object().may("mesh", Either(vec![Text, Table(inline)]), "An OBJ file, or { vertices, faces }.")
+    object().may("mesh", mesh(), "An OBJ file, or { vertices, faces }.")
+}
+
+pub(super) fn mesh() -> Form {
+    Either(vec![Text, Table(vertices().must("faces", list(list(Count)), "Indices."))])
 }
 
 fn vertices() -> Keys {

@@ -1,5 +1,6 @@
 //! The scene format as data. One description checks a file's spelling and writes the JSON Schema.
 
+mod characters;
 mod commands;
 mod conform;
 mod keys;

@@ -1,8 +1,8 @@
 //! The keys and commands that come from the library's tables of settings.
 
 use rapier_stretch::{
-    ClothPreset, ClothSetting, LinkPreset, LinkSetting, RopeSetting, SettingInfo, SettingKind,
-    SoftShellSetting,
+    BoneChainSetting, ClothPreset, ClothSetting, GarmentSetting, LinkPreset, LinkSetting,
+    RopeSetting, SettingInfo, SettingKind, SoftShellSetting,
 };
 
 use super::keys::groups;
@@ -24,6 +24,14 @@ pub(super) fn of_cloths() -> Table {
 
 pub(super) fn of_soft_bodies() -> Table {
     SoftShellSetting::ALL.iter().map(|setting| setting.info()).collect()
+}
+
+pub(super) fn of_garments() -> Table {
+    GarmentSetting::ALL.iter().map(|setting| setting.info()).collect()
+}
+
+pub(super) fn of_bone_chains() -> Table {
+    BoneChainSetting::ALL.iter().map(|setting| setting.info()).collect()
 }
 
 impl Keys {

@@ -4,7 +4,10 @@
 
 use std::ops::RangeInclusive;
 
-use rapier_stretch::{ClothSetting, LinkSetting, RopeSetting, SettingValue, SoftShellSetting};
+use rapier_stretch::{
+    BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingValue,
+    SoftShellSetting,
+};
 
 use super::{ClothPreset, Sandbox};
 use crate::error::Result;
@@ -141,6 +144,20 @@ fn object_settings<'a>(file: &'a mut File, name: &str) -> Option<(&'a mut Settin
             Damping 0.01..=10.0,
             Friction 0.0..=2.0,
             TearStrain 0.01..=10.0,
+        }
+        garment: GarmentSetting {
+            Blend 0.0..=1.0,
+            LinearInertia 0.0..=1.0,
+            AngularInertia 0.0..=1.0,
+            AirScale 0.0..=2.0,
+            BendStiffness 1e-7..=1.0,
+            Damping 0.01..=10.0,
+        }
+        bone_chain: BoneChainSetting {
+            Blend 0.0..=1.0,
+            Stiffness 0.0..=10.0,
+            Damping 0.1..=30.0,
+            MaxAngle 0.0..=3.0,
         }
         soft_body: SoftShellSetting {
             Mass 0.01..=100.0,

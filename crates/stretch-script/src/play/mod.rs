@@ -206,5 +206,8 @@ fn name_the_unnamed(file: &mut File) {
             }
         )*};
     }
-    name!(body, chain, joint, link, rope, grip, guide, cloth, soft_body);
+    name!(
+        body, chain, joint, link, rope, grip, guide, cloth, soft_body, skeleton, garment,
+        bone_chain
+    );
 }

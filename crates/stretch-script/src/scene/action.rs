@@ -65,6 +65,23 @@ pub enum WorldCommand {
     TeleportCloth { cloth: String, translation: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "soft_body.teleport")]
     TeleportSoftBody { soft_body: String, translation: Option<Coords>, rotation: Option<Angular> },
+    #[serde(rename = "skeleton.play")]
+    Play {
+        skeleton: String,
+        clip: String,
+        fade: Option<f32>,
+        speed: Option<f32>,
+        looped: Option<bool>,
+    },
+    #[serde(rename = "skeleton.set_velocity")]
+    Steer {
+        skeleton: String,
+        velocity: Option<Coords>,
+        angular_velocity: Option<Angular>,
+        ramp: Option<f32>,
+    },
+    #[serde(rename = "skeleton.teleport")]
+    TeleportSkeleton { skeleton: String, position: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "body.set_velocity")]
     SetVelocity { body: String, velocity: Coords },
     #[serde(rename = "body.set_force")]
@@ -84,7 +101,13 @@ impl WorldCommand {
             "capability" | "host" | "gravity" | "strength" | "joint" | "chain" | "body"
         ) || matches!(
             verb,
-            "rope.attach" | "cloth.pin_to" | "cloth.teleport" | "soft_body.teleport"
+            "rope.attach"
+                | "cloth.pin_to"
+                | "cloth.teleport"
+                | "soft_body.teleport"
+                | "skeleton.play"
+                | "skeleton.set_velocity"
+                | "skeleton.teleport"
         )
     }
 }

@@ -52,7 +52,8 @@ fn in_world(file: &File, cues: &[Cue]) -> Vec<Fault> {
         value.as_ref().map(|value| value.span().start)
     }
     let no_cloth = file.cloth.is_empty();
-    let no_sail = no_cloth && file.rope.is_empty();
+    let no_budget = no_cloth && file.garment.is_empty();
+    let no_sail = no_budget && file.rope.is_empty() && file.bone_chain.is_empty();
     let no_particles = no_sail && file.soft_body.is_empty();
     let overruled = file.effort.is_some() && file.particle_budget.is_some();
     // A cloth takes its default direction from `gravity`, whatever the field.
@@ -61,7 +62,7 @@ fn in_world(file: &File, cues: &[Cue]) -> Vec<Fault> {
         ("gravity", start(&file.gravity), replaced, "beside `gravity_field`; use its `uniform`"),
         ("wind", start(&file.wind), no_sail, "without a rope or a cloth"),
         ("air_density", start(&file.air_density), no_sail, "without a rope or a cloth"),
-        ("particle_budget", start(&file.particle_budget), no_cloth, "without a cloth"),
+        ("particle_budget", start(&file.particle_budget), no_budget, "without a cloth"),
         ("effort", start(&file.effort), no_particles, "without a rope, a cloth or a soft body"),
         ("quality", start(&file.quality), overruled, "beside `effort` and `particle_budget`"),
     ];
@@ -149,7 +150,9 @@ fn in_commands(file: &File, cues: &[Cue], timeline: &Timeline) -> Vec<Fault> {
 }
 
 fn over_budget(info: &Info) -> Option<Fault> {
-    let (left_out, budget) = (info.particles.asked - info.particles.stepped, info.particles.budget);
+    // A garment may be left out on purpose, and then still follows its skin.
+    let cloths = info.cloths.iter().filter(|cloth| !cloth.stepped).map(|cloth| cloth.particles);
+    let (left_out, budget) = (cloths.sum::<usize>(), info.particles.budget);
     (left_out > 0).then(|| {
         let fault = Fault::new(format!("{left_out} cloth particles were not stepped"));
         fault.hint(format!("raise `particle_budget` from {budget}"))

@@ -1,8 +1,10 @@
 //! A scene file, parsed. It has no dimension: vectors are lists until a world is built.
 
 mod action;
+mod character;
 mod idle;
 mod locate;
+pub(crate) mod model;
 mod obj;
 mod object;
 mod read;
@@ -16,6 +18,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use action::{Action, Cue, WorldCommand};
+pub(crate) use character::*;
 use locate::{line_at, locate};
 pub(crate) use obj::load_obj;
 pub(crate) use object::Object;
@@ -50,6 +53,7 @@ pub(crate) struct File {
     pub gravity: Option<Spanned<Coords>>,
     pub gravity_field: Option<Spanned<GravityTable>>,
     pub wind: Option<Spanned<Coords>>,
+    pub viewpoint: Option<Spanned<Coords>>,
     pub gusts: Option<Spanned<GustsTable>>,
     pub air_density: Option<Spanned<f32>>,
     pub length_unit: Option<Spanned<f32>>,
@@ -78,6 +82,12 @@ pub(crate) struct File {
     pub cloth: Vec<Spanned<ClothTable>>,
     #[serde(default)]
     pub soft_body: Vec<Spanned<SoftBodyTable>>,
+    #[serde(default)]
+    pub skeleton: Vec<Spanned<SkeletonTable>>,
+    #[serde(default)]
+    pub garment: Vec<Spanned<GarmentTable>>,
+    #[serde(default)]
+    pub bone_chain: Vec<Spanned<BoneChainTable>>,
     #[serde(default)]
     pub command: Vec<Spanned<toml::Table>>,
     #[serde(default)]

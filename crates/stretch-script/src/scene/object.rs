@@ -3,7 +3,10 @@
 use rapier_stretch::ObjectKind;
 use toml::Spanned;
 
-use super::{ClothTable, File, GripTable, LinkTable, RopeTable, SoftBodyTable};
+use super::{
+    BoneChainTable, ClothTable, File, GarmentTable, GripTable, LinkTable, RopeTable, SkeletonTable,
+    SoftBodyTable,
+};
 
 #[derive(Clone, Debug)]
 pub enum Object {
@@ -13,6 +16,9 @@ pub enum Object {
     Link(Box<LinkTable>),
     Guide(Box<GripTable>),
     Grip(Box<GripTable>),
+    Skeleton(Box<SkeletonTable>),
+    Garment(Box<GarmentTable>),
+    BoneChain(Box<BoneChainTable>),
 }
 
 impl Object {
@@ -23,6 +29,9 @@ impl Object {
             Self::SoftBody(_) => ObjectKind::SoftShell,
             Self::Link(_) => ObjectKind::Link,
             Self::Guide(_) | Self::Grip(_) => ObjectKind::Grip,
+            Self::Skeleton(_) => ObjectKind::Skeleton,
+            Self::Garment(_) => ObjectKind::Garment,
+            Self::BoneChain(_) => ObjectKind::BoneChain,
         }
     }
 
@@ -33,6 +42,9 @@ impl Object {
             Self::SoftBody(table) => &table.name,
             Self::Link(table) => &table.name,
             Self::Guide(table) | Self::Grip(table) => &table.name,
+            Self::Skeleton(table) => &table.name,
+            Self::Garment(table) => &table.name,
+            Self::BoneChain(table) => &table.name,
         }
     }
 
@@ -44,6 +56,9 @@ impl Object {
             Self::SoftBody(table) => table.at,
             Self::Link(table) => table.at,
             Self::Guide(table) | Self::Grip(table) => table.at,
+            Self::Skeleton(table) => table.at,
+            Self::Garment(table) => table.at,
+            Self::BoneChain(table) => table.at,
         }
     }
 }
@@ -57,6 +72,9 @@ impl File {
             .chain(each(&self.link, Object::Link))
             .chain(each(&self.guide, Object::Guide))
             .chain(each(&self.grip, Object::Grip))
+            .chain(each(&self.skeleton, Object::Skeleton))
+            .chain(each(&self.garment, Object::Garment))
+            .chain(each(&self.bone_chain, Object::BoneChain))
     }
 }
 

@@ -55,7 +55,8 @@ settings! {
             unit: "N·m", check: check::non_negative, default(s): s.preset_bend_stiffness()
         }
 
-        /// The rate at which it loses its motion against its wearer, in 1/s. Default: 1.
+        /// The rate at which it loses its motion against its wearer, in 1/s. Motion under 4 cm/s dies faster, as if the
+        /// fibres rubbed. Default: 1.
         Damping(damping, set_damping): Plain<f32> { unit: "1/s", check: check::non_negative, default: 1.0 }
 
         /// The air's force, as a multiple of ½·ρ·v² on the area that faces it, up to 100. Default: 1.2.

@@ -17,7 +17,11 @@ impl Sim {
         if matches!(command, Command::WindSetGusts { .. }) && stretch.wind() == Vector::ZERO {
             return Err(Fault::new("`wind.set_gusts` has no meaning without a wind"));
         }
-        Ok(match stretch.execute(&command)? {
+        let reply = stretch.execute(&command)?;
+        if let Command::ShiftOrigin { new_origin } = command {
+            self.shift_actors(new_origin);
+        }
+        Ok(match reply {
             Reply::Info(info) => Some(info),
             _ => None,
         })
@@ -28,13 +32,17 @@ impl Sim {
         match command {
             Enable { name } => self.host.enable(name)?,
             Disable { name } => self.host.disable(name)?,
-            Snapshot {} => self.snapshot = Some(self.host.snapshot()),
+            Snapshot {} => self.snapshot = Some((self.host.snapshot(), self.actors.clone())),
             Restore {} => {
                 let none = || Fault::new("`host.restore` needs a `host.snapshot` before it");
-                self.host.restore(self.snapshot.as_ref().ok_or_else(none)?)?
+                let (host, actors) = self.snapshot.as_ref().ok_or_else(none)?;
+                self.actors.clone_from(actors);
+                self.host.restore(host)?
             }
             ShiftOrigin { new_origin } => {
-                self.host.shift_origin(vector("new_origin", new_origin)?)?
+                let new_origin = vector("new_origin", new_origin)?;
+                self.shift_actors(new_origin);
+                self.host.shift_origin(new_origin)?
             }
             Clear {} => self.host.clear(),
             SetGravity(table) => {
@@ -70,6 +78,19 @@ impl Sim {
                 let (shell, motion) =
                     (self.object("soft_body", soft_body)?, motion(translation, rotation)?);
                 self.host.stretch()?.soft_shell_mut(shell)?.teleport(motion)?
+            }
+
+            Play { skeleton, clip, fade, speed, looped } => self.actor(skeleton)?.play(
+                clip,
+                fade.unwrap_or(0.2),
+                speed.unwrap_or(1.0),
+                looped.unwrap_or(true),
+            )?,
+            Steer { skeleton, velocity, angular_velocity, ramp } => {
+                self.actor(skeleton)?.steer(velocity, angular_velocity, ramp.unwrap_or(0.0))?
+            }
+            TeleportSkeleton { skeleton, position, rotation } => {
+                self.actor(skeleton)?.teleport(position, rotation)?
             }
 
             SetVelocity { body, velocity } => {

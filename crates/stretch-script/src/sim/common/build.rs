@@ -71,6 +71,7 @@ impl Sim {
             folder: file.folder.clone(),
             names: Default::default(),
             chains: Vec::new(),
+            actors: Vec::new(),
             snapshot: None,
         };
         sim.add_all(&file.body, |table| &table.name, Self::add_body)?;
@@ -119,6 +120,9 @@ impl Sim {
             Object::Link(table) => self.add_link(table)?.into(),
             Object::Guide(table) => self.add_grip(table, GripMode::FREE)?.into(),
             Object::Grip(table) => self.add_grip(table, GripMode::Hold)?.into(),
+            Object::Skeleton(table) => self.add_skeleton(table)?.into(),
+            Object::Garment(table) => self.add_garment(table)?.into(),
+            Object::BoneChain(table) => self.add_bone_chain(table)?.into(),
         })
     }
 

@@ -8,7 +8,7 @@ use crate::replay::{Figure, Mesh, Style};
 /// How far a half-space is drawn, in m.
 pub const HORIZON: f32 = 20.0;
 
-pub fn figures(Sim { host, .. }: &Sim) -> Vec<Figure> {
+pub fn figures(sim @ Sim { host, .. }: &Sim) -> Vec<Figure> {
     let world = host.world();
     let mut figures = Vec::new();
     for (_, collider) in world.colliders.iter().filter(|(_, collider)| !collider.is_sensor()) {
@@ -41,6 +41,15 @@ pub fn figures(Sim { host, .. }: &Sim) -> Vec<Figure> {
             shell.positions(),
             Mesh::of(shell.faces().iter().copied()),
         ));
+    }
+    let looks = sim.actors.iter().flat_map(|actor| actor.looks(stretch));
+    figures.extend(looks.map(|(points, mesh)| figure(Style::Body, &points, mesh)));
+    for (handle, garment) in stretch.garments() {
+        let (points, triangles) = sim.look_of(handle, garment);
+        figures.push(figure(Style::Cloth, points, Mesh::of(triangles.iter().copied())));
+    }
+    for (points, bones) in stretch.bone_chains().map(|(_, chain)| super::actor::bone_ends(chain)) {
+        figures.push(figure(Style::Rope, &points, Mesh::of(bones)));
     }
     figures
 }

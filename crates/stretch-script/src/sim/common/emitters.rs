@@ -17,6 +17,9 @@ impl Named {
         };
         match self {
             Self::Body(_) | Self::Chain(_) => Vec::new(),
+            Self::Object(ObjectKind::Skeleton | ObjectKind::Garment | ObjectKind::BoneChain) => {
+                Vec::new()
+            }
             Self::Joint(_) => vec![JointBreak::NAME],
             Self::Object(object) => {
                 let events = EventKind::ALL.iter().filter(|&&event| can_have(object, event));

@@ -227,3 +227,32 @@ pub const PARTICLE: Panel<Particle> = &[&[
 
 pub const CLOTH_PARTICLE: Panel<Particle> =
     &[PARTICLE[0], &[("pin_force", Vectorial(|particle| particle.pin_force))]];
+
+pub const SKELETON: Panel<Skeleton> = &[&[("joints", Number(|it| it.pose().len() as f32))]];
+
+/// Of one joint of a skeleton or of a bone chain, and of one vertex of a garment.
+pub const PLACE: Panel<Vector> = &[&[("position", Vectorial(|&it| it))]];
+
+pub const GARMENT: Panel<Garment> = &[&[
+    ("center", Vectorial(|it| it.positions().iter().sum::<Vector>() / it.positions().len() as f32)),
+    ("min", Vectorial(|it| it.positions().iter().copied().fold(Vector::MAX, Vector::min))),
+    ("max", Vectorial(|it| it.positions().iter().copied().fold(Vector::MIN, Vector::max))),
+    ("strain", Number(Garment::strain)),
+    (
+        "skin_distance",
+        Number(|it| {
+            it.skinned_positions()
+                .zip(it.positions())
+                .map(|(a, &b)| a.distance(b))
+                .fold(0.0, f32::max)
+        }),
+    ),
+    ("blend_weight", Number(Garment::blend_weight)),
+    ("particles", Number(|it| it.particles() as f32)),
+]];
+
+pub const BONE_CHAIN: Panel<BoneChain> = &[&[
+    ("root", Vectorial(|it| it.poses()[0].translation)),
+    ("tip", Vectorial(|it| it.tails().last().unwrap_or_default())),
+    ("blend_weight", Number(BoneChain::blend_weight)),
+]];

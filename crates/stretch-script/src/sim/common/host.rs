@@ -49,6 +49,7 @@ fn build_stretch(file: &File) -> Result<Stretch> {
         let wind = Wind::steady(stretch.wind()).gusts(gusts.strength, gusts.period, gusts.seed);
         Ok(stretch.set_wind(wind)?)
     })?;
+    if_set(&file.viewpoint, |point| Ok(stretch.set_viewpoint(vector("viewpoint", point)?)?))?;
     if_set(&file.air_density, |&density| Ok(stretch.set_air_density(density)?))?;
     // The tier comes first, so that the two settings that it stands for can overrule it.
     if let Some(quality) = &file.quality {

@@ -1,8 +1,10 @@
 //! The running world, for either dimension.
 
+mod actor;
 mod apply;
 mod bodies;
 mod build;
+mod characters;
 mod draw;
 mod emitters;
 mod gauges;
@@ -42,8 +44,9 @@ pub struct Sim {
     folder: PathBuf,
     names: BTreeMap<String, Named>,
     chains: Vec<HingeChain>,
+    actors: Vec<actor::Actor>,
     /// Of the latest `host.snapshot`.
-    snapshot: Option<lib::HostSnapshot>,
+    snapshot: Option<(lib::HostSnapshot, Vec<actor::Actor>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,7 +94,9 @@ impl Sim {
 
 impl Simulation for Sim {
     fn step(&mut self, tick: usize, time: f64, events: &mut Vec<TimedEvent>) -> Result<()> {
+        self.animate()?;
         self.host.try_step()?;
+        self.dress()?;
         let breaks = self.host.capability::<JointStrength>()?.events();
         events.extend(breaks.iter().map(|event| TimedEvent {
             time,

@@ -80,6 +80,12 @@ impl Sim {
             if let Some((object, index)) = query.part(".particle.") {
                 return self.read_particle(&query, object, index);
             }
+            if let Some((garment, index)) = query.part(".vertex.") {
+                return self.read_vertex(&query, garment, index);
+            }
+            if let Some((skeleton, joint)) = query.part(".joint.") {
+                return self.read_skeleton_joint(&query, skeleton, joint);
+            }
             if let Some((rope, distance)) = query.part(".point_at(") {
                 return self.read_rope_point(&query, rope, distance);
             }
@@ -111,6 +117,8 @@ impl Sim {
         let object = || match kind {
             ObjectKind::Rope => stretch.rope_named(name).map(ObjectHandle::from),
             ObjectKind::Cloth => stretch.cloth_named(name).map(ObjectHandle::from),
+            ObjectKind::Garment => stretch.garment_named(name).map(ObjectHandle::from),
+            ObjectKind::BoneChain => stretch.bone_chain_named(name).map(ObjectHandle::from),
             _ => stretch.soft_shell_named(name).map(ObjectHandle::from),
         };
         match kind {
@@ -124,7 +132,13 @@ impl Sim {
                     object().and_then(|it| stretch.penetration(it, &self.host.world().colliders));
                 query.read(PENETRATION, depth.ok().as_ref())
             }
-            ObjectKind::Rope | ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(COST) => {
+            ObjectKind::Rope
+            | ObjectKind::Cloth
+            | ObjectKind::SoftShell
+            | ObjectKind::Garment
+            | ObjectKind::BoneChain
+                if query.is_on(COST) =>
+            {
                 let own =
                     object().ok().and_then(|object| stretch.costs().find(|it| it.0 == object));
                 query.read(COST, own.map(|it| it.1).as_ref())
@@ -135,6 +149,16 @@ impl Sim {
             ObjectKind::Rope => query.read(ROPE, rope_called(stretch, name)),
             ObjectKind::Cloth => query.read(CLOTH, cloth_called(stretch, name)),
             ObjectKind::SoftShell => query.read(SOFT_BODY, shell_called(stretch, name)),
+            ObjectKind::Skeleton => query.read(
+                SKELETON,
+                stretch.skeleton_named(name).and_then(|it| stretch.skeleton(it)).ok(),
+            ),
+            ObjectKind::Garment => query
+                .read(GARMENT, stretch.garment_named(name).and_then(|it| stretch.garment(it)).ok()),
+            ObjectKind::BoneChain => query.read(
+                BONE_CHAIN,
+                stretch.bone_chain_named(name).and_then(|it| stretch.bone_chain(it)).ok(),
+            ),
             _ => {
                 let grip = stretch.grip_named(name).and_then(|it| stretch.grip(it));
                 query.read(GRIP, grip.ok().map(GripState::from).as_ref())
@@ -159,6 +183,37 @@ impl Sim {
             Some(None) => Err(query.invalid(format!("of a particle that {name:?} has"))),
             particle => query.read(panel, particle.flatten().as_ref()),
         }
+    }
+
+    fn read_vertex(&self, query: &Query<'_>, name: &str, index: &str) -> Result<f32> {
+        let (stretch, wrong) =
+            (self.host.stretch_ref()?, || query.invalid("of a vertex that a garment has"));
+        let (Named::Object(ObjectKind::Garment), Ok(index)) =
+            (self.named(name)?, index.parse::<usize>())
+        else {
+            return Err(wrong());
+        };
+        let garment = stretch.garment_named(name).and_then(|it| stretch.garment(it)).ok();
+        query
+            .read(PLACE, garment.map(|it| it.positions().get(index).ok_or_else(wrong)).transpose()?)
+    }
+
+    /// A joint of a bone chain is where that has swung it.
+    fn read_skeleton_joint(&self, query: &Query<'_>, name: &str, joint: &str) -> Result<f32> {
+        let (stretch, Named::Object(ObjectKind::Skeleton)) =
+            (self.host.stretch_ref()?, self.named(name)?)
+        else {
+            return Err(query.invalid("of a joint of a skeleton"));
+        };
+        let Some(actor) =
+            self.actors.iter().find(|it| stretch.skeleton_named(name) == Ok(it.skeleton))
+        else {
+            return query.read(PLACE, None);
+        };
+        query.read(
+            PLACE,
+            Some(&actor.swung_pose(stretch)[actor.model.joint("value", joint)?].translation),
+        )
     }
 
     fn read_rope_point(&self, query: &Query<'_>, name: &str, distance: &str) -> Result<f32> {
@@ -199,6 +254,9 @@ impl Named {
             Self::Object(ObjectKind::Rope) => quantities_on(ROPE),
             Self::Object(ObjectKind::Cloth) => quantities_on(CLOTH),
             Self::Object(ObjectKind::SoftShell) => quantities_on(SOFT_BODY),
+            Self::Object(ObjectKind::Skeleton) => quantities_on(SKELETON),
+            Self::Object(ObjectKind::Garment) => quantities_on(GARMENT),
+            Self::Object(ObjectKind::BoneChain) => quantities_on(BONE_CHAIN),
             Self::Object(_) => quantities_on(GRIP),
         }
     }

@@ -9,9 +9,9 @@ use crate::error::{Fault, Result, refuse};
 use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, load_obj};
 
 /// A mesh with faces of `N` corners.
-struct Mesh<const N: usize> {
-    vertices: Vec<Vector>,
-    faces: Vec<[u32; N]>,
+pub(super) struct Mesh<const N: usize> {
+    pub vertices: Vec<Vector>,
+    pub faces: Vec<[u32; N]>,
     /// That of each face, if it is from a file.
     grains: Vec<Vector>,
 }
@@ -81,7 +81,7 @@ impl Sim {
         Ok(self.host.stretch()?.add_soft_shell(shell)?)
     }
 
-    fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {
+    pub(super) fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {
         let (vertices, faces, grains) = match table {
             MeshTable::Inline { vertices, faces } => {
                 (points("vertices", vertices, 3)?, faces.clone(), Vec::new())

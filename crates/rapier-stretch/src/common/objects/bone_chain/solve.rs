@@ -128,7 +128,20 @@ impl BoneChain {
             SUBSTEP / (environment.effort * wearing.effort),
             MAX_SUBSTEPS / HURRY,
         );
-        let sweep = self.cones.iter().filter(is_near).map(sweep).fold(0.0, f32::max);
+        // One bit for each collider. Those past the last bit count as near.
+        let near = self
+            .cones
+            .iter()
+            .zip(0..64)
+            .fold(0_u64, |bits, (it, bit)| bits | u64::from(is_near(&it)) << bit);
+        let near = || {
+            self.cones
+                .iter()
+                .enumerate()
+                .filter(|(i, _)| *i >= 64 || near >> i & 1 == 1)
+                .map(|it| it.1)
+        };
+        let sweep = near().map(sweep).fold(0.0, f32::max);
         let count = ((sweep / SWEEP).ceil() as usize).clamp(base, HURRY * base);
         let (h, ride) = (dt / count as f32, self.worn.ride(&wearing, environment, count));
 
@@ -149,12 +162,10 @@ impl BoneChain {
         for index in 0..count {
             let shares = [index, index + 1].map(|it| it as f32 / count as f32);
             cones.clear();
-            cones.extend(
-                self.cones
-                    .iter()
-                    .filter(is_near)
-                    .map(|[from, to]| from.towards(to, shares[1]).round(radius, [Vector::ZERO; 2])),
-            );
+            cones
+                .extend(near().map(|[from, to]| {
+                    from.towards(to, shares[1]).round(radius, [Vector::ZERO; 2])
+                }));
             let forces = ride.forces(shares, h, settings.damping());
             let [of_position, of_velocity, swirl] =
                 [&forces.of_position, &forces.of_velocity, &forces.swirl]

@@ -1,7 +1,7 @@
 //! The simulation of one garment, in local space.
 //!
-//! It is XPBD with small steps. Tethers to the pins take the load of a jerk, and a substep in which an edge is overstrained all
-//! the same takes further passes.
+//! It is XPBD with small steps. Tethers to the pins take the load of a jerk. If an edge is overstrained all the same at the end of
+//! the step, further passes shorten it. Only that moment is seen, so the substeps need none.
 
 use super::common::animation::Ride;
 use super::common::rapier::*;
@@ -14,9 +14,10 @@ use crate::numerics::particles::{
     BlockBounds, Clearance, Column, Draught, Particles, RoundCone, StrainLimits,
 };
 
-const STRAIN_LIMITS: StrainLimits = StrainLimits { rigid: 1.06, alarm: 1.1 };
-/// The most further passes in a substep.
-const MOST_PASSES: usize = 12;
+const STRAIN_LIMITS: StrainLimits = StrainLimits { rigid: 1.06, alarm: 1.11 };
+/// The most passes that shorten edges after a step, and the over-relaxation in them.
+const MOST_PASSES: usize = 48;
+const RELAXATION: f32 = 1.6;
 /// The normals that the air meets are found again after this long, in s.
 const NORMAL_LIFE: f32 = 1.0 / 120.0;
 
@@ -28,13 +29,12 @@ pub(super) struct Drape {
     pub scenery: Scenery,
     pub layers: Layers,
     pub bounds: BlockBounds<DIM>,
-    /// Those beyond the first of each substep, in this step.
+    /// Those that shortened edges in the latest step.
     pub passes: usize,
     /// Where each particle's tether ends, at the start and at the end of the step.
     anchors: [[Column; DIM]; 2],
     normals: [Column; DIM],
     cones: Vec<RoundCone<DIM>>,
-    is_overstrained: bool,
 }
 
 /// What holds for all of a step.
@@ -42,6 +42,9 @@ pub(super) struct Drape {
 pub(super) struct Conditions {
     pub ride: Ride,
     pub damping: f32,
+    /// The further damping of what is slower than `calm_speed`.
+    pub calm: f32,
+    pub calm_speed: f32,
     /// `½·ρ·C / σ`, head on and along the cloth.
     pub drag: f32,
     pub skin_drag: f32,
@@ -86,7 +89,6 @@ impl Drape {
             anchors: [Column::zeros_per_axis(slots), Column::zeros_per_axis(slots)],
             normals: Column::zeros_per_axis(slots),
             cones: Vec::new(),
-            is_overstrained: false,
         };
         drape.take_on(pattern, fabric);
         drape
@@ -104,7 +106,6 @@ impl Drape {
 
     /// Once the guide has moved on.
     pub fn begin_step(&mut self, fabric: &Fabric) {
-        self.passes = 0;
         for (anchors, shape) in self.anchors.iter_mut().zip(&self.guide.shapes) {
             for (column, points) in anchors.iter_mut().zip(&shape.points) {
                 column
@@ -128,6 +129,8 @@ impl Drape {
         let draught = Draught {
             drag: drag * h,
             skin: skin_drag * h,
+            calm: self.conditions.calm * h,
+            calm_speed: self.conditions.calm_speed,
             exposure: &fabric.exposure,
             normals: &self.normals,
         };
@@ -137,39 +140,41 @@ impl Drape {
         self.cones.extend(self.guide.round_cones(substep.shares(), *margin));
 
         self.particles.solve_hinges(&fabric.hinges, (index + 1) as f32 * h, h);
-        self.scenery.collide(&mut self.particles, substep, self.conditions.friction);
-        self.hold_together(fabric, substep, h);
+        self.particles.solve_moving_tethers(&self.anchors, &fabric.reaches, substep.end());
+        self.particles.solve_limited_edges(&fabric.edges, STRAIN_LIMITS.rigid, h);
+        self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(substep.end()), h);
     }
 
-    /// Keeps them out of the colliders.
-    pub fn collide(&mut self, fabric: &Fabric, substep: Substep) {
-        let mut friction = self.conditions.friction;
-        for pass in 0..=MOST_PASSES {
-            let growth = self.guide.growth_at(substep.end());
-            let clearance = Clearance {
-                squared_spans: &fabric.squared_spans,
-                span_share: growth * growth,
-                friction,
-            };
-            self.particles.collide_cones(&self.cones, &mut self.bounds, clearance, substep.h);
-            if !self.is_overstrained || pass == MOST_PASSES {
+    /// Keeps them out of the colliders, and finds their velocities.
+    pub fn end_substep(&mut self, fabric: &Fabric, substep: Substep) {
+        self.collide(fabric, substep, self.conditions.friction);
+        self.particles.settle(substep.h);
+    }
+
+    /// After the last substep: takes further passes while an edge is overstrained. They leave the velocities alone.
+    pub fn limit_strain(&mut self, fabric: &Fabric, last: Substep) {
+        self.passes = 0;
+        while self.passes < MOST_PASSES {
+            let was_overstrained =
+                self.particles.shorten_edges(&fabric.edges, STRAIN_LIMITS, RELAXATION);
+            self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(1.0), 0.0);
+            self.collide(fabric, last, 0.0);
+            self.passes += 1;
+            if !was_overstrained {
                 break;
             }
-            (self.passes, friction) = (self.passes + 1, 0.0);
-            self.hold_together(fabric, substep, 0.0);
         }
     }
 
-    /// One pass over the edges, the tethers and the painted limits. The pull to the pose acts for `pull_time`.
-    fn hold_together(&mut self, fabric: &Fabric, substep: Substep, pull_time: f32) {
-        self.particles.solve_moving_tethers(&self.anchors, &fabric.reaches, substep.end());
-        self.is_overstrained =
-            self.particles.solve_limited_edges(&fabric.edges, STRAIN_LIMITS, substep.h);
-        self.particles.solve_pose_limits(
-            &fabric.limits,
-            self.guide.tween(substep.end()),
-            pull_time,
-        );
+    fn collide(&mut self, fabric: &Fabric, substep: Substep, friction: f32) {
+        self.scenery.collide(&mut self.particles, substep, friction);
+        let growth = self.guide.growth_at(substep.end());
+        let clearance = Clearance {
+            squared_spans: &fabric.squared_spans,
+            span_share: growth * growth,
+            friction,
+        };
+        self.particles.collide_cones(&self.cones, &mut self.bounds, clearance, substep.h);
     }
 
     /// Fills in the share `weight` of the way from the guide to each particle. Returns whether all is finite.

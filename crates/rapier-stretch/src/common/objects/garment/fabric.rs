@@ -19,6 +19,9 @@ const TETHER_SLACK: f32 = 1.02;
 const RIGHT_ANGLE: f32 = 0.4;
 /// On the square of the span that a particle keeps clear, since the triangles may be stretched.
 const SPAN_MARGIN: f32 = 1.2;
+/// When an overstrained edge is shortened, the end that is further from the pins takes up to this much more than half of the move.
+/// The shortening then runs outwards from the pins, and is done in a few passes.
+const BIAS: f32 = 0.45;
 /// The compliance of what has no stiffness.
 const LIMP: f32 = 1e10;
 
@@ -175,14 +178,13 @@ impl Fabric {
                 if is_pinned(slot) { UNLIMITED } else { values[slot].min(UNLIMITED) }
             }),
         };
-        let spans = squared_spans(topology);
         Self {
             inv_masses: slots
                 .clone()
                 .map(|slot| if is_pinned(slot) { 0.0 } else { 1.0 / masses[slot] })
                 .collect(),
             exposure: column(0.0, &|slot| 1.0 / paints.of(Paint::Mass)[slot]),
-            edges: edges(topology, paints, settings, &rooms),
+            edges: edges(topology, paints, settings, &rooms, &ways),
             hinges: hinges(topology, paints, settings, &masses),
             anchors: ways.iter().map(|&(_, pin)| pin as u32).collect(),
             reaches: if ways.is_empty() {
@@ -201,7 +203,9 @@ impl Fabric {
                 backstop_radius: settings.backstop_radius(),
             },
             // What fits closely in the bind pose must not be blown up.
-            squared_spans: column(0.0, &|slot| spans[slot].min(rooms[slot]).max(0.0)),
+            squared_spans: column(0.0, &|slot| {
+                (SPAN_MARGIN * topology.squared_spans[slot]).min(rooms[slot]).max(0.0)
+            }),
         }
     }
 
@@ -223,23 +227,6 @@ impl Fabric {
     }
 }
 
-/// For each particle, the square of the radius of the widest circle that a triangle at it needs around itself.
-fn squared_spans(topology: &Topology) -> Vec<f32> {
-    let mut spans = vec![0.0_f32; topology.points.len()];
-    for &triangle in &topology.triangles {
-        let [a, b, c] = topology.corners(triangle);
-        let [p, q, r] = [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)];
-        let (longest, area) = (p.max(q).max(r), topology.area_of(triangle));
-        // The circumcircle of an acute triangle, and otherwise the circle on its longest side.
-        let squared =
-            if 2.0 * longest < p + q + r { p / area * q / area * r / 16.0 } else { 0.25 * longest };
-        triangle.into_iter().for_each(|it| {
-            spans[it as usize] = spans[it as usize].max(SPAN_MARGIN * squared.min(longest / 3.0))
-        });
-    }
-    spans
-}
-
 /// A thread is as stiff as the strip that it stands for. Pushed, it is as soft as a diagonal, since real cloth would buckle
 /// within it. `rooms` is negative for a particle that is inside a collider in the bind pose.
 fn edges(
@@ -247,6 +234,7 @@ fn edges(
     paints: &ParticlePaints,
     settings: &GarmentSettings,
     rooms: &[f32],
+    ways: &[(f32, usize)],
 ) -> LimitedEdges {
     let point = |slot: u32| topology.points[slot as usize];
     let edge = |&Edge { ends: slots @ [a, b], apexes: (c, d) }: &Edge| {
@@ -263,6 +251,9 @@ fn edges(
             .abs()
             .clamp(thread, LIMP);
         let is_diagonal = is_across_a_right_angle(c) && d.is_some_and(is_across_a_right_angle);
+        let slope =
+            if ways.is_empty() { 0.0 } else { (ways[a as usize].0 - ways[b as usize].0) / rest };
+        let share = 0.5 + BIAS * if slope.is_finite() { slope.clamp(-1.0, 1.0) } else { 0.0 };
         // Where the skin or a collider has the last word, more passes would not help.
         let is_free = |end: u32| paints.of(Paint::MaxDistance)[end as usize] > rest;
         let is_watched =
@@ -273,6 +264,7 @@ fn edges(
             pulled: if is_diagonal { diagonal } else { thread },
             pushed: diagonal,
             is_watched,
+            share,
         }
     };
     LimitedEdges::new(topology.edges.iter().map(edge), topology.points.len() as u32)

@@ -16,6 +16,11 @@ const SWEEP: f32 = 0.4;
 const HURRY: usize = 4;
 /// While the guide glides, the damping is at least this, in 1/s. The glide is not real motion, and should leave none.
 const GLIDE_DAMPING: f32 = 10.0;
+/// The fibres of real cloth rub, which stops small motion where damping alone would let folds creep on. So motion that is slower
+/// than `CALM_SPEED`, in m/s, is damped `CALM` times as much, up to `MOST_CALM` in 1/s.
+const CALM_SPEED: f32 = 0.04;
+const CALM: f32 = 20.0;
+const MOST_CALM: f32 = 50.0;
 /// The drag coefficient of cloth along the wind, on the area of one side.
 const SKIN_DRAG: f32 = 0.06;
 
@@ -37,17 +42,13 @@ pub(crate) fn step_outfit(
     let is_layered = DIM == 3 && simulated.array_windows().any(|[a, b]| a.1.layer() != b.1.layer());
     // Layers must take their substeps together.
     for group in simulated.chunk_by_mut(|_, _| is_layered) {
-        simulate(group, skeleton, (environment, world));
+        simulate(group, (environment, world));
     }
     outfit.iter_mut().for_each(|(_, garment)| garment.show());
 }
 
 /// `group` is in the order of its layers.
-fn simulate(
-    group: &mut [Piece<'_>],
-    skeleton: &Skeleton,
-    (environment, world): (&Environment, &RapierSets<'_>),
-) {
+fn simulate(group: &mut [Piece<'_>], (environment, world): (&Environment, &RapierSets<'_>)) {
     let count = group.iter().map(|(_, garment)| garment.substeps(environment)).max().unwrap_or(1);
     let h = environment.dt.min(LONGEST_STEP) / count as f32;
     for (depth, layer) in group.chunk_by_mut(|a, b| a.1.layer() == b.1.layer()).enumerate() {
@@ -55,19 +56,19 @@ fn simulate(
             .iter_mut()
             .for_each(|(_, garment)| garment.prepare((environment, world), count, depth));
     }
-    layers::pair_up(group, skeleton);
+    layers::pair_up(group);
     for index in 0..count {
         let substep = Substep { index, count, h };
         for (_, garment) in &mut *group {
             garment.drape.begin_substep((&garment.pattern, &garment.fabric), substep);
         }
-        layers::keep_order(group, substep, layers::Moved::Both);
-        group.iter_mut().for_each(|(_, garment)| garment.drape.collide(&garment.fabric, substep));
-        if index + 1 == count {
-            layers::keep_order(group, substep, layers::Moved::Outer);
-        }
-        group.iter_mut().for_each(|(_, garment)| garment.drape.particles.settle(h));
+        layers::keep_order(group, substep);
+        group
+            .iter_mut()
+            .for_each(|(_, garment)| garment.drape.end_substep(&garment.fabric, substep));
     }
+    let last = Substep { index: count - 1, count, h };
+    group.iter_mut().for_each(|(_, garment)| garment.drape.limit_strain(&garment.fabric, last));
     for (_, garment) in group {
         let (pass, drape) =
             (garment.particles() as u64 * operations::GARMENT_PARTICLE, &garment.drape);
@@ -127,6 +128,8 @@ impl Garment {
             } else {
                 settings.damping()
             },
+            calm: (CALM * settings.damping()).min(MOST_CALM),
+            calm_speed: CALM_SPEED * unit,
             drag: air * settings.drag_coefficient(),
             skin_drag: air * settings.drag_coefficient().min(SKIN_DRAG),
             margin: settings.thickness() + settings.layer_gap() * depth as f32,

@@ -19,6 +19,10 @@ pub(crate) struct Topology {
     /// For each triangle, the one across from each corner.
     pub neighbours: Vec<[Option<u32>; 3]>,
     pub edges: Vec<Edge>,
+    /// For each particle, the square of the radius of the widest circle that a triangle at it needs around itself.
+    pub squared_spans: Vec<f32>,
+    /// For each particle, one over the number of triangles at it.
+    pub fan_shares: Vec<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,10 +44,21 @@ impl Topology {
             corners.sort_unstable();
             seen.insert(corners)
         });
-        let mut topology = Self { points, triangles, neighbours: Vec::new(), edges: Vec::new() };
+        let mut fan_shares = vec![0.0_f32; points.len()];
+        triangles.iter().flatten().for_each(|&corner| fan_shares[corner as usize] += 1.0);
+        fan_shares.iter_mut().for_each(|count| *count = count.recip());
+        let mut topology = Self {
+            points,
+            triangles,
+            neighbours: Vec::new(),
+            edges: Vec::new(),
+            squared_spans: Vec::new(),
+            fan_shares,
+        };
         topology.join();
         topology.face_outwards(inside);
         topology.join();
+        topology.squared_spans = squared_spans(&topology);
         topology
     }
 
@@ -166,4 +181,20 @@ impl Topology {
             }
         }
     }
+}
+
+fn squared_spans(topology: &Topology) -> Vec<f32> {
+    let mut spans = vec![0.0_f32; topology.points.len()];
+    for &triangle in &topology.triangles {
+        let [a, b, c] = topology.corners(triangle);
+        let [p, q, r] = [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)];
+        let (longest, area) = (p.max(q).max(r), topology.area_of(triangle));
+        // The circumcircle of an acute triangle, and otherwise the circle on its longest side.
+        let squared =
+            if 2.0 * longest < p + q + r { p / area * q / area * r / 16.0 } else { 0.25 * longest };
+        triangle
+            .into_iter()
+            .for_each(|it| spans[it as usize] = spans[it as usize].max(squared.min(longest / 3.0)));
+    }
+    spans
 }

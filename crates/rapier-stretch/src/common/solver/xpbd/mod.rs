@@ -35,8 +35,8 @@ pub(crate) use body::{Dynamics, ParticleBody, body_properties};
 pub(crate) use constraints::BodyPin;
 pub(crate) use island::{Deformable, ParticleIsland, XpbdSubstep};
 pub(crate) use mesh::{
-    Layout, NearestPoints, SLIVER, Source, barycentric, bend_at_rest, hinge, lump_masses,
-    straighten, ways_along_edges, wind_outwards,
+    Layout, NearestPoints, SLIVER, Source, bend_at_rest, hinge, lump_masses, straighten,
+    ways_along_edges, wind_outwards,
 };
 pub(crate) use met_bodies::MetBody;
 pub use queries::ParticleHit;

@@ -27,7 +27,10 @@ pub(crate) struct Draught<'a, const D: usize> {
     /// `½·ρ·C·h / σ` for the flow that meets the sheet's face, and for the flow along it.
     pub drag: f32,
     pub skin: f32,
-    /// A factor on both, for each slot.
+    /// What is slower than about `calm_speed` loses this share of its velocity too, as if by friction.
+    pub calm: f32,
+    pub calm_speed: f32,
+    /// A factor on the air, for each slot.
     pub exposure: &'a [f32],
     pub normals: &'a [Column; D],
 }
@@ -134,6 +137,9 @@ fn predict<L: Lanes, const D: usize>(
         let speed = l.sqrt(u.dot(u)) * l.load(exposure, i);
         let (head_on, along) = (l.min(one, drag * speed), l.min(one, skin * speed));
         let v = v + u * along + n * (n.dot(u) * (head_on - along));
+        let slow = l.splat(draught.calm_speed * draught.calm_speed) + v.dot(v);
+        let v =
+            v * (slow / (slow + l.splat(draught.calm * draught.calm_speed * draught.calm_speed)));
         let v = l.transform(&forces.of_position, x)
             + l.transform(&forces.of_velocity, v)
             + l.splat_vector(forces.kick);

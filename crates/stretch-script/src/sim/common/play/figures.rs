@@ -7,7 +7,7 @@ use rapier_stretch::dim2::rapier::prelude as plane;
 use super::draw::HORIZON;
 use super::lib::*;
 use super::rapier::*;
-use super::{Named, Sim, space, strain};
+use super::{Named, Sim, actor, space, strain};
 use super::{flatten, length_unit, lift};
 use crate::play::{Figure, Kind, Vec3};
 use crate::replay::Mesh;
@@ -77,6 +77,39 @@ pub fn of_objects(stretch: &Stretch) -> impl Iterator<Item = Figure> {
         Some(skin)
     });
     links.chain(ropes).chain(grips).chain(cloths).chain(shells)
+}
+
+/// The skeletons, and what they wear.
+pub fn of_characters(sim: &Sim) -> Vec<Figure> {
+    let (Ok(stretch), mut figures) = (sim.host.stretch_ref(), Vec::new()) else {
+        return Vec::new();
+    };
+    for actor in &sim.actors {
+        let name =
+            stretch.skeleton(actor.skeleton).ok().and_then(Skeleton::name).unwrap_or_default();
+        figures.extend(
+            actor
+                .looks(stretch)
+                .iter()
+                .map(|(points, mesh)| with_faces(figure(name, Kind::Body, points), mesh)),
+        );
+    }
+    for (handle, garment) in stretch.garments() {
+        let (points, triangles) = sim.look_of(handle, garment);
+        figures.push(Figure {
+            triangles: triangles.into(),
+            ..figure(garment.name().unwrap_or_default(), Kind::Cloth, points)
+        });
+    }
+    for (_, chain) in stretch.bone_chains() {
+        let (points, lines) = actor::bone_ends(chain);
+        figures.push(Figure {
+            lines,
+            radius: chain.radius(),
+            ..figure(chain.name().unwrap_or_default(), Kind::Rope, &points)
+        });
+    }
+    figures
 }
 
 /// The strain at each point of the named link, cloth or rope.

@@ -11,6 +11,10 @@ pub fn retune(stretch: &mut Stretch, name: &str, key: &str, value: SettingValue)
         stretch.cloth_mut(cloth)?.set_setting(ClothSetting::named(key)?, value)?;
     } else if let Ok(shell) = stretch.soft_shell_named(name) {
         stretch.soft_shell_mut(shell)?.set_setting(SoftShellSetting::named(key)?, value)?;
+    } else if let Ok(garment) = stretch.garment_named(name) {
+        stretch.garment_mut(garment)?.set_setting(GarmentSetting::named(key)?, value)?;
+    } else if let Ok(chain) = stretch.bone_chain_named(name) {
+        stretch.bone_chain_mut(chain)?.set_setting(BoneChainSetting::named(key)?, value)?;
     } else {
         retune_pieces(stretch, name, key, value)?;
     }

@@ -7,7 +7,7 @@ mod knife;
 mod material;
 mod winch;
 
-use super::{Named, Sim, draw, lib, rapier, space, strain};
+use super::{Named, Sim, actor, draw, lib, rapier, space, strain};
 use crate::error::Result;
 use crate::play::{Breeze, Figure, Input, Playground, Status, Vec3};
 use crate::scene::{BodyTable, File};
@@ -159,6 +159,8 @@ impl Playground for Played {
             ObjectHandle::Rope(rope) => stretch.rope(rope).ok()?.name(),
             ObjectHandle::Cloth(cloth) => stretch.cloth(cloth).ok()?.name(),
             ObjectHandle::SoftShell(shell) => stretch.soft_shell(shell).ok()?.name(),
+            ObjectHandle::Garment(garment) => stretch.garment(garment).ok()?.name(),
+            ObjectHandle::BoneChain(chain) => stretch.bone_chain(chain).ok()?.name(),
             _ => None,
         };
         stretch.costs().filter_map(|(object, cost)| Some((name(object)?, cost))).collect()
@@ -167,6 +169,7 @@ impl Playground for Played {
     fn figures(&self) -> Vec<Figure> {
         let mut figures: Vec<_> = self.solids.figures(self.sim.host.world()).collect();
         figures.extend(self.sim.host.stretch_ref().into_iter().flat_map(figures::of_objects));
+        figures.extend(figures::of_characters(&self.sim));
         figures.sort_by_key(|figure| figure.kind);
         figures
     }

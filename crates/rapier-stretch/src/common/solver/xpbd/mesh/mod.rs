@@ -13,7 +13,7 @@ pub(crate) use closed::wind_outwards;
 pub(crate) use geodesic::{straighten, ways_along_edges};
 pub(crate) use hinge::{SLIVER, bend_at_rest, hinge};
 pub(crate) use layout::Layout;
-pub(crate) use nearest::{NearestPoints, barycentric};
+pub(crate) use nearest::NearestPoints;
 pub(crate) use weld::{Source, lump_masses};
 
 use super::common;

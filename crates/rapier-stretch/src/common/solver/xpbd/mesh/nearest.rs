@@ -7,7 +7,6 @@ pub struct NearestPoints(TriMesh);
 
 /// A point of a mesh.
 pub struct Foot {
-    pub triangle: usize,
     pub corners: [u32; 3],
     /// The share of each corner.
     pub shares: [f32; 3],
@@ -31,18 +30,12 @@ impl NearestPoints {
         let shares = barycentric(corners.map(|it| self.0.vertices()[it as usize]), foot)
             .map(|it| it.max(0.0));
         let total: f32 = shares.iter().sum();
-        Foot {
-            triangle,
-            corners,
-            shares: shares.map(|it| it / total),
-            distance: foot.distance(point),
-        }
+        Foot { corners, shares: shares.map(|it| it / total), distance: foot.distance(point) }
     }
 }
 
 /// The share of each corner in the foot of `point` on a triangle's plane. They are equal if it has no plane.
-#[inline]
-pub fn barycentric([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
+fn barycentric([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
     let (u, v, p) = (b - a, c - a, point - a);
     let (uu, uv, vv, pu, pv) = (u.dot(u), u.dot(v), v.dot(v), p.dot(u), p.dot(v));
     let per_area = 1.0 / (uu * vv - uv * uv);
