@@ -8,6 +8,7 @@
 #[doc = include_str!("../docs/cloth.md")]
 #[doc = include_str!("../docs/fabrics.md")]
 #[doc = include_str!("../docs/soft-bodies.md")]
+#[doc = include_str!("../docs/characters.md")]
 #[doc = include_str!("../docs/settings.md")]
 #[doc = include_str!("../docs/queries.md")]
 #[doc = include_str!("../docs/events.md")]

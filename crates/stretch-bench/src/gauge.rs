@@ -57,33 +57,32 @@ pub fn worse(a: f32, b: f32) -> f32 {
 
 /// The mean and the worst `|L/L₀ − 1|` of `edges`, each in the step where it is largest.
 pub fn strains(rest: &[Vector], edges: &[[u32; 2]]) -> Vec<Gauge> {
+    of_edges(rest, edges, ["mean strain", "worst strain"], f32::abs)
+}
+
+/// The same, where an edge that is shortened stands for a wrinkle and counts as zero.
+pub fn stretches(rest: &[Vector], edges: &[[u32; 2]]) -> Vec<Gauge> {
+    of_edges(rest, edges, ["mean stretch", "worst stretch"], |strain| worse(strain, 0.0))
+}
+
+fn of_edges(
+    rest: &[Vector],
+    edges: &[[u32; 2]],
+    names: [&'static str; 2],
+    size: fn(f32) -> f32,
+) -> Vec<Gauge> {
     let length =
         |points: &[Vector], [a, b]: [u32; 2]| points[a as usize].distance(points[b as usize]);
     let edges: Vec<_> = edges.iter().map(|&ends| (ends, length(rest, ends))).collect();
     let strains = move |points: &[Vector]| -> Vec<f32> {
-        edges
-            .iter()
-            .map(|&(ends, rest)| 100.0 * (length(points, ends) / rest - 1.0).abs())
-            .collect()
+        edges.iter().map(|&(ends, rest)| 100.0 * size(length(points, ends) / rest - 1.0)).collect()
     };
     let (each, mean) =
         (strains.clone(), |all: Vec<f32>| all.iter().sum::<f32>() / all.len() as f32);
     vec![
-        Gauge::peak("mean strain", "%", move |points| mean(each(points))),
-        Gauge::peak("worst strain", "%", move |points| {
-            strains(points).into_iter().fold(0.0, worse)
-        }),
+        Gauge::peak(names[0], "%", move |points| mean(each(points))),
+        Gauge::peak(names[1], "%", move |points| strains(points).into_iter().fold(0.0, worse)),
     ]
-}
-
-/// The worst `L/L₀ − 1` of `edges` in any step. An edge that is shortened stands for a wrinkle, and does not count.
-pub fn stretches(rest: &[Vector], edges: &[[u32; 2]]) -> Vec<Gauge> {
-    let length =
-        |points: &[Vector], [a, b]: [u32; 2]| points[a as usize].distance(points[b as usize]);
-    let edges: Vec<_> = edges.iter().map(|&edge| (edge, length(rest, edge))).collect();
-    vec![Gauge::peak("worst stretch", "%", move |points| {
-        100.0 * edges.iter().map(|&(edge, rest)| length(points, edge) / rest - 1.0).fold(0.0, worse)
-    })]
 }
 
 /// The number of triangles that cross another one, with which they share no corner, at the end.

@@ -18,7 +18,7 @@ pub fn scene() -> Result<PhysicsHost> {
     }
     host.world_mut().insert_collider(cuboid(40.0, 0.5).translation(at(0.0, -0.5, 0.0)), None);
     host.stretch()?.set_wind(Wind::steady(at(9.0, 0.0, 4.0)).gusts(0.8, 0.4, 7))?;
-    for add in [pendulum, hoist, sail, laundry, jellies, sling, flail, arm] {
+    for add in [pendulum, hoist, sail, laundry, jellies, sling, flail, arm, dancer] {
         add(&mut host)?;
     }
     Ok(host)
@@ -126,4 +126,24 @@ fn arm(host: &mut PhysicsHost) -> Result {
     }
     let rope = RopeBuilder::between(at(19.0, 5.0, 0.4), hand).length(1.8);
     host.stretch()?.add_rope(rope.segments(4)).map(drop)
+}
+
+/// A skeleton wears two layers and a tail, which the gusts blow against its leg.
+fn dancer(host: &mut PhysicsHost) -> Result {
+    let joints = [at(25.0, 1.0, 0.0), at(25.0, 0.4, 0.0), at(24.8, 1.0, 0.0), at(24.6, 0.9, 0.1)];
+    let skeleton = SkeletonBuilder::new(
+        [None, Some(0), Some(0), Some(2)],
+        joints.map(JointPose::from_translation),
+    );
+    let mut stretch = host.stretch()?;
+    let skeleton =
+        stretch.add_skeleton(skeleton.collider(BoneCollider::tapered(0, 1, 0.1, 0.06)))?;
+    for (layer, depth) in [(0, -0.12), (1, -0.15)] {
+        let grid =
+            ClothBuilder::grid(4, 6, 0.1).origin(at(24.5, 1.0, depth)).standalone(Vector::ZERO)?;
+        let garment =
+            GarmentBuilder::new(skeleton, grid.positions().to_vec(), grid.triangles().to_vec());
+        stretch.add_garment(garment.on_joint(0).pins(0..4).layer(layer))?;
+    }
+    stretch.add_bone_chain(BoneChainBuilder::new(skeleton, 2)).map(drop)
 }

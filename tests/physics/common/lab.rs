@@ -42,6 +42,8 @@ pub fn bits(bodies: &RigidBodySet, stretch: &Stretch) -> Vec<u32> {
     for (_, shell) in stretch.soft_shells() {
         all.extend(shell.positions().iter().copied().chain(shell.velocities()));
     }
+    all.extend(stretch.garments().flat_map(|(_, garment)| garment.positions()));
+    all.extend(stretch.bone_chains().flat_map(|(_, chain)| chain.tails()));
     all.iter().flat_map(|v| v.to_array().map(f32::to_bits)).collect()
 }
 
@@ -145,6 +147,32 @@ impl Lab {
 
     pub fn add_shell(&mut self, shell: SoftShellBuilder) -> SoftShellHandle {
         self.stretch().add_soft_shell(shell).unwrap()
+    }
+
+    pub fn add_skeleton(&mut self, skeleton: SkeletonBuilder) -> SkeletonHandle {
+        self.stretch().add_skeleton(skeleton).unwrap()
+    }
+
+    pub fn add_garment(&mut self, garment: GarmentBuilder) -> GarmentHandle {
+        self.stretch().add_garment(garment).unwrap()
+    }
+
+    pub fn add_chain(&mut self, chain: BoneChainBuilder) -> BoneChainHandle {
+        self.stretch().add_bone_chain(chain).unwrap()
+    }
+
+    pub fn garment(&self, garment: GarmentHandle) -> &Garment {
+        self.read().garment(garment).unwrap()
+    }
+
+    pub fn chain(&self, chain: BoneChainHandle) -> &BoneChain {
+        self.read().bone_chain(chain).unwrap()
+    }
+
+    /// Takes a step that ends in this `pose`.
+    pub fn step_to(&mut self, skeleton: SkeletonHandle, pose: &[JointPose]) {
+        self.stretch().skeleton_mut(skeleton).unwrap().set_pose(pose).unwrap();
+        self.step();
     }
 
     /// A world with `unit` units in a metre. A negative `unit` has y pointing down.

@@ -1,5 +1,6 @@
 mod allocations;
 mod bad_input;
+pub mod characters;
 mod cloth;
 mod cloth_bodies;
 mod cloth_contact;

@@ -13,6 +13,7 @@ mod tablecloths;
 mod tangles;
 mod towing;
 mod tubes;
+mod wardrobe;
 
 use rapier_stretch::dim3 as stretch;
 use rapier3d::prelude::*;

@@ -90,7 +90,7 @@ pub fn crowd() -> Result<Race> {
             }
             skeletons.push(skeleton);
         }
-        Ok(Driven::new(host, move |host: &mut PhysicsHost, step| {
+        Ok(Driven::new(host, move |host: &mut PhysicsHost, step: usize| {
             pose_all(host, &skeletons, &film[step])
         }))
     })?;
@@ -145,7 +145,7 @@ pub fn bone_chains() -> Result<Race> {
         for strand in 0..STRANDS {
             stretch.add_bone_chain(BoneChainBuilder::new(skeleton, 1 + JOINTS * strand))?;
         }
-        Ok(Driven::new(host, move |host: &mut PhysicsHost, step| {
+        Ok(Driven::new(host, move |host: &mut PhysicsHost, step: usize| {
             pose_all(host, &[skeleton], &film[step])
         }))
     })?;

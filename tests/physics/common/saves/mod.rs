@@ -108,6 +108,7 @@ fn sundries(lab: &mut Lab) {
     let brick = SoftShellBuilder::cuboid(at(36.0, 0.0), Vector::splat(0.2)).subdivisions(1);
     let brick = lab.add_shell(brick.angular_velocity(spin(2.0)).name("brick"));
     lab.stretch().soft_shell_mut(brick).unwrap().set_pressure(1.5).unwrap();
+    super::characters::dress(lab);
     lab.stretch().remove(gone).unwrap();
     lab.stretch().set_wind(Wind::steady(at(2.0, 0.0)).gusts(0.5, 1.0, 7)).unwrap();
 

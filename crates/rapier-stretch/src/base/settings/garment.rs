@@ -44,6 +44,10 @@ settings! {
             default(s): s.preset().textile().stretch.map(|length| s.weight_of(length))
         }
 
+        /// Where the skin stretches an edge, the edge grows by this share of that, from 0 to 1. Give 1 for a tight skirt, which must
+        /// stretch to let its wearer stride. Default: 0.
+        SkinStretch(skin_stretch, set_skin_stretch): Plain<f32> { check: within(0.0..=1.0), default: 0.0 }
+
         /// The force per width per radian of shear, in N/m. It acts on the diagonals of quads. Default: the preset's.
         ShearStiffness(shear_stiffness, set_shear_stiffness): Plain<f32> {
             unit: "N/m", check: check::non_negative, default(s): s.weight_of(s.preset().textile().shear)

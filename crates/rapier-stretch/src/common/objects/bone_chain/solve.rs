@@ -37,9 +37,9 @@ pub(super) struct Swing {
     pub shown_tail: Vector,
     /// What its tail keeps clear of colliders, as for [cloth](crate::numerics::particles::Clearance).
     pub squared_span: f32,
-    /// The map from the animated pose to the simulated one, and to the one that shows.
-    pub simulated: Pose,
-    pub shown: Pose,
+    /// Where its joint is and how it is turned from the animated pose: as simulated, and as it shows.
+    pub simulated: (Vector, Rotation),
+    pub shown: (Vector, Rotation),
 }
 
 /// What a substep needs of the settings.
@@ -146,6 +146,7 @@ impl BoneChain {
         let (h, ride) = (dt / count as f32, self.worn.ride(&wearing, environment, count));
 
         let spring = (TAU * settings.stiffness() * h) * (TAU * settings.stiffness() * h);
+        let per_h = 1.0 / h;
         let weight = STANDARD_GRAVITY * wearing.length_unit * self.worn.frame().scale;
         let drag = settings
             .terminal_speed()
@@ -172,10 +173,16 @@ impl BoneChain {
                     .map(Matrix::from_cols_array_2d);
 
             for (index, bone) in self.bones.iter().enumerate() {
-                let parent = bone.parent.map_or(Pose::IDENTITY, |it| self.swings[it].simulated);
+                let at = |[from, to]: [Vector; 2]| from + (to - from) * shares[1];
+                let (head, tail) = (at(self.swings[index].heads), at(self.swings[index].tails));
+                let carried = match bone.parent.map(|it| &self.swings[it]) {
+                    None => (head, Rotation::IDENTITY),
+                    Some(parent) if bone.share == 1.0 => (parent.tail, parent.simulated.1),
+                    Some(&Swing { heads, simulated: (joint, turn), .. }) => {
+                        (joint + turn * (head - at(heads)), turn)
+                    }
+                };
                 let swing = &mut self.swings[index];
-                let [head, tail] =
-                    [swing.heads, swing.tails].map(|[from, to]| from.lerp(to, shares[1]));
 
                 let (x, v) = (swing.tail, swing.velocity);
                 let air = Vector::from(forces.wind) - swirl * x - v;
@@ -185,10 +192,10 @@ impl BoneChain {
                 let v = v + (tail - x - v * h) * (pull / ((1.0 + pull) * h));
 
                 let (correction, pushed) =
-                    swing.follow(parent, [head, tail], x + v * h, cones, &limits);
-                swing.velocity = v + (correction + pushed) * (1.0 / h);
+                    swing.follow(carried, tail - head, x + v * h, cones, &limits);
+                swing.velocity = v + (correction + pushed) * per_h;
                 if let Some(parent) = bone.parent {
-                    self.swings[parent].velocity -= correction * (FEEDBACK * bone.share / h);
+                    self.swings[parent].velocity -= correction * (FEEDBACK * bone.share * per_h);
                 }
             }
         }
@@ -203,53 +210,45 @@ impl BoneChain {
         self.base = if is_root { JointPose::IDENTITY } else { pose[self.worn.mount.joint] };
         for (index, bone) in self.bones.iter().enumerate() {
             let (swing, animated) = (&self.swings[index], &pose[bone.joint]);
-            let shown = if weight == 1.0 {
-                swing.simulated
+            let (shown @ (joint, turn), tail) = if weight == 1.0 {
+                (swing.simulated, swing.tail)
             } else if weight == 0.0 {
-                Pose::IDENTITY
+                ((swing.heads[1], Rotation::IDENTITY), swing.tails[1])
             } else {
-                let (simulated, shown) = bone
-                    .parent
-                    .map(|it| (self.swings[it].simulated, self.swings[it].shown))
-                    .unwrap_or_default();
-                let turn = space::turn_of(simulated.rotation.inverse() * swing.simulated.rotation);
-                let turn = space::turned(Rotation::IDENTITY, turn * weight);
-                about(swing.heads[1], shown * swing.heads[1], (shown.rotation * turn).normalize())
+                let parent = bone.parent.map_or_else(Swing::default, |it| self.swings[it]);
+                let own = space::turn_of(parent.simulated.1.inverse() * swing.simulated.1);
+                let turn =
+                    (parent.shown.1 * space::turned(Rotation::IDENTITY, own * weight)).normalize();
+                let joint = parent.shown.0 + parent.shown.1 * (swing.heads[1] - parent.heads[1]);
+                ((joint, turn), joint + turn * (swing.tails[1] - swing.heads[1]))
             };
             self.poses[index] = JointPose {
                 matrix: frame.pose.matrix
-                    * space::matrix_of(shown.rotation)
+                    * space::matrix_of(turn)
                     * (frame.inverse * animated.matrix),
-                translation: frame.pose.transform_point(shown * swing.heads[1]),
+                translation: frame.pose.transform_point(joint),
             };
-            (self.swings[index].shown_tail, self.swings[index].shown) =
-                (shown * swing.tails[1], shown);
+            (self.swings[index].shown_tail, self.swings[index].shown) = (tail, shown);
         }
     }
 }
 
-/// The map with this `rotation` that takes `from` to `to`.
-#[inline]
-fn about(from: Vector, to: Vector, rotation: Rotation) -> Pose {
-    Pose::from_parts(to - rotation * from, rotation)
-}
-
 impl Swing {
-    /// Puts its tail as near to `wanted` as it may go. `head` and `tail` are in the animated pose, which `parent` maps to the
-    /// parent's simulated one. Returns the correction of its length, and as much of any other as may become velocity.
+    /// Puts its tail as near to `wanted` as it may go. Its parent has carried it to `joint`, and given it a `turn` from the animated
+    /// `bone`. Returns the correction of its length, and as much of any other as may become velocity.
     #[inline]
     fn follow(
         &mut self,
-        parent: Pose,
-        [head, tail]: [Vector; 2],
+        (joint, turn): (Vector, Rotation),
+        bone: Vector,
         wanted: Vector,
         cones: &[RoundCone<DIM>],
         limits: &Limits,
     ) -> (Vector, Vector) {
-        let (joint, (axis, length)) = (parent * head, (tail - head).normalize_and_length());
-        let axis = parent.rotation * axis;
+        let (axis, length) = bone.normalize_and_length();
+        let axis = turn * axis;
         if length <= limits.point {
-            (self.tail, self.simulated) = (joint, parent);
+            (self.tail, self.simulated) = (joint, (joint, turn));
             return (joint - wanted, Vector::ZERO);
         }
         let free = (wanted - joint).normalize_or(axis);
@@ -275,7 +274,7 @@ impl Swing {
             direction = leaning(axis, direction, limits.cos, limits.sin);
         }
         self.tail = joint + direction * length;
-        self.simulated = about(head, joint, space::arc(axis, direction) * parent.rotation);
+        self.simulated = (joint, space::arc(axis, direction) * turn);
 
         let (correction, pushed) = (joint + free * length - wanted, (direction - free) * length);
         (correction, if direction == free { pushed } else { pushed.clamp_length_max(limits.kick) })

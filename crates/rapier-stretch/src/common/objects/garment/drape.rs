@@ -11,7 +11,8 @@ use super::layers::Layers;
 use super::pattern::Pattern;
 use super::scenery::Scenery;
 use crate::numerics::particles::{
-    BlockBounds, Clearance, Column, Draught, Particles, RoundCone, StrainLimits,
+    BlockBounds, Clearance, Column, Draught, LimitedEdges, Particles, RoundCone, StrainLimits,
+    UNLIMITED,
 };
 
 const STRAIN_LIMITS: StrainLimits = StrainLimits { rigid: 1.06, alarm: 1.11 };
@@ -34,6 +35,8 @@ pub(super) struct Drape {
     /// Where each particle's tether ends, at the start and at the end of the step.
     anchors: [[Column; DIM]; 2],
     normals: [Column; DIM],
+    /// The edges and the reaches of the tethers in this step, if they grow with the skin.
+    grown: Option<(LimitedEdges, Column)>,
     cones: Vec<RoundCone<DIM>>,
 }
 
@@ -88,6 +91,7 @@ impl Drape {
             passes: 0,
             anchors: [Column::zeros_per_axis(slots), Column::zeros_per_axis(slots)],
             normals: Column::zeros_per_axis(slots),
+            grown: None,
             cones: Vec::new(),
         };
         drape.take_on(pattern, fabric);
@@ -105,7 +109,21 @@ impl Drape {
     }
 
     /// Once the guide has moved on.
-    pub fn begin_step(&mut self, fabric: &Fabric) {
+    pub fn begin_step(&mut self, fabric: &Fabric, skin_stretch: f32) {
+        self.grown = (skin_stretch > 0.0).then(|| {
+            let ((mut edges, mut reaches), skin) =
+                (self.grown.take().unwrap_or_default(), &self.guide.shapes[1]);
+            edges.grow_from(&fabric.edges, skin, skin_stretch);
+            reaches.grow(fabric.reaches.len(), 0.0);
+            reaches.fill(UNLIMITED);
+            for (slot, (reach, &pin)) in reaches.iter_mut().zip(&fabric.anchors).enumerate() {
+                let skinned =
+                    Vector::from(skin.point(slot)).distance(skin.point(pin as usize).into());
+                *reach =
+                    fabric.reaches[slot] + skin_stretch * (skinned - fabric.reaches[slot]).max(0.0);
+            }
+            (edges, reaches)
+        });
         for (anchors, shape) in self.anchors.iter_mut().zip(&self.guide.shapes) {
             for (column, points) in anchors.iter_mut().zip(&shape.points) {
                 column
@@ -140,8 +158,10 @@ impl Drape {
         self.cones.extend(self.guide.round_cones(substep.shares(), *margin));
 
         self.particles.solve_hinges(&fabric.hinges, (index + 1) as f32 * h, h);
-        self.particles.solve_moving_tethers(&self.anchors, &fabric.reaches, substep.end());
-        self.particles.solve_limited_edges(&fabric.edges, STRAIN_LIMITS.rigid, h);
+        let (edges, reaches) =
+            self.grown.as_ref().map_or((&fabric.edges, &fabric.reaches), |it| (&it.0, &it.1));
+        self.particles.solve_moving_tethers(&self.anchors, reaches, substep.end());
+        self.particles.solve_limited_edges(edges, STRAIN_LIMITS.rigid, h);
         self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(substep.end()), h);
     }
 
@@ -155,8 +175,8 @@ impl Drape {
     pub fn limit_strain(&mut self, fabric: &Fabric, last: Substep) {
         self.passes = 0;
         while self.passes < MOST_PASSES {
-            let was_overstrained =
-                self.particles.shorten_edges(&fabric.edges, STRAIN_LIMITS, RELAXATION);
+            let edges = self.grown.as_ref().map_or(&fabric.edges, |it| &it.0);
+            let was_overstrained = self.particles.shorten_edges(edges, STRAIN_LIMITS, RELAXATION);
             self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(1.0), 0.0);
             self.collide(fabric, last, 0.0);
             self.passes += 1;

@@ -286,6 +286,6 @@ fn hinges(
     let mut frequencies: Vec<_> =
         bends.iter().map(|(slots, it)| it.frequency(slots.map(|it| masses[it as usize]))).collect();
     frequencies.sort_unstable_by(f32::total_cmp);
-    let high = frequencies.get(frequencies.len() * 9 / 10).copied().unwrap_or(0.0);
-    Hinges::new(bends.into_iter(), std::iter::empty(), high, topology.points.len() as u32)
+    let median = frequencies.get(frequencies.len() / 2).copied().unwrap_or(0.0);
+    Hinges::new(bends.into_iter(), std::iter::empty(), median, topology.points.len() as u32)
 }

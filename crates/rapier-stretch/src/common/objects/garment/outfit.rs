@@ -135,7 +135,7 @@ impl Garment {
             margin: settings.thickness() + settings.layer_gap() * depth as f32,
             friction: settings.friction(),
         };
-        drape.begin_step(&self.fabric);
+        drape.begin_step(&self.fabric, settings.skin_stretch());
         drape.particles.bound_blocks(&mut drape.bounds);
         drape.scenery.find(
             (&drape.particles, &drape.bounds),

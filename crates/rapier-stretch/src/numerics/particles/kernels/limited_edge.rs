@@ -1,11 +1,13 @@
 //! Distance constraints that give way differently when they are pulled and pushed, and that stop at a limit.
 
 use super::TINY;
-use super::colour::{Coloured, colour};
+use super::colour::{Batch, Coloured, colour};
 use super::edge::softness;
 use super::records::{Stage, pack, unpack};
+use super::skinning::Shape;
 use crate::numerics::particles::Particles;
 use crate::numerics::particles::dispatch::with_lanes;
+use crate::numerics::particles::lanes::Vector;
 use crate::numerics::particles::quads::Gather;
 
 /// One edge. The compliances are finite.
@@ -43,6 +45,23 @@ impl LimitedEdges {
             )
         });
         Self(colour(edges, spare, [1.0, 0.0, 0.0, 0.0, 0.5]))
+    }
+
+    /// Becomes `edges`, each grown by the `share` of what a `shape` stretches it by.
+    pub fn grow_from<const D: usize>(&mut self, Self(edges): &Self, shape: &Shape<D>, share: f32) {
+        self.0.batches.clone_from(&edges.batches);
+        self.0.blocks.clone_from(&edges.blocks);
+        for Batch { len, slots: [a, b], values: [rest_squared, ..] } in &mut self.0.batches {
+            for (rest_squared, (&a, &b)) in
+                rest_squared.iter_mut().zip(a.iter().zip(&*b)).take(*len)
+            {
+                let way = Vector(shape.point(b as usize)) - Vector(shape.point(a as usize));
+                if way.dot(way) > *rest_squared {
+                    let length = rest_squared.sqrt() * (1.0 - share) + way.dot(way).sqrt() * share;
+                    *rest_squared = length * length;
+                }
+            }
+        }
     }
 }
 

@@ -41,7 +41,7 @@ impl<const D: usize> Shape<D> {
         self.points[0].len()
     }
 
-    #[cfg(feature = "serde")]
+    #[inline]
     pub fn point(&self, slot: usize) -> [f32; D] {
         std::array::from_fn(|axis| self.points[axis][slot])
     }
