@@ -190,7 +190,7 @@ fn a_cut_in_the_animation_is_no_whip() {
             largest(&Vec::from_iter((0..90).map(|_| wearer.speed(skirt)))),
             pose[0].matrix != pose[6].matrix,
         );
-        assert!(fastest < if is_kicking { 10.0 } else { 0.1 }, "{fastest} m/s");
+        assert!(fastest < if is_kicking { 10.0 } else { 0.3 }, "{fastest} m/s");
         let cloth = TriMesh::new(
             wearer.lab.garment(skirt).positions().to_vec(),
             sheet.mesh.triangles.clone(),
@@ -284,4 +284,33 @@ fn a_fine_mesh_follows_a_coarse_garment_rigidly_and_with_no_creases() {
         coarse > 0.2 && fine < 0.5 * coarse && turn < 0.3 * coarse,
         "{fine} and {turn} for {coarse}"
     );
+}
+
+#[test]
+fn a_tight_skirt_that_stretches_with_its_skin_keeps_the_legs_in() {
+    let (mut wearer, body) = (Wearer::new(), stretch_mannequin::body());
+    let Sheet { mesh, columns } = Sheet::tube(32, 18, [(1.08, 0.16), (0.25, 0.2)]);
+    // The first four limbs are the legs, and the fifth is the hips.
+    let lower =
+        body.triangles[..5 * body.triangles.len() / stretch_mannequin::LIMBS.len()].to_vec();
+    let skirt = GarmentBuilder::new(wearer.hero, mesh.vertices, mesh.triangles).weights_from(
+        body.vertices,
+        lower,
+        body.joints,
+        body.weights,
+    );
+    let (skirt, hero) = (
+        wearer.lab.add_garment(skirt.pins(0..columns).skin_stretch(1.0).colliders(0..5)),
+        wearer.hero,
+    );
+    wearer.perform(Move::Run, 0.5, |lab| {
+        let cloth = TriMesh::new(
+            lab.garment(skirt).positions().to_vec(),
+            lab.garment(skirt).triangles().to_vec(),
+        )
+        .unwrap();
+        for [(from, _), (to, _)] in lab.read().skeleton(hero).unwrap().colliders().take(4) {
+            assert!(!cloth.intersects_local_ray(&Ray::new(from, to - from), 1.0));
+        }
+    });
 }

@@ -3,6 +3,7 @@
 mod from_rust;
 mod idle;
 mod manual;
+mod models;
 mod mutations;
 mod outputs;
 mod play;

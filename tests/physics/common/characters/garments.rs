@@ -206,3 +206,63 @@ fn it_lies_on_the_ground_and_ignores_its_wearers_capsule() {
         assert!(lab.garment(garment).positions().iter().all(|it| it.y > 0.0), "in step {step}");
     }
 }
+
+fn moved(shift: Vector) -> Vec<JointPose> {
+    rest().into_iter().map(|joint| JointPose::from_translation(shift) * joint).collect()
+}
+
+#[test]
+fn it_hangs_again_after_a_sudden_stop_and_after_a_straight_fall() {
+    let paths: [fn(f32) -> Vector; 3] = [
+        |time| at(5.0 * time, 0.0),
+        |time| at(-14.0 * time, 0.0),
+        |time| at(0.0, -18.0 * time * time),
+    ];
+    for path in paths {
+        let (mut lab, hero, garment) =
+            wearing(|hero| flap(hero).on_joint(0).pins(0..3).colliders([]));
+        lab.run(0.5);
+        (1..=60).for_each(|step| lab.step_to(hero, &moved(path(step as f32 * DT))));
+        lab.run(10.0);
+        let stray = furthest(lab.garment(garment).positions(), &skinned(&moved(path(1.0))));
+        assert!(stray < 0.03, "{stray} m after going to {}", path(1.0));
+    }
+}
+
+#[test]
+fn teleports_in_a_row_are_not_felt() {
+    let (mut lab, hero, garment) = wearing(|hero| flap(hero).pins(0..3));
+    lab.run(2.0);
+    for x in [100.0, 0.0, 0.0, 50.0, 100.0, 100.0, 100.0, 100.0] {
+        lab.step_to(hero, &moved(at(x, 0.0)));
+        assert!(
+            furthest(lab.garment(garment).positions(), &skinned(&moved(at(x, 0.0)))) < 2e-3,
+            "at {x}"
+        );
+    }
+}
+
+#[test]
+fn the_time_that_a_long_frame_drops_is_not_felt() {
+    for hitch in [0.2, 0.5, 3.0] {
+        let (mut lab, hero, garment) =
+            wearing(|hero| flap(hero).pins(0..3).air_scale(0.0).damping(5.0));
+        let mut time = 0.0;
+        for frame in 0..330 {
+            let elapsed = if frame == 300 { hitch } else { DT };
+            time += elapsed;
+            lab.stretch()
+                .skeleton_mut(hero)
+                .unwrap()
+                .advance_pose(moved(at(2.0 * time, 0.0)), elapsed)
+                .unwrap();
+            lab.host.advance(elapsed).unwrap();
+            let garment = lab.garment(garment);
+            let stray = furthest(garment.positions(), &Vec::from_iter(garment.skinned_positions()));
+            assert!(
+                frame < 290 || stray < 0.01,
+                "{stray} m in frame {frame}, with a hitch of {hitch} s"
+            );
+        }
+    }
+}

@@ -152,7 +152,11 @@ pub(crate) fn check_poses(field: &'static str, poses: &[JointPose], joints: usiz
     let Some(joint) = poses.iter().position(|pose| !pose.is_sound()) else { return Ok(()) };
     let JointPose { matrix, translation } = poses[joint];
     let value = format_args!("the axes {matrix} at {translation} for joint {joint}");
-    Err(StretchError::invalid(field, value, "finite and invertible, with scales from 1e-5 to 1e5"))
+    Err(StretchError::invalid(
+        field,
+        value,
+        "finite and invertible, with scales from 1e-5 to 1e5, and within 1e12 of the origin",
+    ))
 }
 
 pub(crate) fn check_joint(field: &'static str, joint: usize, joints: usize) -> Result<usize> {

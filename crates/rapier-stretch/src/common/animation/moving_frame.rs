@@ -11,6 +11,11 @@ use crate::numerics::particles::FrameForces;
 const JUMP: f32 = 15.0;
 /// The same for its spin, in rad/s.
 const ANGULAR_JUMP: f32 = 60.0;
+/// Jumps in a row that are alike are a new velocity, unless that is over this, in m/s.
+const FASTEST_START: f32 = 400.0;
+/// The wind and the acceleration that are felt lean by this share. Exactly in its own plane, a flat cape would have no side to buckle
+/// to, and could be left standing on its collar.
+const SKEW: f32 = 0.005;
 
 /// Local space at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +49,8 @@ pub(crate) enum Tracking {
 pub(crate) struct MovingFrame {
     pub frames: [Frame; 2],
     pub(super) paces: [Pace; 2],
+    /// That of the latest step, also if it was a jump.
+    pub(super) seen: Pace,
     pub(super) tracking: Tracking,
 }
 
@@ -116,7 +123,12 @@ impl Pace {
 
 impl MovingFrame {
     pub fn new(frame: Frame) -> Self {
-        Self { frames: [frame; 2], paces: Default::default(), tracking: Tracking::Lost }
+        Self {
+            frames: [frame; 2],
+            paces: Default::default(),
+            seen: Pace::default(),
+            tracking: Tracking::Lost,
+        }
     }
 
     /// Moves on to the `next` frame, `dt` later. A jump is not felt, and nor is the change of pace after it.
@@ -126,10 +138,14 @@ impl MovingFrame {
             linear: (next.pose.translation - last.pose.translation) / dt,
             angular: space::turn_of(next.rotation * last.rotation.inverse()) / dt,
         };
-        let is_sudden = pace.linear.distance(known.linear) > JUMP * length_unit
-            || size_of_spin(pace.angular - known.angular) > ANGULAR_JUMP;
-        let has_jumped = next.is_mirrored() != last.is_mirrored()
-            || is_sudden && self.tracking == Tracking::Steady;
+        let is_like = |other: Pace| {
+            pace.linear.distance(other.linear) <= JUMP * length_unit
+                && size_of_spin(pace.angular - other.angular) <= ANGULAR_JUMP
+        };
+        let is_confirmed = is_like(self.seen) && pace.linear.length() < FASTEST_START * length_unit;
+        let has_jumped =
+            next.is_mirrored() != last.is_mirrored() || !(is_like(known) || is_confirmed);
+        self.seen = pace;
         (self.frames, self.paces, self.tracking) = match self.tracking {
             Tracking::Steady if !has_jumped => ([last, next], [known, pace], Tracking::Steady),
             Tracking::Found if !has_jumped => ([last, next], [pace; 2], Tracking::Steady),
@@ -154,10 +170,11 @@ impl MovingFrame {
         let wind =
             wind + environment.atmosphere.wind_at(origin) - paces[1].linear * wearing.air_scale;
         let spin = [0, 1].map(|end| self.frames[end].cross_matrix(paces[end].angular));
+        let skew = |vector: Vector| Vector::splat(SKEW * vector.length() / self.frames[1].scale);
         Ride {
-            acceleration: self.frames.each_ref().map(|it| it.inverse * acceleration),
+            acceleration: self.frames.each_ref().map(|it| it.inverse * acceleration + skew(felt)),
             spin: spin.map(|it| it * wearing.angular_inertia),
-            wind: self.frames.each_ref().map(|it| it.inverse * wind),
+            wind: self.frames.each_ref().map(|it| it.inverse * wind + skew(wind)),
             swirl: spin[1] * wearing.air_scale,
         }
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::bone_collider::{BoneCollider, Cone};
-use super::common::rapier::*;
 use super::common::save::{
     self, Loaded, Saved, has_length, load, non_negative, require, saved_as, schema,
 };
@@ -36,6 +35,18 @@ impl Saved for JointPose {
     }
 }
 
+impl Saved for Pace {
+    type Form = schema::Pace;
+
+    fn save(&self) -> Self::Form {
+        (self.linear.save(), space::angular_parts(self.angular).save())
+    }
+
+    fn load(form: Self::Form) -> Loaded<Self> {
+        Saved::load(form).map(|(linear, spin)| Self { linear, angular: space::angular_from(spin) })
+    }
+}
+
 impl Saved for Skeleton {
     type Form = schema::Skeleton;
 
@@ -49,6 +60,7 @@ impl Saved for Skeleton {
             stepped: self.stepped.save(),
             lead: self.lead,
             dt: self.dt,
+            has_skipped: self.skips[1],
         }
     }
 
@@ -64,6 +76,7 @@ impl Saved for Skeleton {
         check_poses("given", &skeleton.given, skeleton.parents().len())?;
         check_poses("stepped", &skeleton.stepped, skeleton.parents().len())?;
         (skeleton.lead, skeleton.dt) = (load("lead", form.lead)?, load("dt", form.dt)?);
+        skeleton.skips[1] = form.has_skipped;
         non_negative("lead", skeleton.lead.min(skeleton.dt)).map(|()| skeleton)
     }
 }
@@ -72,12 +85,13 @@ impl Saved for Worn {
     type Form = schema::Worn;
 
     fn save(&self) -> Self::Form {
-        let MovingFrame { frames, paces: [_, pace], tracking } = &self.motion;
+        let MovingFrame { frames, paces: [_, pace], seen, tracking } = &self.motion;
         schema::Worn {
             skeleton: self.skeleton.save(),
             mount: self.mount.save(),
             frames: frames.map(|frame| frame.pose).save(),
-            pace: (pace.linear.save(), space::angular_parts(pace.angular).save().into()),
+            pace: pace.save(),
+            seen: seen.save(),
             tracking: tracking.save(),
             wind: self.wind.save(),
             weight: self.weight,
@@ -86,10 +100,6 @@ impl Saved for Worn {
     }
 
     fn load(form: Self::Form) -> Loaded<Self> {
-        let (linear, spin): (Vector, Vec<f32>) = load("pace", form.pace)?;
-        has_length("pace", &spin, ANG_DIM)?;
-        let pace =
-            Pace { linear, angular: space::angular_from(std::array::from_fn(|axis| spin[axis])) };
         let frames = load::<[JointPose; 2]>("frames", form.frames)?.map(Frame::new);
         require(
             frames.iter().all(|it| it.inverse.is_finite()),
@@ -102,7 +112,8 @@ impl Saved for Worn {
             mount: Arc::new(load("mount", form.mount)?),
             motion: MovingFrame {
                 frames,
-                paces: [pace; 2],
+                paces: [load("pace", form.pace)?; 2],
+                seen: load("seen", form.seen)?,
                 tracking: load("tracking", form.tracking)?,
             },
             wind: load("wind", form.wind)?,

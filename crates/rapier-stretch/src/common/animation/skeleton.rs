@@ -40,7 +40,9 @@ pub struct Skeleton {
     pub(super) lead: f32,
     /// The length of the latest step.
     pub(super) dt: f32,
-    /// Holds a pose while it is checked.
+    /// Whether time was skipped before the latest step, and whether it has been since.
+    pub(super) skips: [bool; 2],
+    /// Holds a pose while it is checked, and afterwards the one that it has replaced.
     unchecked: Vec<JointPose>,
 }
 
@@ -78,7 +80,16 @@ impl SkeletonBuilder {
         check_poses("rest_pose", &rig.rest, joints)?;
         rig.colliders.iter().enumerate().try_for_each(|(index, it)| it.check(index, joints))?;
         let [given, stepped, unchecked] = std::array::from_fn(|_| rig.rest.clone());
-        Ok(Skeleton { label, rig: Arc::new(rig), given, stepped, lead: 0.0, dt: 0.0, unchecked })
+        Ok(Skeleton {
+            label,
+            rig: Arc::new(rig),
+            given,
+            stepped,
+            lead: 0.0,
+            dt: 0.0,
+            skips: [false; 2],
+            unchecked,
+        })
     }
 }
 
@@ -155,8 +166,16 @@ impl Skeleton {
     ) -> Result<()> {
         let elapsed = check::non_negative("elapsed", elapsed)?;
         self.take(pose)?;
-        // More than a step is left over only if steps have been dropped.
-        self.lead = if self.dt > 0.0 { self.lead.min(self.dt) } else { self.lead } + elapsed;
+        // Over a step is left only if steps were dropped. The joints leap that time, towards the pose that was given before.
+        if self.dt > 0.0 && self.lead > 1.01 * self.dt {
+            let (lead, before) = (self.lead % self.dt, &self.unchecked);
+            self.stepped
+                .iter_mut()
+                .zip(before)
+                .for_each(|(pose, to)| *pose = pose.towards(to, 1.0 - lead / self.lead));
+            (self.lead, self.skips[1]) = (lead, true);
+        }
+        self.lead += elapsed;
         Ok(())
     }
 
@@ -179,7 +198,7 @@ impl Skeleton {
             .iter_mut()
             .zip(&self.given)
             .for_each(|(pose, given)| *pose = pose.towards(given, share));
-        (self.lead, self.dt) = ((self.lead - dt).max(0.0), dt);
+        (self.lead, self.dt, self.skips) = ((self.lead - dt).max(0.0), dt, [self.skips[1], false]);
     }
 
     /// Lets the next step go straight to the latest pose.

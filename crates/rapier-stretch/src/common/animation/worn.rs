@@ -68,6 +68,9 @@ impl Worn {
 
     /// Follows the wearer, and blends. Returns whether the simulation starts with this step.
     pub fn begin_step(&mut self, wearing: &Wearing, skeleton: &Skeleton, dt: f32) -> bool {
+        if skeleton.skips[0] {
+            self.motion.tracking = Tracking::Lost;
+        }
         self.motion.follow(self.mount.frame(skeleton.stepped()), dt, wearing.length_unit);
         let (old, most) = (self.weight, dt / wearing.blend_time.abs());
         self.weight =

@@ -21,8 +21,10 @@ const SHARE: &[DataType] = &[DataType::F32, DataType::U8, DataType::U16];
 struct Buffers(Vec<Vec<u8>>);
 
 pub fn load_gltf(path: &Path) -> Result<Model> {
+    // A file can have the same flaw in thousands of places.
+    let cause = |fault: Fault| String::from_iter(fault.message.chars().take(300));
     read(path)
-        .map_err(|fault| Fault::invalid("model", path, format!("a glTF file ({})", fault.message)))
+        .map_err(|fault| Fault::invalid("model", path, format!("a glTF file ({})", cause(fault))))
 }
 
 fn read(path: &Path) -> Result<Model> {
@@ -52,9 +54,21 @@ fn read(path: &Path) -> Result<Model> {
         Joint { name: name_of(node.name(), node.index()), parent: None, rest }
     };
     let mut joints: Vec<_> = document.nodes().map(joint).collect();
-    document.nodes().for_each(|node| {
-        node.children().for_each(|child| joints[child.index()].parent = Some(node.index()))
-    });
+    for (node, child) in document
+        .nodes()
+        .flat_map(|node| node.children().map(move |child| (node.index(), child.index())))
+    {
+        if joints[child].parent.replace(node).is_some() {
+            return Err(Fault::new(format!("the node {:?} has two parents", joints[child].name)));
+        }
+    }
+    if let Some(joint) = joints.iter().find(|joint| !joint.rest.matrix().determinant().is_normal())
+    {
+        return Err(Fault::new(format!(
+            "the node {:?} has a scale or a rotation of zero",
+            joint.name
+        )));
+    }
     let mut model = Model::new(joints)?;
 
     let rest = model.compose(&model.rest());

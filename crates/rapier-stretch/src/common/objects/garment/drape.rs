@@ -5,20 +5,26 @@
 
 use super::common::animation::Ride;
 use super::common::rapier::*;
+use super::common::skin;
 use super::fabric::Fabric;
 use super::guide::Guide;
 use super::layers::Layers;
 use super::pattern::Pattern;
 use super::scenery::Scenery;
+use super::topology::Topology;
 use crate::numerics::particles::{
     BlockBounds, Clearance, Column, Draught, LimitedEdges, Particles, RoundCone, StrainLimits,
     UNLIMITED,
 };
 
 const STRAIN_LIMITS: StrainLimits = StrainLimits { rigid: 1.06, alarm: 1.11 };
-/// The most passes that shorten edges after a step, and the over-relaxation in them.
+/// The most passes that shorten edges after a step. Those after the first few are over-relaxed, and leave Rapier's colliders out:
+/// cloth that is pinched between a foot and the ground goes into the ground rather than stretch.
 const MOST_PASSES: usize = 48;
+const GENTLE_PASSES: usize = 4;
 const RELAXATION: f32 = 1.6;
+/// In 2D, a triangle keeps this share of its area.
+const LEAST_AREA: f32 = 0.2;
 /// The normals that the air meets are found again after this long, in s.
 const NORMAL_LIFE: f32 = 1.0 / 120.0;
 
@@ -162,11 +168,15 @@ impl Drape {
             self.grown.as_ref().map_or((&fabric.edges, &fabric.reaches), |it| (&it.0, &it.1));
         self.particles.solve_moving_tethers(&self.anchors, reaches, substep.end());
         self.particles.solve_limited_edges(edges, STRAIN_LIMITS.rigid, h);
+        if DIM == 2 {
+            self.keep_areas(&pattern.topology);
+        }
         self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(substep.end()), h);
     }
 
     /// Keeps them out of the colliders, and finds their velocities.
     pub fn end_substep(&mut self, fabric: &Fabric, substep: Substep) {
+        self.scenery.collide(&mut self.particles, substep, self.conditions.friction);
         self.collide(fabric, substep, self.conditions.friction);
         self.particles.settle(substep.h);
     }
@@ -175,9 +185,19 @@ impl Drape {
     pub fn limit_strain(&mut self, fabric: &Fabric, last: Substep) {
         self.passes = 0;
         while self.passes < MOST_PASSES {
-            let edges = self.grown.as_ref().map_or(&fabric.edges, |it| &it.0);
-            let was_overstrained = self.particles.shorten_edges(edges, STRAIN_LIMITS, RELAXATION);
+            let (edges, is_gentle) = (
+                self.grown.as_ref().map_or(&fabric.edges, |it| &it.0),
+                self.passes < GENTLE_PASSES,
+            );
+            let was_overstrained = self.particles.shorten_edges(
+                edges,
+                STRAIN_LIMITS,
+                if is_gentle { 1.0 } else { RELAXATION },
+            );
             self.particles.solve_pose_limits(&fabric.limits, self.guide.tween(1.0), 0.0);
+            if is_gentle {
+                self.scenery.collide(&mut self.particles, last, 0.0);
+            }
             self.collide(fabric, last, 0.0);
             self.passes += 1;
             if !was_overstrained {
@@ -186,8 +206,30 @@ impl Drape {
         }
     }
 
+    /// In the plane, a triangle that has turned over has all its edges at their lengths, and would stay so.
+    fn keep_areas(&mut self, topology: &Topology) {
+        for &triangle in &topology.triangles {
+            let (slots, rest) =
+                (triangle.map(|it| it as usize), skin::signed_area(topology.corners(triangle)));
+            let points = slots.map(|slot| Vector::from(self.particles.position(slot)));
+            let lack = LEAST_AREA * rest - skin::signed_area(points);
+            if lack * rest <= 0.0 {
+                continue;
+            }
+            let gradients = [0, 1, 2]
+                .map(|i| skin::area_vector(&[points[(i + 2) % 3], points[(i + 1) % 3]]) * 0.5);
+            let mobility: f32 = (0..3)
+                .map(|i| self.particles.inv_mass(slots[i]) * gradients[i].length_squared())
+                .sum();
+            // The gradients hold for a small change only.
+            let push = lack.clamp(-LEAST_AREA * rest.abs(), LEAST_AREA * rest.abs()) / mobility;
+            if push.is_finite() {
+                (0..3).for_each(|i| self.particles.push(slots[i], (gradients[i] * push).into()));
+            }
+        }
+    }
+
     fn collide(&mut self, fabric: &Fabric, substep: Substep, friction: f32) {
-        self.scenery.collide(&mut self.particles, substep, friction);
         let growth = self.guide.growth_at(substep.end());
         let clearance = Clearance {
             squared_spans: &fabric.squared_spans,

@@ -15,6 +15,8 @@ pub struct Characters {
 
 /// A matrix by its columns, and a translation.
 pub type JointPose = ([Vector; DIM], Vector);
+/// A velocity and a spin.
+pub type Pace = (Vector, [f32; DIM * (DIM - 1) / 2]);
 
 #[derive(Serialize, Deserialize)]
 pub struct Skeleton {
@@ -26,8 +28,9 @@ pub struct Skeleton {
     pub given: Vec<JointPose>,
     pub stepped: Vec<JointPose>,
     pub lead: f32,
-    /// Memory.
+    /// Memory, from here on.
     pub dt: f32,
+    pub has_skipped: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,8 +46,9 @@ pub struct Worn {
     pub mount: Mount,
     /// From local space to the world, at the start and at the end of the latest step.
     pub frames: [JointPose; 2],
-    /// Memory: the velocity and the spin in that step.
-    pub pace: (Vector, Vec<f32>),
+    /// Memory: in that step, as it was felt and as it was.
+    pub pace: Pace,
+    pub seen: Pace,
     pub tracking: Tracking,
     pub wind: Vector,
     pub weight: f32,
