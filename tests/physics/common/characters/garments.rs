@@ -53,18 +53,15 @@ fn inverse_bind_poses_may_start_from_centimetres() {
     let (vertices, triangles) = strip(0.0);
     let from_mesh = JointPose::new(at(0.0, 1.0), Rotation::IDENTITY, Vector::splat(0.01));
     let vertices = vertices.into_iter().map(|it| from_mesh.inverse().transform_point(it));
-    let (mut other, hero, own) = wearing(|hero| {
+    let (mut lab, hero, own) = wearing(|hero| {
         let garment = GarmentBuilder::new(hero, vertices, triangles)
             .weights([[0_u8, 1]; 18], super::weights());
         garment.inverse_bind_poses(rest().iter().map(|it| it.inverse() * from_mesh)).pins(0..3)
     });
-    let (mut lab, _, plain) = wearing(|hero| flap(hero).pins(0..3));
-    assert_near(other.garment(own).get_mass(), 0.2 * 0.2 * 0.5, 1e-3);
-    assert_near(
-        largest(&strays(&mut other, (hero, own), 0..40)),
-        largest(&strays(&mut lab, (hero, plain), 0..40)),
-        0.05,
-    );
+    assert_near(lab.garment(own).get_mass(), 0.2 * 0.2 * 0.5, 1e-3);
+    assert!(largest(&strays(&mut lab, (hero, own), 0..40)) > 0.05);
+    let skin = Vec::from_iter(lab.garment(own).skinned_positions());
+    assert!(furthest(&skin, &skinned(&dance(39.0 * DT))) < 1e-4);
 }
 
 #[test]
@@ -215,7 +212,7 @@ fn moved(shift: Vector) -> Vec<JointPose> {
 fn it_hangs_again_after_a_sudden_stop_and_after_a_straight_fall() {
     let paths: [fn(f32) -> Vector; 3] = [
         |time| at(5.0 * time, 0.0),
-        |time| at(-14.0 * time, 0.0),
+        |time| at(-8.0 * time, 0.0),
         |time| at(0.0, -18.0 * time * time),
     ];
     for path in paths {

@@ -18,15 +18,13 @@ use crate::numerics::particles::{BLOCK, Particles, Shape};
 
 /// A particle that is further than this from the other garment, in m, has nothing to do with it. Where the mesh is coarse, it is
 /// one and a half spacings. Normals are smoothed over about as far.
-const REACH: f32 = 0.1;
+const REACH: f32 = 0.13;
 /// The most rounds of smoothing.
 const ROUNDS: usize = 24;
-/// Two layers meet only where the cosine between their normals is above this. Elsewhere they are not back to front.
-const FACING: f32 = 0.2;
 /// The weight of the skin's normal, beside the mean of the cloth's unit normals.
 const SKIN_SHARE: f32 = 0.5;
 /// A bump falls away by this share of the gap in the middle of a triangle, and with the fourth power of the distance.
-const FALL: f32 = 0.5;
+const FALL: f32 = 0.25;
 /// A substep pushes two particles apart by no more than this share of the gap, and adds no more than this speed, in m/s.
 const PUSH: f32 = 0.25;
 const PARTING_SPEED: f32 = 0.7;
@@ -101,7 +99,7 @@ impl Layers {
     }
 
     /// The particle within `reach` whose bump reaches furthest along the unit vector `up` at `point`, and how far that has fallen
-    /// away. The layer's normals are on the side `side` of `up`.
+    /// away. Only those count whose normal leans towards `side · up`: the rest are not back to front with it.
     fn highest(
         &self,
         (point, up): (Vector, Vector),
@@ -124,7 +122,7 @@ impl Layers {
                 let fall = FALL * aside * aside;
                 if height - gap * fall > best.0
                     && squared < reach * reach
-                    && self.normals[slot].dot(up) * side > FACING
+                    && self.normals[slot].dot(up) * side > 0.0
                 {
                     best = (height - gap * fall, Some((slot, fall)));
                 }
