@@ -210,10 +210,12 @@ fn moved(shift: Vector) -> Vec<JointPose> {
 
 #[test]
 fn it_hangs_again_after_a_sudden_stop_and_after_a_straight_fall() {
+    // It lands at twice this, in m/s. In the plane, cloth cannot buckle aside, and a harder landing curls it up.
+    const FALL: f32 = if DIM == 3 { 18.0 } else { 4.0 };
     let paths: [fn(f32) -> Vector; 3] = [
         |time| at(5.0 * time, 0.0),
         |time| at(-8.0 * time, 0.0),
-        |time| at(0.0, -18.0 * time * time),
+        |time| at(0.0, -FALL * time * time),
     ];
     for path in paths {
         let (mut lab, hero, garment) =
