@@ -19,7 +19,7 @@ const MOST_ADDED_WORK: f32 = 1.6e7;
 
 /// The dimension and the number of those first seeds that fail, as `docs/promises.md` states. They run if `SEEDS` is
 /// set.
-const KNOWN_MISSES: [(usize, u64); 2] = [(2, 3), (2, 5)];
+const KNOWN_MISSES: [(usize, u64); 1] = [(2, 5)];
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |it| it.parse().unwrap())
@@ -75,13 +75,13 @@ impl Findings {
             self.limit(&value, &format!("at = {time}"), run.value(&value).unwrap(), most);
         };
         for (kind, name) in &play.names {
-            if ["cloth", "soft_body", "rope"].contains(kind) {
+            if ["cloth", "soft_body", "solid", "rope"].contains(kind) {
                 limit(name, "penetration", HOOKED);
             }
             if *kind == "cloth" && time > UNLOADING && !play.hammocks.contains(name) {
                 limit(name, "strain", 0.1);
             }
-            if ["cloth", "soft_body"].contains(kind) && play.has_layers {
+            if ["cloth", "soft_body", "solid"].contains(kind) && play.has_layers {
                 limit(name, "crossings", 0.0);
             }
         }

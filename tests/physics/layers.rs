@@ -19,6 +19,7 @@ const LAYERS: &[&[&str]] = &[
         "objects/rope",
         "objects/cloth",
         "objects/soft_body",
+        "objects/solid",
     ],
     &["pipeline"],
     &["api"],

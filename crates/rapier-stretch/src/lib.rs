@@ -38,7 +38,7 @@ pub use base::{
     GarmentSetting, GripHandle, GripMode, Holder, Info, LinkHandle, LinkPreset, LinkSetting,
     ObjectHandle, ObjectKind, ObstacleHandle, Paint, ParticleCount, Phase, Profile, Quality, Reply,
     RopeEnd, RopeHandle, RopeSetting, SettingInfo, SettingKind, SettingValue, SkeletonHandle,
-    Snapshot, SoftShellHandle, SoftShellInfo, SoftShellSetting, StateHasher, StretchError,
-    TensionInfo, Turn, Winch,
+    Snapshot, SoftShellHandle, SoftShellInfo, SoftShellSetting, SoftSolidHandle, SoftSolidInfo,
+    SoftSolidSetting, StateHasher, StretchError, TensionInfo, Turn, Winch,
 };
 pub use numerics::particles::LaneWidth;

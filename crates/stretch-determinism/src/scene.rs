@@ -84,7 +84,7 @@ fn laundry(host: &mut PhysicsHost) -> Result {
     host.stretch()?.add_cloth(sheet.mass(1.0).self_collision(true)).map(drop)
 }
 
-/// One lands on another, and a box on both.
+/// One lands on another, and a box on both. A solid is thrown at them, and dents.
 fn jellies(host: &mut PhysicsHost) -> Result {
     tumbling_box(host, at(3.0, 1.8, 0.0), 2.0);
     let block = SoftShellBuilder::cuboid(at(3.0, 0.3, 0.0), Vector::splat(0.25));
@@ -92,6 +92,8 @@ fn jellies(host: &mut PhysicsHost) -> Result {
     for jelly in [block, ball] {
         host.stretch()?.add_soft_shell(jelly.subdivisions(1).collide_objects(true))?;
     }
+    let solid = SoftSolidBuilder::ball(at(3.7, 0.6, 0.0), 0.25).cell_size(0.17).yield_stress(5e3);
+    host.stretch()?.add_soft_solid(solid.velocity(at(-2.0, -2.0, 0.0)).collide_objects(true))?;
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use yard::Yard;
 
 /// How long a scene is driven for, in s.
 pub const PLAY: f32 = 3.0;
-/// When its dynamic bodies, ropes and soft bodies are taken away, so that no cloth has a load, in s.
+/// When its dynamic bodies, ropes, soft bodies and solids are taken away, so that no cloth has a load, in s.
 pub const UNLOADING: f32 = PLAY + 8.0;
 /// When it ends, in s.
 pub const END: f32 = PLAY + 10.0;
@@ -46,6 +46,8 @@ impl RandomPlay {
                 yard.pick(stations::ALL)(&mut yard);
             }
         }
+        yard.move_to(count);
+        yard.pick(stations::SHAPES)(&mut yard);
         for (kind, name) in std::mem::take(&mut yard.loads) {
             yard.command(UNLOADING, &format!("{kind}.remove"), &format!("{kind} = {name}"));
         }

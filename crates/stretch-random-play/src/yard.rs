@@ -314,10 +314,7 @@ impl Yard {
     pub fn jelly(&mut self, place: Place, size: f32) -> String {
         let (mass, stiffness) = (self.scale(0.5, 30.0), self.between(0.05, 1.0));
         self.mass += mass;
-        let shape = match self.chance(0.5) {
-            true => format!("radius = {size}"),
-            false => format!("half_extents = {}", self.vector([size; 3])),
-        };
+        let shape = self.lump(size);
         self.load_table(
             "soft_body",
             &format!(
@@ -326,6 +323,28 @@ impl Yard {
                 self.layers()
             ),
         )
+    }
+
+    pub fn solid(&mut self, place: Place, size: f32) -> String {
+        let (modulus, density) = (self.scale(2e4, 5e5), self.scale(50.0, 1000.0));
+        self.mass += density * (2.0 * size).powi(if self.is_flat { 2 } else { 3 });
+        let (shape, ratio) = (self.lump(size), self.between(0.0, 0.45));
+        let extra = self.pick(&["", "", "viscosity = 100", "yield_stress = 1e4"]);
+        let material = format!(
+            "youngs_modulus = {modulus}; density = {density}; poisson_ratio = {ratio}; {extra}"
+        );
+        self.load_table(
+            "solid",
+            &format!("center = {}; {shape}; {material}; {}", self.at(place), self.layers()),
+        )
+    }
+
+    /// The key for a ball or a box.
+    fn lump(&mut self, size: f32) -> String {
+        match self.chance(0.5) {
+            true => format!("radius = {size}"),
+            false => format!("half_extents = {}", self.vector([size; 3])),
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub struct TimedEvent {
     pub strain: Option<f32>,
     /// The tension there, or the force on a joint, in N, where that applies.
     pub force: Option<f32>,
-    /// For a joint that broke, the torque on it in N·m.
+    /// For a joint that broke, the torque on it, and for a rod the moment that it gave way to, in N·m.
     pub torque: Option<f32>,
     /// For a tear, the number of edges that tore.
     pub torn: usize,
@@ -206,6 +206,10 @@ fn write_info(f: &mut Formatter<'_>, info: &Info) -> fmt::Result {
             shown(&it.name),
             100.0 * it.volume_ratio
         )?;
+    }
+    for it in &info.soft_solids {
+        let (name, strain, volume) = (shown(&it.name), 100.0 * it.strain, 100.0 * it.volume_ratio);
+        writeln!(f, "            solid {name}: strain {strain:.2} %, volume {volume:.1} %")?;
     }
     let count = info.particles;
     writeln!(

@@ -1,15 +1,19 @@
 //! Keeping a scene in step with the wall clock, and timing its steps.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use stretch_script::play::Sandbox;
+use web_time::Instant;
 
 /// The longest that a frame spends on steps. A scene that needs more runs slow, and the window stays
 /// responsive.
 const BUDGET: Duration = Duration::from_millis(30);
 /// The longest frame that is made up for, in s.
 const LONGEST_FRAME: f32 = 0.25;
+/// Two steps in a row that each take longer pause the playground, whose page cannot answer in the
+/// meantime. One alone may be the browser compiling what it has not run before.
+const STALL: Duration = Duration::from_millis(500);
 
 pub struct Clock {
     pub paused: bool,
@@ -51,6 +55,12 @@ impl Clock {
         self.step(sandbox);
     }
 
+    /// What the latest step took, if that was so long that it has paused the playground.
+    pub fn stall(&self) -> Option<Duration> {
+        let slow = self.costs.iter().rev().take(2).filter(|&&cost| cost > STALL).count();
+        self.costs.back().copied().filter(|_| cfg!(target_family = "wasm") && slow == 2)
+    }
+
     /// What the latest steps took, with Rapier's part, oldest first.
     pub fn costs(&self) -> &VecDeque<Duration> {
         &self.costs
@@ -63,5 +73,6 @@ impl Clock {
             self.costs.pop_front();
         }
         self.costs.push_back(start.elapsed());
+        self.paused |= self.stall().is_some();
     }
 }

@@ -1,9 +1,9 @@
-//! The keyboard.
+//! The keyboard, and the buttons that stand in for it.
 
 use eframe::egui::{Event, InputState, Key, Ui};
 use stretch_script::play::{Input, Sandbox};
 
-use crate::app::Desk;
+use crate::desk::Desk;
 use crate::view::Camera;
 
 /// In m/s.
@@ -22,34 +22,39 @@ pub const HELP: [(&str, &str); 10] = [
     ("Space", "pause"),
     ("N", "one step"),
     ("R", "restart"),
-    ("C", "stretch on or off"),
+    ("C", "ropes and cloth off, on"),
     ("T", "colour by strain"),
-    ("F", "frame the scene"),
+    ("F", "fit the scene in view"),
 ];
 
 /// The pairs of keys that act while held, each as −1, 0 or 1.
 #[derive(Clone, Copy, Default)]
 pub struct Keys {
-    climb: f32,
-    swing: f32,
-    reel: f32,
+    pub climb: f32,
+    pub swing: f32,
+    pub reel: f32,
 }
 
 impl Keys {
-    fn held(input: &InputState) -> Self {
-        let axis = |less, more| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
+    /// These, with the keys that are down.
+    fn with_held(self, input: &InputState) -> Self {
+        let axis = |own: f32, less, more| {
+            let keys = f32::from(input.key_down(more)) - f32::from(input.key_down(less));
+            (own + keys).clamp(-1.0, 1.0)
+        };
         Self {
-            climb: axis(Key::S, Key::W),
-            swing: axis(Key::A, Key::D),
-            reel: axis(Key::Q, Key::E),
+            climb: axis(self.climb, Key::S, Key::W),
+            swing: axis(self.swing, Key::A, Key::D),
+            reel: axis(self.reel, Key::Q, Key::E),
         }
     }
 }
 
 impl Desk {
-    pub fn read_keys(&mut self, ui: &Ui, sandbox: &mut Sandbox) {
+    /// `buttons` are those of the panel that are held down.
+    pub fn read_keys(&mut self, ui: &Ui, sandbox: &mut Sandbox, buttons: Keys) {
         if ui.ctx().egui_wants_keyboard_input() {
-            return self.steer(Keys::default(), sandbox);
+            return self.steer(buttons, sandbox);
         }
         for event in ui.input(|input| input.events.clone()) {
             if let Event::Key { key, pressed: true, repeat, modifiers, .. } = event
@@ -59,7 +64,7 @@ impl Desk {
                 self.press(key, sandbox);
             }
         }
-        self.steer(ui.input(Keys::held), sandbox);
+        self.steer(ui.input(|input| buttons.with_held(input)), sandbox);
     }
 
     fn press(&mut self, key: Key, sandbox: &mut Sandbox) {

@@ -1,53 +1,26 @@
-//! A window in which to play with any scene. `docs/testbed.md` describes it.
+//! A window or a web page in which to play with any scene. `docs/testbed.md` and `docs/playground.md`
+//! describe them.
 //!
-//! What an input does to the world is in `stretch_script::play`. This crate turns the mouse and the
-//! keys into such inputs, and draws the result.
+//! What an input does to the world is in `stretch_script::play`. This crate turns the mouse, the
+//! fingers and the keys into such inputs, and draws the result.
 
-mod app;
 mod clock;
+mod desk;
 mod keys;
 mod mouse;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod panel;
+mod touch;
 mod view;
+#[cfg(target_family = "wasm")]
+mod web;
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-use clap::Parser;
-use eframe::egui::ViewportBuilder;
-
-/// Opens a rapier-stretch scene in a window, and reloads it when it is saved.
-#[derive(Parser)]
-#[command(version)]
-struct Arguments {
-    /// A scene file, or a folder to pick one from [default: examples/scenes, or else this folder]
-    path: Option<PathBuf>,
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    native::main()
 }
 
-fn main() -> ExitCode {
-    let path = Arguments::parse().path.unwrap_or_else(|| {
-        let samples = PathBuf::from("examples/scenes");
-        if samples.is_dir() { samples } else { ".".into() }
-    });
-    match show(path) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: cannot open a window: {error}");
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn show(path: PathBuf) -> eframe::Result {
-    let options = eframe::NativeOptions {
-        viewport: ViewportBuilder::default().with_inner_size([1280.0, 760.0]),
-        depth_buffer: 24,
-        multisampling: 4,
-        ..Default::default()
-    };
-    eframe::run_native(
-        "rapier-stretch testbed",
-        options,
-        Box::new(|window| Ok(Box::new(app::Testbed::new(window, path)?))),
-    )
-}
+/// The page calls what `web` exports.
+#[cfg(target_family = "wasm")]
+fn main() {}

@@ -2,7 +2,7 @@
 
 pub use super::stretch::prelude::*;
 pub use super::stretch::rapier::prelude::*;
-pub use super::{at, cuboid, level_field, peg, sheet, spin, yaw};
+pub use super::{at, axle, cuboid, level_field, peg, sheet, spin, yaw};
 
 pub const G: f32 = 9.81;
 pub const DT: f32 = 1.0 / 60.0;
@@ -41,6 +41,9 @@ pub fn bits(bodies: &RigidBodySet, stretch: &Stretch) -> Vec<u32> {
     }
     for (_, shell) in stretch.soft_shells() {
         all.extend(shell.positions().iter().copied().chain(shell.velocities()));
+    }
+    for (_, solid) in stretch.soft_solids() {
+        all.extend(solid.positions().iter().copied().chain(solid.velocities()));
     }
     all.extend(stretch.garments().flat_map(|(_, garment)| garment.positions()));
     all.extend(stretch.bone_chains().flat_map(|(_, chain)| chain.tails()));

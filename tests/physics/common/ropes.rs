@@ -312,6 +312,25 @@ fn a_rope_on_a_slope_obeys_coulomb() {
 
 /// A rope is carried along by a body that is teleported, or that moves while the capability is off.
 #[test]
+fn a_holder_that_jumps_flings_no_load() {
+    for takes_the_load in [false, true] {
+        let mut lab = Lab::new();
+        let hook = lab.world().insert_body(RigidBodyBuilder::kinematic_position_based());
+        let load = lab.ball(at(0.0, -2.0), 10.0);
+        lab.add_rope(RopeBuilder::between(hook, load).break_force(5e3));
+        lab.run(0.5);
+        lab.body_mut(hook).set_next_kinematic_translation(at(10.0, 0.0));
+        if takes_the_load {
+            lab.body_mut(load).set_translation(at(10.0, -2.0), true);
+        }
+        let speeds = lab.record(1.0, |lab| lab.body(load).linvel().length());
+        // The load that is left behind falls as it is drawn in.
+        let most = if takes_the_load { 0.5 } else { G + 3.0 };
+        assert!(largest(&speeds) < most && lab.events.is_empty(), "{}", largest(&speeds));
+    }
+}
+
+#[test]
 fn a_teleport_carries_a_rope_along() {
     let mut lab = Lab::new();
     let hook = lab.world().insert_body(RigidBodyBuilder::fixed());

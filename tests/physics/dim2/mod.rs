@@ -22,6 +22,11 @@ pub fn spin(rate: f32) -> AngVector {
     rate
 }
 
+/// A joint that turns about the axis out of the shared plane.
+pub fn axle() -> RevoluteJointBuilder {
+    RevoluteJointBuilder::new()
+}
+
 /// A round bar that stands out of the shared plane.
 pub fn peg(radius: f32) -> ColliderBuilder {
     ColliderBuilder::ball(radius)

@@ -13,6 +13,7 @@ mod tablecloths;
 mod tangles;
 mod towing;
 mod tubes;
+mod twisting;
 mod wardrobe;
 
 use rapier_stretch::dim3 as stretch;
@@ -32,6 +33,11 @@ pub fn cuboid(half_width: f32, half_height: f32) -> ColliderBuilder {
 /// A spin about the axis out of the shared plane.
 pub fn spin(rate: f32) -> AngVector {
     Vector::Z * rate
+}
+
+/// A joint that turns about the axis out of the shared plane.
+pub fn axle() -> RevoluteJointBuilder {
+    RevoluteJointBuilder::new(Vector::Z)
 }
 
 /// A round bar that stands out of the shared plane.

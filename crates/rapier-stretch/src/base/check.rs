@@ -95,11 +95,18 @@ pub(crate) fn size(field: &'static str, value: f32) -> Result<f32> {
     require((1e-6..=1e6).contains(&value), field, value, allowed)
 }
 
+/// A second moment of area, which is the fourth power of a [`size`].
+pub(crate) fn second_moment(field: &'static str, value: f32) -> Result<f32> {
+    within(field, value, 1e-24..=1e24)
+}
+
 /// The most particles that one cloth or soft body is built with.
 pub(crate) const MAX_PARTICLES: usize = 1 << 20;
 
 /// The most substeps that an object takes in one step.
 pub(crate) const MAX_SUBSTEPS: usize = 1024;
+/// The most times its first volume that a soft body can be inflated to.
+pub(crate) const MAX_PRESSURE: f32 = 100.0;
 
 pub(crate) fn substeps(value: Option<usize>) -> Result<Option<usize>> {
     value.map(|n| within("substeps", n, 1..=MAX_SUBSTEPS)).transpose()
@@ -119,7 +126,7 @@ pub(crate) fn effort(field: &'static str, value: f32) -> Result<f32> {
 
 /// A soft body's volume, as a share of that at the start.
 pub(crate) fn pressure(field: &'static str, value: f32) -> Result<f32> {
-    within(field, value, 0.01..=100.0)
+    within(field, value, 0.01..=MAX_PRESSURE)
 }
 
 pub(crate) fn hardening(field: &'static str, value: f32) -> Result<f32> {

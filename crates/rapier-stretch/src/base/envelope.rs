@@ -44,7 +44,10 @@ pub(crate) struct Unsealed<'a> {
 
 impl Unsealed<'_> {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        rmp_serde::from_slice(self.content).map_err(damaged)
+        // Unerased, the decoder is compiled anew for each type of the schema, which makes 3 MB of code.
+        let mut decoder = rmp_serde::Deserializer::from_read_ref(self.content);
+        erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut decoder))
+            .map_err(damaged)
     }
 }
 

@@ -12,7 +12,7 @@ use super::label::Label;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A link or rope passed its elastic limit for the first time.
+    /// A link or rope passed its elastic limit for the first time, or a solid began to take a new dent.
     Yield,
     /// A link broke and is gone, or a rope parted into two.
     Break,
@@ -70,6 +70,8 @@ pub struct Event<V> {
     pub strain: Option<f32>,
     /// The tension there, in N, for a yield, a break or a tear.
     pub force: Option<f32>,
+    /// The moment there, in N·m, if that is what has made a rod yield or break.
+    pub moment: Option<f32>,
     /// For a tear, the number of edges that opened in this step; otherwise 0.
     pub torn: usize,
     /// For a rope's break, the new rope that holds the `to` end.
@@ -88,6 +90,7 @@ impl<V> Event<V> {
             position,
             strain: None,
             force: None,
+            moment: None,
             torn: 0,
             piece: None,
         }

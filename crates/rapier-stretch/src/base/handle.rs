@@ -27,6 +27,8 @@ pub enum ObjectKind {
     Garment,
     /// Joints of a skeleton that swing, such as a ponytail.
     BoneChain,
+    /// An elastic solid.
+    SoftSolid,
 }
 
 impl fmt::Display for ObjectKind {
@@ -40,6 +42,7 @@ impl fmt::Display for ObjectKind {
             Self::Skeleton => "skeleton",
             Self::Garment => "garment",
             Self::BoneChain => "bone chain",
+            Self::SoftSolid => "solid",
         })
     }
 }
@@ -167,6 +170,15 @@ handles! {
     Garment: GarmentHandle,
     /// The handle of a bone chain.
     BoneChain: BoneChainHandle,
+    /// The handle of a solid.
+    SoftSolid: SoftSolidHandle,
+}
+
+impl ObjectHandle {
+    /// Whether it is a cloth, a soft body or a solid.
+    pub(crate) fn has_particles(self) -> bool {
+        matches!(self, Self::Cloth(_) | Self::SoftShell(_) | Self::SoftSolid(_))
+    }
 }
 
 /// The handle of a shape that a cloth or a soft body which steps alone collides with.

@@ -14,6 +14,12 @@ pub struct Info {
     /// The soft bodies.
     #[cfg_attr(feature = "serde-commands", serde(rename = "soft_bodies"))]
     pub soft_shells: Vec<SoftShellInfo>,
+    /// The solids.
+    #[cfg_attr(
+        feature = "serde-commands",
+        serde(rename = "solids", skip_serializing_if = "Vec::is_empty")
+    )]
+    pub soft_solids: Vec<SoftSolidInfo>,
     /// The garments.
     #[cfg_attr(feature = "serde-commands", serde(skip_serializing_if = "Vec::is_empty"))]
     pub garments: Vec<GarmentInfo>,
@@ -75,6 +81,25 @@ pub struct SoftShellInfo {
     pub particles: usize,
     /// Its volume (area in 2D), as a share of that at the start.
     pub volume_ratio: f32,
+}
+
+/// The state of a solid.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde-commands", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct SoftSolidInfo {
+    /// Its name.
+    pub name: Option<String>,
+    /// The number of its particles.
+    pub particles: usize,
+    /// The number of its cells.
+    pub cells: usize,
+    /// Its volume (area in 2D), as a share of that at the start.
+    pub volume_ratio: f32,
+    /// The strain of its most strained cell.
+    pub strain: f32,
+    /// The share of its `youngs_modulus` that it has. It is under 1 if it is too stiff for its cells.
+    pub stiffness_share: f32,
 }
 
 /// The state of a garment.

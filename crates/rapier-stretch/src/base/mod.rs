@@ -40,12 +40,13 @@ pub(crate) use event::{Channels, Events, Subscribers};
 pub use event::{Event, EventKind};
 pub use handle::{
     BoneChainHandle, ClothHandle, GarmentHandle, GripHandle, LinkHandle, ObjectHandle, ObjectKind,
-    ObstacleHandle, RopeHandle, SkeletonHandle, SoftShellHandle,
+    ObstacleHandle, RopeHandle, SkeletonHandle, SoftShellHandle, SoftSolidHandle,
 };
 pub(crate) use handle::{Handle, Set, stale};
 pub use hasher::StateHasher;
 pub use info::{
-    BoneChainInfo, ClothInfo, GarmentInfo, Info, ParticleCount, SoftShellInfo, TensionInfo,
+    BoneChainInfo, ClothInfo, GarmentInfo, Info, ParticleCount, SoftShellInfo, SoftSolidInfo,
+    TensionInfo,
 };
 pub(crate) use label::{Label, label_getters, label_setters};
 pub use paint::Paint;
@@ -57,14 +58,15 @@ pub use rope_controls::{GripMode, RopeEnd, Winch};
 pub(crate) use settings::{
     BoneChainBasis, BoneChainSettings, ClothBasis, ClothSettings, GarmentBasis, GarmentSettings,
     Groups, LinkBasis, LinkSettings, RopeBasis, RopeSettings, SoftBodyBasis, SoftBodySettings,
-    Wearing, bone_chain_builder_methods, bone_chain_setting_methods, cloth_builder_methods,
-    cloth_setting_methods, garment_builder_methods, garment_setting_methods, link_builder_methods,
-    link_setting_methods, rope_builder_methods, rope_setting_methods, soft_body_builder_methods,
-    soft_body_setting_methods,
+    SolidBasis, SolidSettings, Wearing, bone_chain_builder_methods, bone_chain_setting_methods,
+    cloth_builder_methods, cloth_setting_methods, garment_builder_methods, garment_setting_methods,
+    girth, link_builder_methods, link_setting_methods, mean_area, rope_builder_methods,
+    rope_setting_methods, soft_body_builder_methods, soft_body_setting_methods,
+    solid_builder_methods, solid_setting_methods,
 };
 pub use settings::{
     BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingInfo,
-    SettingKind, SettingValue, SoftShellSetting,
+    SettingKind, SettingValue, SoftShellSetting, SoftSolidSetting,
 };
 pub use snapshot::Snapshot;
 pub(crate) use strength::{Compression, Strength, strength_of};

@@ -25,6 +25,8 @@ pub(crate) mod operations {
     pub const GRID_PARTICLE: u64 = 10;
     pub const TRIANGLE: u64 = 12;
     pub const SKIN_PARTICLE: u64 = 30;
+    /// In a substep: a cell of a solid.
+    pub const CELL: u64 = 10;
     /// In one pass over a garment, and in posing it.
     pub const GARMENT_PARTICLE: u64 = 35;
     pub const BONE: u64 = 70;
@@ -41,6 +43,8 @@ pub(crate) mod operations {
     pub const NODE: u64 = 120;
     pub const TERM: u64 = 100;
     pub const PRODUCT: u64 = 5;
+    /// What a rod adds to that for each node.
+    pub const HINGE: u64 = 240;
     /// Making the constraints of a triangle anew, after a tear.
     pub const WEAVING: u64 = 1000;
 }

@@ -23,8 +23,8 @@ pub use api::{
     Breakable, Capabilities, CapabilitiesSnapshot, Capability, ClothMesh, DebugLine, DebugLineKind,
     Energy, GarmentMesh, Governor, Gravity, GravityField, HingeChain, HingeChainBuilder,
     HostSnapshot, JointBreak, JointLoad, JointStrength, ObjectHit, PhysicsHost, RopeCaps,
-    RopeCurve, RopeMesh, SoftShellMesh, Standalone, Stretch, StretchCommand, StretchHost,
-    StretchMut,
+    RopeCurve, RopeMesh, SoftShellMesh, SoftSolidMesh, Standalone, Stretch, StretchCommand,
+    StretchHost, StretchMut,
 };
 pub use collision::NearContact;
 pub use objects::bone_chain::{BoneChain, BoneChainBuilder};
@@ -35,6 +35,7 @@ pub use objects::rope::{
     Grip, GripBuilder, GripMut, Rope, RopeBuilder, RopeContact, RopeHit, RopePoint,
 };
 pub use objects::soft_body::{SoftShell, SoftShellBuilder};
+pub use objects::solid::{SoftSolid, SoftSolidBuilder};
 pub use solver::xpbd::{ParticleContact, ParticleHit};
 pub use world::{Anchor, Forces, RapierSets, StepContext, StretchEvent, Wind};
 
@@ -51,14 +52,15 @@ pub mod prelude {
         JointLoad, JointPose, JointStrength, Link, LinkBuilder, LinkHit, NearContact, ObjectHit,
         ParticleContact, ParticleHit, PhysicsHost, Pins, RapierSets, Rope, RopeBuilder, RopeCaps,
         RopeContact, RopeCurve, RopeHit, RopeMesh, RopePoint, Skeleton, SkeletonBuilder, SoftShell,
-        SoftShellBuilder, SoftShellMesh, Standalone, StepContext, Stretch, StretchCommand,
-        StretchEvent, StretchHost, StretchMut, Wind,
+        SoftShellBuilder, SoftShellMesh, SoftSolid, SoftSolidBuilder, SoftSolidMesh, Standalone,
+        StepContext, Stretch, StretchCommand, StretchEvent, StretchHost, StretchMut, Wind,
     };
     pub use crate::{
         Advance, BoneChainHandle, BoneChainSetting, ClothHandle, ClothPreset, ClothSetting, Cuts,
         EventKind, GarmentHandle, GarmentSetting, GripHandle, GripMode, LaneWidth, LinkHandle,
         LinkPreset, LinkSetting, ObjectHandle, ObjectKind, ObstacleHandle, Paint, ParticleCount,
         Quality, Reply, RopeEnd, RopeHandle, RopeSetting, SettingValue, SkeletonHandle, Snapshot,
-        SoftShellHandle, SoftShellSetting, StateHasher, StretchError, Winch,
+        SoftShellHandle, SoftShellSetting, SoftSolidHandle, SoftSolidSetting, StateHasher,
+        StretchError, Winch,
     };
 }

@@ -2,7 +2,7 @@
 
 use rapier2d::prelude::Vector;
 
-use super::SoftShellBuilder;
+use super::{SoftShellBuilder, SoftSolidBuilder};
 
 /// A vector that is loaded, stored and added in one instruction.
 pub type Packed = Vector;
@@ -29,6 +29,11 @@ pub fn volume_gradient([a, b]: [Packed; 2]) -> Packed {
 /// series, so each is stiffer the more there are.
 pub fn edge_stiffness(modulus: f32, points: usize) -> f32 {
     modulus * points as f32 / 4.0
+}
+
+/// The tension `p·r` of each edge of a ring under `pressure`, over that edge's length.
+pub fn tension_per_length(pressure: f32, _radius: f32, points: usize) -> f32 {
+    pressure * points as f32 / std::f32::consts::TAU
 }
 
 /// The point of an edge that is nearest to `point`, as a share of each end.
@@ -89,14 +94,20 @@ pub fn cube(subdivisions: usize) -> (Vec<Vector>, Vec<[u32; 2]>) {
     (points, faces)
 }
 
-impl SoftShellBuilder {
-    /// The polygon through `points`, in world space, in m, wound either way. See [`mesh`](Self::mesh).
-    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vector>>) -> Self {
-        let points: Vec<Vector> = points.into_iter().map(Into::into).collect();
-        let count = points.len() as u32;
-        Self::mesh(points, (0..count).map(|i| [i, (i + 1) % count]))
-    }
+macro_rules! from_polygon {
+    ($($builder:ident),*) => {$(
+        impl $builder {
+            /// The polygon through `points`, in world space, in m, wound either way. See [`mesh`](Self::mesh).
+            pub fn polygon(points: impl IntoIterator<Item = impl Into<Vector>>) -> Self {
+                let points: Vec<Vector> = points.into_iter().map(Into::into).collect();
+                let count = points.len() as u32;
+                Self::mesh(points, (0..count).map(|i| [i, (i + 1) % count]))
+            }
+        }
+    )*};
 }
+
+from_polygon!(SoftShellBuilder, SoftSolidBuilder);
 
 /// Whether every particle of a sheet is a corner of one of [its faces](faces_of_sheet).
 pub const FACES_COVER_SHEETS: bool = false;
@@ -115,4 +126,12 @@ pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
 /// A face as one of Parry's shapes.
 pub fn face_shape([a, b]: [Vector; 2]) -> rapier2d::prelude::Segment {
     rapier2d::prelude::Segment::new(a, b)
+}
+
+/// The two triangles of a square. Bit `i` of a corner's number is its coordinate along axis `i`.
+pub const CELLS_OF_CUBE: &[[u8; 3]] = &[[1, 0, 3], [2, 0, 3]];
+
+/// The edges of a triangle that is wound anticlockwise.
+pub fn faces_of_cell([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[b, c], [c, a], [a, b]]
 }

@@ -68,6 +68,16 @@ pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
     (Rotation::new(turn) * rotation).normalize()
 }
 
+/// The x, y, z and w of a quaternion of any length that makes this `rotation` about z.
+pub fn quaternion_of(Rotation { re, im }: Rotation) -> [f32; 4] {
+    if re >= 0.0 { [0.0, 0.0, im, 1.0 + re] } else { [0.0, 0.0, 1.0 - re, im] }
+}
+
+/// The rotation of a unit quaternion that turns about z.
+pub fn from_quaternion([_, _, z, w]: [f32; 4]) -> Rotation {
+    Rotation { re: w * w - z * z, im: 2.0 * w * z }
+}
+
 /// The shape inside a rounded one, and the radius of the rounding.
 pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
     match shape.as_typed_shape() {
@@ -141,4 +151,9 @@ pub fn rotation_of(matrix: Matrix) -> Rotation {
 #[inline]
 pub fn arc(from: Vector, to: Vector) -> Rotation {
     Rotation { re: from.dot(to), im: from.perp_dot(to) }
+}
+
+/// In a plane, cells keep no quaternion.
+pub fn turned_quaternion(_: Rotation, quaternion: [f32; 4]) -> [f32; 4] {
+    quaternion
 }

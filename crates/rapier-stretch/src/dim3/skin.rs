@@ -61,6 +61,12 @@ pub fn edge_stiffness(modulus: f32, _points: usize) -> f32 {
     modulus
 }
 
+/// The tension of each edge of a ball under `pressure`, over that edge's length. By Laplace's law the skin bears `p·r/2` for each
+/// length, and a sheet of triangles bears √3 times what its edges do.
+pub fn tension_per_length(pressure: f32, radius: f32, _points: usize) -> f32 {
+    0.5 * pressure * radius / 3.0_f32.sqrt()
+}
+
 /// The point of a triangle that is nearest to `point`, as a share of each corner.
 #[inline]
 pub fn nearest_on_face([a, b, c]: [Vector; 3], point: Vector) -> [f32; 3] {
@@ -144,4 +150,14 @@ pub fn particle_counts(subdivisions: usize) -> [usize; 2] {
 /// A face as one of Parry's shapes.
 pub fn face_shape([a, b, c]: [Vector; 3]) -> Triangle {
     Triangle::new(a, b, c)
+}
+
+/// The five tetrahedra of a cube. Bit `i` of a corner's number is its coordinate along axis `i`. Mirrored along one axis, they
+/// match those of the cubes beside it.
+pub const CELLS_OF_CUBE: &[[u8; 4]] =
+    &[[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]];
+
+/// The faces of a tetrahedron whose edges from its first corner are right-handed, anticlockwise seen from outside.
+pub fn faces_of_cell([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 4] {
+    [[b, c, d], [a, d, c], [a, b, d], [a, c, b]]
 }

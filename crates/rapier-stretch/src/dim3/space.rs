@@ -73,6 +73,16 @@ pub fn turned(rotation: Rotation, turn: AngVector) -> Rotation {
     (Rotation::from_scaled_axis(turn) * rotation).normalize()
 }
 
+/// The x, y, z and w of a quaternion of any length that makes this `rotation`.
+pub fn quaternion_of(rotation: Rotation) -> [f32; 4] {
+    rotation.to_array()
+}
+
+/// The rotation of a unit quaternion.
+pub fn from_quaternion(parts: [f32; 4]) -> Rotation {
+    Rotation::from_array(parts)
+}
+
 /// The shape inside a rounded one, and the radius of the rounding.
 pub fn core_of(shape: &dyn Shape) -> Option<(&dyn Shape, f32)> {
     match shape.as_typed_shape() {
@@ -169,4 +179,9 @@ pub fn rotation_of(matrix: Matrix) -> Rotation {
 #[inline]
 pub fn arc(from: Vector, to: Vector) -> Rotation {
     Rotation::from_vec4(from.cross(to).extend(1.0 + from.dot(to))).normalize()
+}
+
+/// A quaternion, followed by `rotation`.
+pub fn turned_quaternion(rotation: Rotation, quaternion: [f32; 4]) -> [f32; 4] {
+    (rotation * Rotation::from_array(quaternion)).to_array()
 }

@@ -2,4 +2,5 @@
 
 pub(crate) mod bdf2;
 pub(crate) mod particles;
+pub(crate) mod rotation;
 pub(crate) mod sparse;

@@ -92,9 +92,11 @@ impl Simulation for PhysicsHost {
         let tails = stretch.bone_chains().flat_map(|(_, chain)| chain.tails());
         let cloths = stretch.cloths().flat_map(|(_, cloth)| cloth.positions());
         let shells = stretch.soft_shells().flat_map(|(_, shell)| shell.positions());
+        let solids = stretch.soft_solids().flat_map(|(_, solid)| solid.positions());
         let ropes = stretch.ropes().flat_map(|(_, rope)| rope.positions());
         cloths
             .chain(shells)
+            .chain(solids)
             .chain(ropes)
             .chain(garments)
             .copied()

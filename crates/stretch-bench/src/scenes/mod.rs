@@ -8,6 +8,8 @@ mod jellies;
 mod lines;
 mod nets;
 mod play;
+pub mod plush;
+pub mod rods;
 mod rollback;
 mod scaling;
 pub mod sheet;
@@ -41,7 +43,9 @@ const ALL: &[(&str, Prepare)] = &[
     ("stiff-cloth", cloth::stiff_cloth),
     ("upkeep", cloth::upkeep),
     ("jellies", jellies::race),
+    ("plush", plush::race),
     ("rope-swing", lines::rope_swing),
+    ("rods", rods::race),
     ("links", lines::links),
     ("rope-net", nets::net),
     ("rope-web", nets::web),

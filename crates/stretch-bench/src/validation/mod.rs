@@ -4,6 +4,7 @@
 mod cloth;
 mod lines;
 mod page;
+mod rods;
 mod soft_bodies;
 
 use std::error::Error;
@@ -17,11 +18,14 @@ const ALL: &[fn() -> Result<Study>] = &[
     lines::link_period,
     lines::rope_stretch,
     lines::catenary,
+    rods::cantilever,
+    rods::torsion,
     cloth::stretch,
     cloth::band,
     cloth::cantilever,
     cloth::strength,
     soft_bodies::volume,
+    soft_bodies::column,
 ];
 
 /// One quantity, as one input changes.

@@ -5,7 +5,7 @@ use crate::PLAY;
 use crate::yard::{Place, Yard, pinned_along_top};
 
 /// A hand at `place` that waits, goes `way` at `speed`, and holds still until the play ends.
-fn hand(yard: &mut Yard, place: Place, (way, speed): (Place, f32), keys: &str) -> String {
+pub fn hand(yard: &mut Yard, place: Place, (way, speed): (Place, f32), keys: &str) -> String {
     let hand = yard.driver(place, [0.0; 3], keys);
     let duration = (way.iter().map(|it| it * it).sum::<f32>().sqrt() / speed).min(0.6 * PLAY);
     let start = yard.between(0.3 * PLAY, 0.95 * PLAY - duration);

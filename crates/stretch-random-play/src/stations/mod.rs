@@ -3,6 +3,7 @@
 mod contact;
 mod loads;
 mod scenery;
+mod shapes;
 
 pub use scenery::ground;
 
@@ -31,4 +32,13 @@ pub const ALL: &[fn(&mut Yard)] = &[
     contact::heap_of_cloth,
     contact::press,
     contact::swing_round_tiles,
+];
+
+/// Every yard ends with one of these.
+pub const SHAPES: &[fn(&mut Yard)] = &[
+    shapes::solid,
+    shapes::solid_on_a_tether,
+    shapes::solid_in_a_press,
+    shapes::aerial,
+    shapes::fishing_rod,
 ];

@@ -3,7 +3,7 @@
 use super::Form::*;
 use super::Keys;
 use super::keys::{angular, breakable, gravity, gusts, keys, list, motor, quality, tie, words};
-use super::settings::{of_cloths, of_links, of_ropes, of_soft_bodies};
+use super::settings::{of_cloths, of_links, of_ropes, of_soft_bodies, of_solids};
 
 pub(super) type Commands = Vec<(&'static str, Keys)>;
 
@@ -15,6 +15,8 @@ pub(super) fn all() -> Commands {
         grips(),
         cloths(),
         soft_bodies(),
+        solids(),
+        pins_and_drives(),
         super::characters::commands(),
         host(),
         rapier(),
@@ -95,6 +97,9 @@ fn ropes() -> Commands {
         ("rope.move_end", end().must("position", Vector, "In m.")),
         ("rope.attach", tie(end())),
         ("rope.detach", end()),
+        ("rope.clamp", end()),
+        ("rope.unclamp", end()),
+        ("rope.turn_clamp", end().must("turn", angular(), "In radians; axis × angle in 3D.")),
         ("rope.set", of("rope").setting_and_value(&of_ropes())),
         ("rope.clear", of("rope").optional_setting(&of_ropes())),
         ("rope.set_effort", of("rope").must("effort", Number, "")),
@@ -144,6 +149,24 @@ fn soft_bodies() -> Commands {
         ("soft_body.apply_impulse", particle_of("soft_body").must("impulse", Vector, "In N·s.")),
         ("soft_body.teleport", teleport("soft_body")),
         ("soft_body.remove", of("soft_body")),
+    ]
+}
+
+fn solids() -> Commands {
+    vec![
+        ("solid.set", of("solid").setting_and_value(&of_solids())),
+        ("solid.apply_impulse", particle_of("solid").must("impulse", Vector, "In N·s.")),
+        ("solid.teleport", teleport("solid")),
+        ("solid.remove", of("solid")),
+    ]
+}
+
+fn pins_and_drives() -> Commands {
+    let drive = of("object").may("force", Vector, "In N.").may("torque", angular(), "In N·m.");
+    vec![
+        ("stretch.pin", tie(particle_of("object"))),
+        ("stretch.release", of("object").may("index", Count, "The particle. Default: all.")),
+        ("stretch.drive", drive),
     ]
 }
 

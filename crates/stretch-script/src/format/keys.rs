@@ -49,7 +49,8 @@ fn world() -> Keys {
         .may("grip", tables(grip()), "Holds on a rope.")
         .may("guide", tables(grip()), "Grips that always slide.")
         .may("cloth", tables(cloth()), "Cloths.")
-        .may("soft_body", tables(soft_body()), "Soft bodies.")
+        .may("soft_body", tables(soft().settings(&settings::of_soft_bodies())), "Soft bodies.")
+        .may("solid", tables(solid()), "Elastic solids.")
         .may("skeleton", tables(characters::skeleton()), "Animated characters.")
         .may("garment", tables(characters::garment()), "Cloths that skeletons wear.")
         .may("bone_chain", tables(characters::bone_chain()), "Joints of a skeleton that swing.")
@@ -121,6 +122,10 @@ fn rope() -> Keys {
     ends(object())
         .must("from to", Vector, "A world point.")
         .may("via", list(Vector), "Points between the ends.")
+        .may("clamp_from clamp_to", Flag, "Clamps that end to its body, or else to the world.")
+        .may("keep_shape", Flag, "Whether the path that it is laid along is its shape at rest.")
+        .may("rest_shape", list(Vector), "Points of its shape at rest.")
+        .may("twist", Number, "From end to end at the start, in radians.")
         .settings(&settings::of_ropes())
 }
 
@@ -135,7 +140,6 @@ fn grip() -> Keys {
 }
 
 fn cloth() -> Keys {
-    let pin = tie(keys().must("index", Count, "The particle."));
     sheet()
         .may("nu nv", Count, "Particles along a side.")
         .may("spacing", Number, "In m.")
@@ -145,17 +149,29 @@ fn cloth() -> Keys {
         .may("uvs", list(list(Number)), "Two texture coordinates for each vertex.")
         .may("pinned", Either(vec![words("top corners"), list(Count)]), "The particles held.")
         .may("attach", Text, "A body that carries the `pinned` particles.")
-        .may("pin_to", list(Table(pin)), "Pins with their own anchors.")
         .settings(&settings::of_cloths())
 }
 
-fn soft_body() -> Keys {
+/// Of soft bodies and solids.
+fn soft() -> Keys {
+    let region = keys()
+        .must("shape", Choice(shapes()), "")
+        .may("position", Vector, "In world space, in m.")
+        .may("rotation", angular(), "In radians; axis × angle in 3D.")
+        .may("on", Text, "The body that carries them. Default: the world.");
     sheet()
         .may("center half_extents", Vector, "In m.")
         .may("radius", Number, "In m.")
         .may("velocity", Vector, "In m/s.")
         .may("angular_velocity", angular(), "In rad/s.")
-        .settings(&settings::of_soft_bodies())
+        .may("pin_inside", list(Table(region)), "Pins the particles inside each shape.")
+}
+
+fn solid() -> Keys {
+    let cells = vertices().must("corners", list(list(Count)), "Four indices each, or three in 2D.");
+    soft()
+        .may("cells", Table(cells), "Its own tetrahedra, or triangles in 2D.")
+        .settings(&settings::of_solids())
 }
 
 fn expect() -> Keys {
@@ -192,9 +208,14 @@ pub(super) fn groups() -> Form {
     Table(keys().may("memberships filter", list(Count), "Groups, from 1 to 32. Default: all."))
 }
 
-/// Of cloths and soft bodies.
+/// Of cloths, soft bodies and solids.
 fn sheet() -> Keys {
-    object().may("mesh", mesh(), "An OBJ file, or { vertices, faces }.")
+    let pin = tie(keys().must("index", Count, "The particle."));
+    object().may("mesh", mesh(), "An OBJ file, or { vertices, faces }.").may(
+        "pin_to",
+        list(Table(pin)),
+        "Pins with their own anchors.",
+    )
 }
 
 pub(super) fn mesh() -> Form {

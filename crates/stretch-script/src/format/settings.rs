@@ -2,7 +2,7 @@
 
 use rapier_stretch::{
     BoneChainSetting, ClothPreset, ClothSetting, GarmentSetting, LinkPreset, LinkSetting,
-    RopeSetting, SettingInfo, SettingKind, SoftShellSetting,
+    RopeSetting, SettingInfo, SettingKind, SoftShellSetting, SoftSolidSetting,
 };
 
 use super::keys::groups;
@@ -24,6 +24,10 @@ pub(super) fn of_cloths() -> Table {
 
 pub(super) fn of_soft_bodies() -> Table {
     SoftShellSetting::ALL.iter().map(|setting| setting.info()).collect()
+}
+
+pub(super) fn of_solids() -> Table {
+    SoftSolidSetting::ALL.iter().map(|setting| setting.info()).collect()
 }
 
 pub(super) fn of_garments() -> Table {

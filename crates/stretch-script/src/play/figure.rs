@@ -13,7 +13,7 @@ pub enum Kind {
     Cloth,
     /// A dynamic or kinematic body.
     Body,
-    /// A soft body. In 2D its lines are its skin, and its triangles fill that.
+    /// A soft body or a solid. In 2D its lines are its skin, and its triangles fill that.
     SoftBody,
     /// A link.
     Link,

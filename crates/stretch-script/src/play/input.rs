@@ -81,6 +81,9 @@ pub(crate) trait Playground {
     /// Changes a setting of the named link, rope, cloth or soft body, if that is in the world.
     fn retune(&mut self, name: &str, key: &str, value: SettingValue) -> Result<()>;
 
+    /// The value in effect of a setting of the named object, if that is in the world.
+    fn setting(&self, name: &str, key: &str) -> Option<SettingValue>;
+
     /// Gives a body the material of its table.
     fn retune_body(&mut self, table: &BodyTable) -> Result<()>;
 

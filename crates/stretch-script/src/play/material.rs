@@ -6,12 +6,13 @@ use std::ops::RangeInclusive;
 
 use rapier_stretch::{
     BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingValue,
-    SoftShellSetting,
+    SoftShellSetting, SoftSolidSetting,
 };
 
+use super::limits::number;
 use super::{ClothPreset, Sandbox};
 use crate::error::Result;
-use crate::scene::{BodyTable, File, Settings};
+use crate::scene::{BodyKind, BodyTable, File, Settings};
 
 /// One number of a material.
 #[derive(Clone, Debug)]
@@ -22,8 +23,13 @@ pub struct Setting {
     pub unit: &'static str,
     /// The values worth trying in a scene whose unit is the metre.
     pub range: RangeInclusive<f32>,
+    /// What it does, in a sentence for a newcomer.
+    pub about: &'static str,
     /// It is `None` where the default holds.
     pub value: Option<f32>,
+    /// The value that acts, be it the default. It is `None` for a limit that is off, and for the
+    /// defaults of an object that is not in the world.
+    pub in_effect: Option<f32>,
 }
 
 /// The table with a name, in a list of them.
@@ -35,22 +41,19 @@ macro_rules! table {
 
 /// Materials. A piece of a rope, such as `line#2`, has that of the whole.
 impl Sandbox {
-    /// The settings of the named body, link, rope, cloth or soft body.
+    /// The settings of the named body, link, rope, cloth, soft body or solid.
     pub fn material(&mut self, name: &str) -> Vec<Setting> {
         let (file, name) = (&mut self.scene.file, whole(name));
         if let Some(body) = table!(file.body, name) {
             return body_settings(body).into_iter().map(|(setting, _)| setting).collect();
         }
         let Some((settings, offered)) = object_settings(file, name) else { return Vec::new() };
-        let number = |key| match settings.get(key)? {
-            SettingValue::Number(number) => Some(number),
-            SettingValue::Integer(number) => Some(number as f32),
-            _ => None,
+        let filled = |setting: Setting| {
+            let value = settings.get(setting.key).and_then(number);
+            let in_effect = self.world.setting(name, setting.key).map_or(value, number);
+            Setting { value, in_effect, ..setting }
         };
-        offered
-            .into_iter()
-            .map(|setting| Setting { value: number(setting.key), ..setting })
-            .collect()
+        offered.into_iter().map(filled).collect()
     }
 
     /// Sets one of the [`material`](Self::material)'s keys, or gives it back its default. A bad value is logged.
@@ -99,23 +102,40 @@ fn whole(name: &str) -> &str {
     name.rsplit_once('#').map_or(name, |(whole, _)| whole)
 }
 
-/// Each setting of a body, with its place in the table.
-fn body_settings(body: &mut BodyTable) -> [(Setting, &mut Option<f32>); 3] {
+const MASS: &str = "Its total mass.";
+const FRICTION: &str = "How well it grips what it touches. 0 is ice.";
+const BREAK_FORCE: &str = "It breaks when it is pulled harder than this.";
+const BEND: &str = "How much it resists folding.";
+const CALM: &str = "How fast its motion dies away.";
+const BLEND: &str = "0 follows the animation, and 1 is fully simulated.";
+
+/// Each setting that has an effect on a body, with its place in the table.
+fn body_settings(body: &mut BodyTable) -> Vec<(Setting, &mut Option<f32>)> {
+    let (is_dynamic, has_shape) = (matches!(body.kind, BodyKind::Dynamic), body.shape.is_some());
+    let row = |key, unit, range, about, default, value: Option<f32>| {
+        let in_effect = Some(value.unwrap_or(default));
+        Setting { key, unit, range, about, value, in_effect }
+    };
+    let BodyTable { mass, friction, restitution: bounce, .. } = body;
+    let about = "How well it bounces. At 1 it loses no speed.";
     let rows = [
-        ("mass", "kg", 0.01..=1e4, &mut body.mass),
-        ("friction", "", 0.0..=2.0, &mut body.friction),
-        ("restitution", "", 0.0..=1.0, &mut body.restitution),
+        (row("mass", "kg", 0.01..=1e4, MASS, BodyTable::MASS, *mass), mass),
+        (row("friction", "", 0.0..=2.0, FRICTION, BodyTable::FRICTION, *friction), friction),
+        (row("restitution", "", 0.0..=1.0, about, BodyTable::RESTITUTION, *bounce), bounce),
     ];
-    rows.map(|(key, unit, range, slot)| (Setting { key, unit, range, value: *slot }, slot))
+    let acts = [is_dynamic, has_shape, has_shape];
+    rows.into_iter().zip(acts).filter_map(|(row, acts)| acts.then_some(row)).collect()
 }
 
 /// The settings in an object's table, and those that are offered for it, with no values.
 fn object_settings<'a>(file: &'a mut File, name: &str) -> Option<(&'a mut Settings, Vec<Setting>)> {
     macro_rules! offer {
-        ($($kind:ident: $enum:ident { $($setting:ident $range:expr,)* })*) => {$(
+        ($($kind:ident: $enum:ident { $($setting:ident $range:expr, $about:expr;)* })*) => {$(
             if let Some(table) = table!(file.$kind, name) {
-                let offered = [$(($enum::$setting.info(), $range)),*].map(|(info, range)| {
-                    Setting { key: info.name, unit: info.unit, range, value: None }
+                let offered = [$(($enum::$setting.info(), $range, $about)),*];
+                let offered = offered.map(|(info, range, about)| {
+                    let (key, unit) = (info.name, info.unit);
+                    Setting { key, unit, range, about, value: None, in_effect: None }
                 });
                 return Some((&mut table.settings, offered.into()));
             }
@@ -123,48 +143,56 @@ fn object_settings<'a>(file: &'a mut File, name: &str) -> Option<(&'a mut Settin
     }
     offer! {
         link: LinkSetting {
-            Stiffness 1.0..=1e6,
-            Damping 0.01..=1e4,
-            YieldStrain 1e-3..=10.0,
-            BreakStrain 1e-3..=10.0,
-            BreakForce 1.0..=1e6,
+            Stiffness 1.0..=1e6, "The force that it takes to stretch it by a metre.";
+            Damping 0.01..=1e4, "How fast its bouncing dies away.";
+            YieldStrain 1e-3..=10.0, "Past this stretch it stays longer for good. 0.1 is 10 %.";
+            BreakStrain 1e-3..=10.0, "It breaks at this stretch. 0.1 is 10 %.";
+            BreakForce 1.0..=1e6, BREAK_FORCE;
         }
         rope: RopeSetting {
-            Mass 0.01..=100.0,
-            YoungsModulus 1e5..=1e12,
-            Damping 0.1..=1e5,
-            BendingStiffness 1e-4..=100.0,
-            Friction 0.0..=2.0,
-            BreakForce 1.0..=1e6,
+            Mass 0.01..=100.0, MASS;
+            YoungsModulus 1e5..=1e12, "How hard it is to stretch. Rubber is 1e6, and steel 2e11.";
+            Damping 0.1..=1e5, "How fast its bouncing dies away.";
+            BendingStiffness 1e-4..=100.0, "How much it resists bending.";
+            Friction 0.0..=2.0, FRICTION;
+            BreakForce 1.0..=1e6, BREAK_FORCE;
         }
         cloth: ClothSetting {
-            Mass 0.01..=100.0,
-            StretchStiffness 10.0..=1e5,
-            BendStiffness 1e-7..=1.0,
-            Damping 0.01..=10.0,
-            Friction 0.0..=2.0,
-            TearStrain 0.01..=10.0,
+            Mass 0.01..=100.0, MASS;
+            StretchStiffness 10.0..=1e5, "How hard its threads are to stretch.";
+            BendStiffness 1e-7..=1.0, BEND;
+            Damping 0.01..=10.0, CALM;
+            Friction 0.0..=2.0, FRICTION;
+            TearStrain 0.01..=10.0, "A thread tears at this stretch. 0.1 is 10 %.";
         }
         garment: GarmentSetting {
-            Blend 0.0..=1.0,
-            LinearInertia 0.0..=1.0,
-            AngularInertia 0.0..=1.0,
-            AirScale 0.0..=2.0,
-            BendStiffness 1e-7..=1.0,
-            Damping 0.01..=10.0,
+            Blend 0.0..=1.0, BLEND;
+            LinearInertia 0.0..=1.0, "How much it feels its wearer's starts and stops.";
+            AngularInertia 0.0..=1.0, "How much it feels its wearer's turns.";
+            AirScale 0.0..=2.0, "How much wind its wearer makes by moving.";
+            BendStiffness 1e-7..=1.0, BEND;
+            Damping 0.01..=10.0, CALM;
         }
         bone_chain: BoneChainSetting {
-            Blend 0.0..=1.0,
-            Stiffness 0.0..=10.0,
-            Damping 0.1..=30.0,
-            MaxAngle 0.0..=3.0,
+            Blend 0.0..=1.0, BLEND;
+            Stiffness 0.0..=10.0, "How firmly it keeps its pose. At 0 it hangs like a cord.";
+            Damping 0.1..=30.0, CALM;
+            MaxAngle 0.0..=3.0, "How far each bone may turn from its pose.";
         }
         soft_body: SoftShellSetting {
-            Mass 0.01..=100.0,
-            Stiffness 0.0..=1.0,
-            Pressure 0.1..=10.0,
-            DampingRatio 0.0..=1.0,
-            Friction 0.0..=2.0,
+            Mass 0.01..=100.0, MASS;
+            Stiffness 0.0..=1.0, "0 is a water balloon, and 1 is a soft rubber ball.";
+            Pressure 0.1..=10.0, "Its volume, as a multiple of the volume it started with.";
+            DampingRatio 0.0..=1.0, "How fast its wobbling dies away.";
+            Friction 0.0..=2.0, FRICTION;
+        }
+        solid: SoftSolidSetting {
+            YoungsModulus 1e3..=1e6, "How hard it is to squeeze. Jelly is 1e4, and foam 1e5.";
+            PoissonRatio 0.0..=0.48, "How much it bulges when it is squeezed.";
+            Density 20.0..=2e3, "Its mass for each cubic metre. Water is 1000.";
+            Viscosity 0.1..=1e3, "How slowly it gives, as memory foam does.";
+            YieldStress 100.0..=1e6, "Past this stress it dents for good.";
+            Friction 0.0..=2.0, FRICTION;
         }
     }
     None

@@ -9,7 +9,9 @@
 mod aim;
 mod figure;
 mod input;
+mod limits;
 mod material;
+mod trial;
 mod watch;
 
 use std::collections::VecDeque;
@@ -22,10 +24,13 @@ pub use aim::{Stroke, pick};
 pub use figure::{Figure, Kind};
 pub(crate) use input::Playground;
 pub use input::{Breeze, Input, Status};
+pub use limits::MAX_TEXT;
 pub use material::Setting;
+pub use trial::Trial;
 pub use watch::Watched;
 
 use crate::error::{Result, SceneError};
+pub use crate::scene::Bundle;
 use crate::scene::{Action, Cue, File, Timeline, WorldCommand};
 use crate::{Scene, sim};
 
@@ -48,7 +53,8 @@ pub struct Sandbox {
     unstrained: Vec<Figure>,
     /// The player's wind, which outlasts a restart.
     breeze: Option<Breeze>,
-
+    /// The hash of the state at the end of the scene's duration, once that has passed.
+    final_hash: Option<u64>,
     log: VecDeque<String>,
 }
 
@@ -72,7 +78,7 @@ impl Sandbox {
             unstrained: world.figures(),
             world,
             breeze: None,
-
+            final_hash: None,
             log: VecDeque::new(),
         })
     }
@@ -90,10 +96,13 @@ impl Sandbox {
         }
     }
 
-    /// Carries out the commands that are due, and takes a step.
+    /// Carries out the commands that are due, and takes a step. The first one logs the scene's warnings.
     pub fn step(&mut self) {
         while let Some(cue) = self.cues.pop_front_if(|cue| cue.tick == self.tick) {
             self.carry_out(&cue);
+        }
+        if self.tick == self.timeline.steps {
+            self.final_hash = self.world.sim().hash().ok();
         }
         self.tick += 1;
         let (tick, time, mut events) = (self.tick, self.time(), Vec::new());
@@ -102,6 +111,11 @@ impl Sandbox {
             self.note(fault.message);
         }
         events.iter().for_each(|event| self.record(event.to_string()));
+        if tick == 1
+            && let Ok(info) = self.world.sim().info()
+        {
+            self.scene.warnings(&self.timeline, &info).into_iter().for_each(|it| self.note(it));
+        }
     }
 
     /// Does what the player asks, or logs why not.
@@ -150,6 +164,17 @@ impl Sandbox {
     /// The length of a step, in s.
     pub fn dt(&self) -> f64 {
         self.timeline.dt
+    }
+
+    /// The scene's own `duration`, in s.
+    pub fn duration(&self) -> f64 {
+        self.timeline.time(self.timeline.steps)
+    }
+
+    /// The hash of the state at the end of the [`duration`](Self::duration), once that has passed. If the
+    /// player has changed nothing, it is the `hash` of the scene's [`Report`](crate::Report).
+    pub fn final_hash(&self) -> Option<String> {
+        self.final_hash.map(|hash| format!("{hash:016x}"))
     }
 
     /// The state of the controls and of the world.
@@ -207,7 +232,7 @@ fn name_the_unnamed(file: &mut File) {
         )*};
     }
     name!(
-        body, chain, joint, link, rope, grip, guide, cloth, soft_body, skeleton, garment,
+        body, chain, joint, link, rope, grip, guide, cloth, soft_body, solid, skeleton, garment,
         bone_chain
     );
 }

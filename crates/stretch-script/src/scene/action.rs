@@ -61,6 +61,10 @@ pub enum WorldCommand {
     },
     #[serde(rename = "cloth.pin_to")]
     PinTo { cloth: String, index: usize, on: Option<String>, anchor: Option<Coords> },
+    #[serde(rename = "stretch.pin")]
+    Pin { object: String, index: usize, on: Option<String>, anchor: Option<Coords> },
+    #[serde(rename = "solid.teleport")]
+    TeleportSolid { solid: String, translation: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "cloth.teleport")]
     TeleportCloth { cloth: String, translation: Option<Coords>, rotation: Option<Angular> },
     #[serde(rename = "soft_body.teleport")]
@@ -103,6 +107,8 @@ impl WorldCommand {
             verb,
             "rope.attach"
                 | "cloth.pin_to"
+                | "stretch.pin"
+                | "solid.teleport"
                 | "cloth.teleport"
                 | "soft_body.teleport"
                 | "skeleton.play"

@@ -19,14 +19,17 @@ impl Scene {
     /// The warnings about a run that ended in the state `info`.
     pub(crate) fn warnings(&self, timeline: &Timeline, info: &Info) -> Vec<Warning> {
         let (file, cues) = (&self.file, self.file.cues(timeline).unwrap_or_default());
+        let is_flat = file.dim.as_ref().is_some_and(|dim| *dim.get_ref() == 2);
         let faults = (in_world(file, &cues).into_iter())
             .chain(in_each(&file.body, in_body))
             .chain(in_each(&file.joint, in_joint))
             .chain(in_each(&file.link, in_link))
             .chain(in_each(&file.rope, in_rope))
+            .chain(in_each(&file.rope, if is_flat { in_flat_rope } else { |_| Vec::new() }))
             .chain(lone_collider(file))
             .chain(in_commands(file, &cues, timeline))
-            .chain(over_budget(info));
+            .chain(over_budget(info))
+            .chain(too_stiff(info));
         let warning = |SceneError { path, line, message }| Warning { path, line, message };
         faults.take(MAX_WARNINGS).map(|fault| warning(self.locate(fault))).collect()
     }
@@ -54,7 +57,7 @@ fn in_world(file: &File, cues: &[Cue]) -> Vec<Fault> {
     let no_cloth = file.cloth.is_empty();
     let no_budget = no_cloth && file.garment.is_empty();
     let no_sail = no_budget && file.rope.is_empty() && file.bone_chain.is_empty();
-    let no_particles = no_sail && file.soft_body.is_empty();
+    let no_particles = no_sail && file.soft_body.is_empty() && file.solid.is_empty();
     let overruled = file.effort.is_some() && file.particle_budget.is_some();
     // A cloth takes its default direction from `gravity`, whatever the field.
     let replaced = file.gravity_field.is_some() && no_cloth && !switches_gravity(cues, false);
@@ -110,10 +113,19 @@ fn in_rope(rope: &RopeTable) -> Vec<Fault> {
     idle_keys(!rope.settings.is_true("rod"), "on a rope that is no `rod`", &keys)
 }
 
+fn in_flat_rope(rope: &RopeTable) -> Vec<Fault> {
+    let keys = [
+        ("twist", rope.twist.is_some()),
+        ("twist_stiffness", rope.settings.has("twist_stiffness")),
+    ];
+    idle_keys(true, "in 2D", &keys)
+}
+
 /// It takes two objects with `collide_objects` to collide, or a rope and a piece of it.
 fn lone_collider(file: &File) -> Option<Fault> {
     let cloths = file.cloth.iter().map(|it| (it.span(), &it.get_ref().settings));
-    let shells = file.soft_body.iter().map(|it| (it.span(), &it.get_ref().settings));
+    let shells =
+        file.soft_body.iter().chain(&file.solid).map(|it| (it.span(), &it.get_ref().settings));
     let mut colliders =
         cloths.chain(shells).filter(|(_, settings)| settings.is_true("collide_objects"));
     let (first, _) = colliders.next()?;
@@ -156,5 +168,14 @@ fn over_budget(info: &Info) -> Option<Fault> {
     (left_out > 0).then(|| {
         let fault = Fault::new(format!("{left_out} cloth particles were not stepped"));
         fault.hint(format!("raise `particle_budget` from {budget}"))
+    })
+}
+
+fn too_stiff(info: &Info) -> impl Iterator<Item = Fault> {
+    info.soft_solids.iter().filter(|solid| solid.stiffness_share < 0.9).map(|solid| {
+        let (name, share) =
+            (solid.name.as_deref().unwrap_or_default(), 100.0 * solid.stiffness_share);
+        Fault::new(format!("the solid {name:?} has only {share:.3} % of its `youngs_modulus`"))
+            .hint("give it a larger `cell_size`, or use a body")
     })
 }

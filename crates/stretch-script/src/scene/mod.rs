@@ -2,6 +2,7 @@
 
 mod action;
 mod character;
+mod folder;
 mod idle;
 mod locate;
 pub(crate) mod model;
@@ -19,6 +20,8 @@ use toml::Spanned;
 
 pub(crate) use action::{Action, Cue, WorldCommand};
 pub(crate) use character::*;
+pub use folder::Bundle;
+pub(crate) use folder::Folder;
 use locate::{line_at, locate};
 pub(crate) use obj::load_obj;
 pub(crate) use object::Object;
@@ -46,7 +49,7 @@ pub(crate) struct File {
     _format: Option<u32>,
     /// Where the files that it names are looked for.
     #[serde(skip)]
-    pub folder: PathBuf,
+    pub folder: Folder,
     pub dim: Option<Spanned<u32>>,
     duration: Spanned<f64>,
     dt: Option<Spanned<f64>>,
@@ -83,6 +86,8 @@ pub(crate) struct File {
     #[serde(default)]
     pub soft_body: Vec<Spanned<SoftBodyTable>>,
     #[serde(default)]
+    pub solid: Vec<Spanned<SoftBodyTable>>,
+    #[serde(default)]
     pub skeleton: Vec<Spanned<SkeletonTable>>,
     #[serde(default)]
     pub garment: Vec<Spanned<GarmentTable>>,
@@ -112,7 +117,8 @@ impl Scene {
     fn read(text: String, path: Option<PathBuf>) -> Result<Self, SceneError> {
         match parse(&text) {
             Ok(file) => {
-                let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
+                let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+                let folder = Folder::Disk(folder.into());
                 Ok(Self { file: File { folder, ..file }, path, text })
             }
             Err(fault) => Err(locate(fault, &text, path)),

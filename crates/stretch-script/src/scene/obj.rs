@@ -1,11 +1,9 @@
 //! Wavefront OBJ files.
 
-use std::path::Path;
-
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
-use super::read::read_bytes;
+use super::Folder;
 use crate::error::{Fault, Result};
 
 /// The triangles of all the objects in a file.
@@ -18,9 +16,10 @@ pub struct Obj {
     pub grains: Vec<[f32; 3]>,
 }
 
-pub fn load_obj(path: &Path) -> Result<Obj> {
+pub fn load_obj(folder: &Folder, name: &str) -> Result<Obj> {
+    let path = &folder.join(name);
     let unreadable = |why: String| Fault::invalid("mesh", path, format!("an OBJ file ({why})"));
-    let bytes = read_bytes(path).map_err(|fault| unreadable(fault.message))?;
+    let bytes = folder.read(path).map_err(|fault| unreadable(fault.message))?;
     let text = surface_statements(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'));
     let options =
         tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };

@@ -13,6 +13,7 @@ pub enum Object {
     Rope(Box<RopeTable>),
     Cloth(Box<ClothTable>),
     SoftBody(Box<SoftBodyTable>),
+    Solid(Box<SoftBodyTable>),
     Link(Box<LinkTable>),
     Guide(Box<GripTable>),
     Grip(Box<GripTable>),
@@ -27,6 +28,7 @@ impl Object {
             Self::Rope(_) => ObjectKind::Rope,
             Self::Cloth(_) => ObjectKind::Cloth,
             Self::SoftBody(_) => ObjectKind::SoftShell,
+            Self::Solid(_) => ObjectKind::SoftSolid,
             Self::Link(_) => ObjectKind::Link,
             Self::Guide(_) | Self::Grip(_) => ObjectKind::Grip,
             Self::Skeleton(_) => ObjectKind::Skeleton,
@@ -39,7 +41,7 @@ impl Object {
         match self {
             Self::Rope(table) => &table.name,
             Self::Cloth(table) => &table.name,
-            Self::SoftBody(table) => &table.name,
+            Self::SoftBody(table) | Self::Solid(table) => &table.name,
             Self::Link(table) => &table.name,
             Self::Guide(table) | Self::Grip(table) => &table.name,
             Self::Skeleton(table) => &table.name,
@@ -53,7 +55,7 @@ impl Object {
         match self {
             Self::Rope(table) => table.at,
             Self::Cloth(table) => table.at,
-            Self::SoftBody(table) => table.at,
+            Self::SoftBody(table) | Self::Solid(table) => table.at,
             Self::Link(table) => table.at,
             Self::Guide(table) | Self::Grip(table) => table.at,
             Self::Skeleton(table) => table.at,
@@ -69,6 +71,7 @@ impl File {
         (each(&self.rope, Object::Rope))
             .chain(each(&self.cloth, Object::Cloth))
             .chain(each(&self.soft_body, Object::SoftBody))
+            .chain(each(&self.solid, Object::Solid))
             .chain(each(&self.link, Object::Link))
             .chain(each(&self.guide, Object::Guide))
             .chain(each(&self.grip, Object::Grip))

@@ -47,6 +47,14 @@ pub struct BodyTable {
     pub solver_groups: Option<GroupsTable>,
 }
 
+/// The defaults of a body's material.
+impl BodyTable {
+    /// In kg.
+    pub const MASS: f32 = 1.0;
+    pub const FRICTION: f32 = 0.5;
+    pub const RESTITUTION: f32 = 0.0;
+}
+
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BodyKind {
@@ -170,6 +178,14 @@ pub struct RopeTable {
     pub fix_from: bool,
     #[serde(default)]
     pub fix_to: bool,
+    #[serde(default)]
+    pub clamp_from: bool,
+    #[serde(default)]
+    pub clamp_to: bool,
+    #[serde(default)]
+    pub keep_shape: bool,
+    pub rest_shape: Option<Vec<Coords>>,
+    pub twist: Option<f32>,
     #[serde(flatten)]
     pub settings: Settings,
 }
@@ -231,6 +247,7 @@ pub enum PinsName {
     Corners,
 }
 
+/// A `[[soft_body]]` or a `[[solid]]`.
 #[derive(Clone, Debug, Deserialize)]
 pub struct SoftBodyTable {
     pub name: Option<String>,
@@ -239,10 +256,33 @@ pub struct SoftBodyTable {
     pub radius: Option<f32>,
     pub half_extents: Option<Coords>,
     pub mesh: Option<MeshTable>,
+    /// Only a solid has them.
+    pub cells: Option<CellsTable>,
     pub angular_velocity: Option<Angular>,
     pub velocity: Option<Coords>,
+    #[serde(default)]
+    pub pin_inside: Vec<RegionTable>,
+    #[serde(default)]
+    pub pin_to: Vec<PinTable>,
     #[serde(flatten)]
     pub settings: Settings,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CellsTable {
+    pub vertices: Vec<Coords>,
+    pub corners: Vec<Vec<u32>>,
+}
+
+/// A shape whose particles are pinned.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RegionTable {
+    pub shape: ShapeTable,
+    pub position: Option<Coords>,
+    pub rotation: Option<Angular>,
+    pub on: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -1,14 +1,22 @@
 //! The selected object's material.
 
-use std::ops::RangeInclusive;
-
-use eframe::egui::{Checkbox, Slider, SliderClamping, Ui};
+use eframe::egui::{RichText, Ui};
 use stretch_script::play::{ClothPreset, Sandbox, Setting};
 
+use super::{note, slider};
+
+/// The width of the column of keys, in points.
+const KEYS: f32 = 112.0;
+
 pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, name: &str) {
-    ui.strong(name).on_hover_text("A change acts at once. None is written to the file.");
+    ui.label(RichText::new(name).strong().size(15.0));
+    let settings = sandbox.material(name);
+    if settings.is_empty() {
+        return note(ui, "It has no material to change.");
+    }
+    note(ui, "Changes act at once. To keep one, write its key and value in the scene's text.");
     if let Some(current) = sandbox.fabric(name) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for &fabric in ClothPreset::ALL {
                 if ui.selectable_label(fabric == current, fabric.name()).clicked() {
                     sandbox.set_fabric(name, fabric);
@@ -16,37 +24,39 @@ pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, name: &str) {
             }
         });
     }
-    for mut setting in sandbox.material(name) {
+    for mut setting in settings {
+        ui.add_space(6.0);
         if ui.horizontal(|ui| edit(ui, &mut setting)).inner {
             sandbox.set_material(name, setting.key, setting.value);
+        }
+        ui.add_space(-ui.spacing().item_spacing.y);
+        match setting.unit {
+            "" => note(ui, setting.about),
+            unit => note(ui, format!("{} In {unit}.", setting.about)),
         }
     }
 }
 
-/// A slider that leaves alone a value from outside its range, and takes one that is typed.
-pub fn slider(value: &mut f32, range: RangeInclusive<f32>) -> Slider<'_> {
-    Slider::new(value, range).clamping(SliderClamping::Never).update_while_editing(false)
-}
-
-/// A box that says whether the key is set, and a slider if it is. Returns whether either changed.
+/// A slider for the value in effect, or a button that sets one. Returns whether `setting.value` changed.
 fn edit(ui: &mut Ui, setting: &mut Setting) -> bool {
     let (least, most) = setting.range.clone().into_inner();
-    let (logarithmic, mut is_set) = (least > 0.0, setting.value.is_some());
-    let mut changed = ui.add(Checkbox::without_text(&mut is_set)).changed();
-    if changed {
+    let logarithmic = least > 0.0;
+    let key = ui.label(setting.key);
+    ui.add_space((KEYS - key.rect.width()).max(0.0));
+    let Some(mut value) = setting.in_effect else {
+        ui.weak("not set");
         let middle = if logarithmic { (least * most).sqrt() } else { 0.5 * (least + most) };
-        setting.value = is_set.then_some(middle);
-    }
-    let Some(value) = &mut setting.value else {
-        ui.weak(format!("{}: default", setting.key));
-        return changed;
+        setting.value = Some(middle);
+        return ui.button("Set").clicked();
     };
-    ui.spacing_mut().slider_width = 70.0;
-    let slider = slider(value, least..=most).logarithmic(logarithmic);
-    changed |= ui.add(slider.custom_formatter(|value, _| short(value))).changed();
-    ui.label(setting.key);
-    ui.weak(setting.unit);
-    changed
+    ui.spacing_mut().slider_width = 64.0;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let slider = slider(&mut value, least..=most).logarithmic(logarithmic);
+    let is_moved = ui.add(slider.custom_formatter(|value, _| short(value))).changed();
+    let is_cleared = setting.value.is_some()
+        && ui.small_button("Unset").on_hover_text("Go back to the library's default.").clicked();
+    setting.value = (!is_cleared).then_some(value);
+    is_moved || is_cleared
 }
 
 /// Three significant digits.

@@ -1,132 +1,141 @@
 //! The panels around the picture.
 
+mod controls;
 mod material;
-mod picker;
 mod timings;
+mod toolbar;
+mod world;
+
+use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    CollapsingHeader, Color32, Context, Grid, RichText, ScrollArea, Slider, Theme, Ui,
+    CollapsingHeader, Color32, Context, Grid, Label, Panel, RichText, ScrollArea, Slider,
+    SliderClamping, Theme, Ui, vec2,
 };
-use stretch_script::SceneError;
-use stretch_script::play::{Input, Sandbox, Status};
+use stretch_script::play::Sandbox;
 
-pub use picker::Picker;
+pub use toolbar::toolbar;
 
-use crate::app::Desk;
-use crate::{keys, mouse};
+use crate::desk::Desk;
+use crate::keys::Keys;
 
-/// That of the side panel, in points.
-pub const WIDTH: f32 = 330.0;
-/// In points.
-pub const LOG_HEIGHT: f32 = 84.0;
-/// The end of a wind slider, in m/s.
-const GALE: f32 = 25.0;
+/// That of the panel when it is at the side, in points.
+const WIDTH: f32 = 330.0;
+/// The width below which the panel goes under the scene, in points.
+const NARROW: f32 = 600.0;
+/// The share of the height that it takes there.
+const SHEET: f32 = 0.45;
+/// The height of the list of events, in points, and the greatest share of all the height that it takes.
+const EVENTS: (f32, f32) = (84.0, 0.13);
 
 /// Dark, with brighter text than egui's own.
 pub fn set_style(egui: &Context) {
     egui.set_theme(Theme::Dark);
     egui.all_styles_mut(|style| {
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(215);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+        style.visuals.weak_text_color = Some(Color32::from_gray(155));
         style.visuals.error_fg_color = Color32::LIGHT_RED;
+        // A finger that drags over text means to scroll.
+        style.interaction.selectable_labels = false;
     });
 }
 
-/// The side panel, below the picker.
-pub fn sections(ui: &mut Ui, sandbox: &mut Sandbox, desk: &mut Desk) {
+/// Whether the screen is as narrow as a phone's.
+pub fn is_narrow(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() < NARROW
+}
+
+/// The panel, at the side or on a phone at the bottom.
+pub fn show(ui: &mut Ui, body: impl FnOnce(&mut Ui)) {
+    let panel = match is_narrow(ui) {
+        true => Panel::bottom("sheet").exact_size(SHEET * ui.available_height()),
+        false => Panel::left("side").exact_size(WIDTH),
+    };
+    panel.resizable(false).show(ui, |ui| {
+        if ui.input(|input| input.has_touch_screen()) {
+            ui.spacing_mut().interact_size.y = 28.0;
+            ui.spacing_mut().button_padding = vec2(8.0, 4.0);
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, body)
+    });
+}
+
+/// What is in the panel. It adds the buttons that are held down to `buttons`.
+pub fn sections(ui: &mut Ui, sandbox: &mut Sandbox, desk: &mut Desk, buttons: &mut Keys) {
     let status = sandbox.status();
-    section(ui, "Run", true, |ui| run(ui, sandbox, desk, &status));
-    section(ui, "Wind", true, |ui| wind(ui, sandbox, &status));
     section(ui, "Material", true, |ui| match &desk.selected {
         Some(name) => material::show(ui, sandbox, name),
-        None => drop(ui.weak("Click something.")),
+        None => note(ui, "Click or tap something in the scene to change what it is made of."),
     });
     if let Some(name) = &desk.selected {
         section(ui, "Readings", false, |ui| readings(ui, sandbox, name));
     }
-    section(ui, "Timings", true, |ui| timings::show(ui, &desk.clock, sandbox, &status));
-    section(ui, "Controls", true, |ui| controls(ui, &status));
+    section(ui, "Cost of a step", true, |ui| timings::show(ui, &desk.clock, sandbox, &status));
+    section(ui, "View", true, |ui| view(ui, sandbox, desk));
+    section(ui, "Wind", true, |ui| world::wind(ui, sandbox, &status));
+    section(ui, "Climb and winch", false, |ui| controls::steering(ui, sandbox, &status, buttons));
+    section(ui, "Capabilities", false, |ui| world::capabilities(ui, sandbox, &status));
+    section(ui, "State hash", false, |ui| world::hash(ui, sandbox));
+    section(ui, "Mouse, touch and keys", false, controls::help);
 }
 
-pub fn log(ui: &mut Ui, sandbox: &Sandbox) {
-    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-        if sandbox.log().len() == 0 {
-            ui.weak("No events yet.");
-        }
-        for line in sandbox.log() {
-            ui.monospace(line);
-        }
+/// The list of events, under the scene.
+pub fn events(ui: &mut Ui, sandbox: &Sandbox) {
+    let (most, share) = EVENTS;
+    let height = most.min(share * ui.available_height());
+    Panel::bottom("events").resizable(false).exact_size(height).show(ui, |ui| {
+        let list = ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false);
+        list.stick_to_bottom(true).show(ui, |ui| {
+            if sandbox.log().len() == 0 {
+                note(ui, "Events appear here: what yields, breaks or tears.");
+            }
+            for line in sandbox.log() {
+                match is_narrow(ui) {
+                    true => ui.label(RichText::new(line.trim_start()).size(12.0)),
+                    false => ui.add(Label::new(RichText::new(line).monospace()).selectable(true)),
+                };
+            }
+        });
     });
-}
-
-pub fn error(ui: &mut Ui, error: &SceneError) {
-    ui.label(RichText::new(error.to_string()).monospace().color(ui.visuals().error_fg_color));
-}
-
-pub fn welcome(ui: &mut Ui) {
-    ui.centered_and_justified(|ui| ui.weak("Pick a scene on the left."));
 }
 
 fn section(ui: &mut Ui, title: &str, open: bool, body: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show(ui, body);
 }
 
-fn run(ui: &mut Ui, sandbox: &mut Sandbox, desk: &mut Desk, status: &Status) {
-    ui.horizontal(|ui| {
-        ui.checkbox(&mut desk.clock.paused, "paused");
-        if ui.button("Step").clicked() {
-            desk.clock.step_once(sandbox);
-        }
-        if ui.button("Restart").clicked() {
-            sandbox.restart();
-        }
-    });
-    ui.horizontal(|ui| {
-        for &(name, mut on) in &status.capabilities {
-            if ui.checkbox(&mut on, name).changed() {
-                sandbox.input(Input::Enable(name, on));
-            }
-        }
-    });
-    ui.add(Slider::new(&mut desk.clock.speed, 0.02..=2.0).logarithmic(true).text("speed"));
-    ui.horizontal(|ui| {
-        ui.checkbox(&mut desk.show_strain, "strain");
-        let full = Slider::new(&mut desk.full_strain, 1e-3..=1.0).logarithmic(true);
-        ui.add_enabled(desk.show_strain, full.text("is red"));
-    });
+/// An explanation. It is always in sight, since a finger cannot hover.
+fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(Label::new(RichText::new(text).weak().size(12.0)).wrap());
 }
 
-fn wind(ui: &mut Ui, sandbox: &mut Sandbox, status: &Status) {
-    let (mut breeze, gale, mut changed) = (status.breeze, GALE * status.length_unit, false);
-    let axes = if status.flat { &["x", "y"][..] } else { &["x", "y", "z"] };
-    for (axis, name) in axes.iter().enumerate() {
-        let slider = material::slider(&mut breeze.velocity[axis], -gale..=gale);
-        changed |= ui.add(slider.text(format!("{name}, m/s"))).changed();
-    }
-    changed |= ui.add(material::slider(&mut breeze.gusts, 0.0..=1.0).text("gusts")).changed();
-    if changed {
-        sandbox.input(Input::Wind(breeze));
+/// A slider that leaves alone a value from outside its range, and takes one that is typed.
+fn slider(value: &mut f32, range: RangeInclusive<f32>) -> Slider<'_> {
+    Slider::new(value, range).clamping(SliderClamping::Never).update_while_editing(false)
+}
+
+fn view(ui: &mut Ui, sandbox: &mut Sandbox, desk: &mut Desk) {
+    ui.horizontal(|ui| {
+        let speed = Slider::new(&mut desk.clock.speed, 0.02..=2.0).logarithmic(true);
+        ui.add(speed.suffix(" ×").text("speed"));
+        if ui.button("One step").clicked() {
+            desk.clock.step_once(sandbox);
+        }
+    });
+    ui.checkbox(&mut desk.show_strain, "Colour by strain");
+    if desk.show_strain {
+        let full = Slider::new(&mut desk.full_strain, 1e-3..=1.0).logarithmic(true);
+        ui.add(full.text("strain that is red"));
+        note(ui, "Strain is how far a thing is stretched: 0.05 is 5 % longer. Blue is no strain.");
     }
 }
 
 fn readings(ui: &mut Ui, sandbox: &Sandbox, name: &str) {
+    note(ui, "What a scene's [[expect]] tables can check, in m, kg, s, N and J.");
     Grid::new("readings").min_row_height(0.0).min_col_width(100.0).show(ui, |ui| {
         for (quantity, value) in sandbox.readings(name) {
             ui.label(quantity);
             ui.monospace(format!("{value:12.4}"));
-            ui.end_row();
-        }
-    });
-}
-
-fn controls(ui: &mut Ui, status: &Status) {
-    let [climber, winch] =
-        [&status.climber, &status.winch].map(|it| it.as_deref().unwrap_or("none"));
-    ui.label(format!("Climber: {climber}. Winch on: {winch}."))
-        .on_hover_text("Click a body or a rope to change them.");
-    Grid::new("controls").min_row_height(0.0).show(ui, |ui| {
-        for (control, effect) in mouse::HELP.into_iter().chain(keys::HELP) {
-            ui.label(control);
-            ui.weak(effect);
             ui.end_row();
         }
     });

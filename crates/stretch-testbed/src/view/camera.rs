@@ -18,8 +18,6 @@ const OUTSKIRTS: f32 = 2.5;
 const FOLLOWING: f32 = 4.0;
 /// In radians for each point that the mouse moves.
 const TURN: f32 = 0.006;
-/// The logarithm of the zoom, for each point scrolled.
-const ZOOM: f32 = 0.003;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -113,11 +111,10 @@ impl Camera {
         self.target -= self.across(motion) * self.distance;
     }
 
-    /// What is under `at` stays there.
-    pub fn zoom(&mut self, scroll: f32, at: Pos2) {
+    /// Magnifies by a factor. What is under `at` stays there.
+    pub fn zoom(&mut self, factor: f32, at: Pos2) {
         self.stop_following();
-        let distance =
-            (self.distance * (-ZOOM * scroll).exp()).clamp(1e-3 * self.size, 1e3 * self.size);
+        let distance = (self.distance / factor).clamp(1e-3 * self.size, 1e3 * self.size);
         self.target += self.across(at - self.window.center()) * (self.distance - distance);
         self.distance = distance;
     }

@@ -12,8 +12,8 @@ use stretch_script::play::{Figure, Kind, Sandbox};
 pub use camera::Camera;
 pub use render::Renderer;
 
-use crate::app::Desk;
-use crate::mouse::Gesture;
+use crate::desk::Desk;
+use crate::mouse::{Gesture, Tool};
 use surface::Surface;
 
 /// The least radius that a line is drawn with, in points.
@@ -40,6 +40,7 @@ pub fn draw(
     }
     painter.add(renderer.picture(camera, outlying, things));
     marks(painter, figures, sandbox, desk);
+    captions(painter, sandbox, desk);
 }
 
 /// The colour of each point of a figure.
@@ -53,7 +54,7 @@ fn colours(figure: &Figure, sandbox: &Sandbox, desk: &Desk) -> Vec<Color32> {
     }
 }
 
-/// The grips, the gesture and the time.
+/// The grips and the gesture.
 fn marks(painter: &Painter, figures: &[Figure], sandbox: &Sandbox, desk: &Desk) {
     let (camera, mouse) = (&desk.camera, desk.mouse.at);
     let grips = figures.iter().filter(|figure| figure.kind == Kind::Grip);
@@ -68,8 +69,32 @@ fn marks(painter: &Painter, figures: &[Figure], sandbox: &Sandbox, desk: &Desk) 
     if let Some(Gesture::Cut(start)) = desk.mouse.gesture {
         painter.line_segment([start, mouse], Stroke::new(2.0, palette::KNIFE));
     }
+}
+
+/// The time at the top, and what to do next at the bottom.
+fn captions(painter: &Painter, sandbox: &Sandbox, desk: &Desk) {
+    let window = desk.camera.window().shrink2(vec2(12.0, 10.0));
     let time =
         format!("{:.2} s{}", sandbox.time(), if desk.clock.paused { ", paused" } else { "" });
-    let corner = camera.window().left_top() + vec2(12.0, 10.0);
-    painter.text(corner, Align2::LEFT_TOP, time, FontId::monospace(14.0), palette::MARK);
+    painter.text(window.left_top(), Align2::LEFT_TOP, time, FontId::monospace(14.0), palette::MARK);
+
+    let (hint, colour) = match (desk.clock.stall(), desk.mouse.tool) {
+        (Some(cost), _) => (
+            format!(
+                "Paused, because one step took {:.1} s. The scene is too costly.",
+                cost.as_secs_f32()
+            ),
+            palette::KNIFE,
+        ),
+        (None, Tool::Cut) => {
+            ("Draw a line across a rope or a cloth to cut it.".into(), palette::HINT)
+        }
+        (None, Tool::Drag) => {
+            ("Drag a thing to pull it, or the sky to look around.".into(), palette::HINT)
+        }
+    };
+    let hint = painter.layout(hint, FontId::proportional(14.0), colour, window.width());
+    let place = Align2::LEFT_BOTTOM.anchor_size(window.left_bottom(), hint.size());
+    painter.rect_filled(place.expand(4.0), 4.0, palette::SKY.gamma_multiply(0.8));
+    painter.galley(place.min, hint, colour);
 }

@@ -5,6 +5,7 @@ use stretch_script::play::{Figure, Kind};
 
 pub const SKY: Color32 = rgb(0x20_26_30);
 pub const MARK: Color32 = rgb(0xf0_f0_f0);
+pub const HINT: Color32 = rgb(0xc4_cb_d6);
 pub const KNIFE: Color32 = rgb(0xff_55_4d);
 
 const CLOTHS: [Color32; 3] = [rgb(0xe0_52_4a), rgb(0x3f_a9_c9), rgb(0xe9_b9_49)];

@@ -1,13 +1,14 @@
 //! Drawing meshes with `three-d`, in the middle of egui's own drawing.
 
+use std::error::Error;
 use std::sync::Arc;
 
 use eframe::egui::{PaintCallback, PaintCallbackInfo};
-use eframe::{egui_glow, glow};
+use eframe::{CreationContext, egui_glow};
 use stretch_script::play::Vec3;
 use three_d::{
-    AmbientLight, ClearState, ColorMaterial, Context, CoreError, CpuMesh, DepthTest,
-    DirectionalLight, Light, Mesh, PhysicalMaterial, RenderStates, RenderTarget, Srgba, Viewport,
+    AmbientLight, ClearState, ColorMaterial, Context, CpuMesh, DepthTest, DirectionalLight, Light,
+    Mesh, PhysicalMaterial, RenderStates, RenderTarget, Srgba, Viewport,
 };
 
 use super::surface::Surface;
@@ -22,13 +23,17 @@ const SUN: Vec3 = Vec3::new(-0.35, -0.8, -0.5);
 pub struct Renderer(Context);
 
 impl Renderer {
-    pub fn new(gl: Arc<glow::Context>) -> Result<Self, CoreError> {
-        Context::from_gl_context(gl).map(Self)
+    pub fn new(window: &CreationContext<'_>) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        let gl = window.gl.clone().ok_or("the window has no OpenGL")?;
+        Ok(Self(Context::from_gl_context(gl)?))
     }
 
     /// The picture through a camera. What is `outlying` casts no shadow, so that the map is spent on `things`.
     pub fn picture(&self, camera: Camera, outlying: Surface, things: Surface) -> PaintCallback {
         let (renderer, meshes) = (self.clone(), [outlying, things].map(Surface::into_mesh));
+        // egui wants a callback that could go to another thread, which a WebGL context cannot.
+        #[cfg(target_family = "wasm")]
+        let renderer = send_wrapper::SendWrapper::new(renderer);
         let paint =
             egui_glow::CallbackFn::new(move |info, _| renderer.paint(&info, &camera, &meshes));
         PaintCallback { rect: camera.window(), callback: Arc::new(paint) }

@@ -61,11 +61,12 @@ impl Play {
 
     pub(super) fn anchor(&mut self) -> Anchor {
         let dice = &mut self.dice;
-        let anchor = match dice.below(7) {
+        let anchor = match dice.below(8) {
             0 | 1 => Some(Anchor::on(dice.of(&self.bodies), dice.vector(0.1))),
             2 => dice.pick(&self.ropes).map(|it| Anchor::on_rope(it, dice.number(0.01, 1.5))),
             3 => dice.pick(&self.cloths).map(|it| Anchor::on_cloth(it, dice.count(0, 8))),
             4 => dice.pick(&self.shells).map(|it| Anchor::on_soft_shell(it, dice.count(0, 7))),
+            5 => dice.pick(&self.solids).map(|it| Anchor::on_soft_solid(it, dice.count(0, 7))),
             _ => None,
         };
         anchor.unwrap_or_else(|| dice.point().into())
@@ -120,8 +121,24 @@ impl Play {
             collide_attached(true),
             self_collision(true),
         };
+        let rope = if self.dice.below(3) == 0 { self.rod(rope) } else { rope };
         let rope = vary_surface!(self, vary_strength!(self, rope));
         self.note(rope)
+    }
+
+    fn rod(&mut self, rope: RopeBuilder) -> RopeBuilder {
+        vary! { self, rope.bending_stiffness(self.dice.number(1e-3, 1e3)),
+            clamp_from(),
+            clamp_to(),
+            keep_shape(),
+            rest_shape([self.dice.point(), self.dice.point(), self.dice.point()]),
+            twist(self.dice.signed(0.1, 1.5)),
+            twist_stiffness(self.dice.number(1e-3, 1e3)),
+            taper(self.dice.number(0.1, 2.0)),
+            bending_damping(self.dice.number(1e-3, 0.1)),
+            yield_moment(self.dice.number(0.1, 100.0)),
+            break_moment(self.dice.number(0.1, 100.0)),
+        }
     }
 
     pub(super) fn grip(&mut self) -> GripBuilder {
@@ -198,6 +215,8 @@ impl Play {
             angular_velocity(spin(self.dice.signed(0.1, 20.0))),
             stiffness(self.dice.number(0.01, 1.0)),
             pressure(self.dice.number(0.3, 3.0)),
+            gas_pressure(self.dice.number(10.0, 1e4)),
+            viscosity(self.dice.number(0.01, 100.0)),
             damping_ratio(self.dice.number(0.01, 2.0)),
             thickness(self.dice.number(0.002, 0.05)),
             substeps(self.dice.count(1, 12)),
@@ -205,5 +224,35 @@ impl Play {
         };
         let shell = vary_surface!(self, shell);
         self.note(shell)
+    }
+
+    pub(super) fn solid(&mut self) -> SoftSolidBuilder {
+        let (center, size) = (self.dice.point(), self.dice.number(0.1, 0.5));
+        let solid = match self.dice.below(4) {
+            0 => SoftSolidBuilder::ball(center, size),
+            1 => SoftSolidBuilder::cuboid(center, self.dice.vector(0.3).abs() + 0.05),
+            2 => {
+                let corners = [(); DIM + 1].map(|()| center + self.dice.vector(0.5));
+                SoftSolidBuilder::cells(corners, [std::array::from_fn(|k| k as u32)])
+            }
+            _ => {
+                let (vertices, faces) = plain_box(size);
+                SoftSolidBuilder::mesh(vertices.into_iter().map(|it| it + center), faces)
+            }
+        };
+        let place = Pose::from_translation(center);
+        let solid = vary! { self, solid.cell_size(self.dice.number(0.2, 0.5)),
+            name(self.name()),
+            velocity(self.dice.vector(10.0)),
+            angular_velocity(spin(self.dice.signed(0.1, 20.0))),
+            youngs_modulus(self.dice.number(1e3, 1e6)),
+            poisson_ratio(self.dice.number(0.01, 0.49)),
+            density(self.dice.number(20.0, 2e3)),
+            viscosity(self.dice.number(0.1, 1e3)),
+            yield_stress(self.dice.number(100.0, 1e5)),
+            attach_inside(self.body(), SharedShape::ball(0.3), place),
+            collide_objects(true),
+        };
+        self.note(solid)
     }
 }

@@ -27,6 +27,10 @@ pub const ADD: &[Move] = &[
         let shell = play.shell();
         Some(play.lab.stretch().add_soft_shell(shell).map(|it| play.shells.push(it)))
     }),
+    ("add a solid", |play| {
+        let solid = play.solid();
+        Some(play.lab.stretch().add_soft_solid(solid).map(|it| play.solids.push(it)))
+    }),
     ("add a body", super::game::add_body),
 ];
 
@@ -56,6 +60,12 @@ pub const CHANGE: &[Move] = &[
         Some(play.lab.stretch().pin_to(cloth, play.dice.count(0, 8), anchor))
     }),
     ("change a soft body", change_shell),
+    ("change a solid", change_solid),
+    ("pin a particle", |play| {
+        let (object, anchor) = (play.object()?, play.anchor());
+        play.note((object, anchor));
+        Some(play.lab.stretch().pin_particle(object, play.dice.count(0, 7), anchor))
+    }),
     ("change a setting", change_setting),
     ("change a material", change_material),
     ("slash", slash),
@@ -68,11 +78,12 @@ pub const CHANGE: &[Move] = &[
 
 impl Play {
     fn object(&mut self) -> Option<ObjectHandle> {
-        match self.dice.below(5) {
+        match self.dice.below(6) {
             0 => self.dice.pick(&self.links).map(Into::into),
             1 => self.dice.pick(&self.ropes).map(Into::into),
             2 => self.dice.pick(&self.grips).map(Into::into),
             3 => self.dice.pick(&self.cloths).map(Into::into),
+            4 => self.dice.pick(&self.solids).map(Into::into),
             _ => self.dice.pick(&self.shells).map(Into::into),
         }
     }
@@ -149,10 +160,24 @@ fn cut_cloth(Play { lab, dice, cloths, .. }: &mut Play) -> Outcome {
 }
 
 fn change_shell(Play { lab, dice, shells, .. }: &mut Play) -> Outcome {
-    Some(lab.stretch().soft_shell_mut(dice.pick(shells)?).and_then(|shell| match dice.below(3) {
+    Some(lab.stretch().soft_shell_mut(dice.pick(shells)?).and_then(|shell| match dice.below(5) {
         0 => shell.set_pressure(dice.number(0.3, 3.0)),
         1 => shell.apply_impulse(dice.count(0, 7), dice.vector(0.5)),
+        2 => shell.set_force(dice.vector(20.0)),
+        3 => shell.set_torque(spin(dice.signed(0.1, 5.0))),
         _ => shell.set_effort(dice.number(0.1, 2.0)),
+    }))
+}
+
+fn change_solid(Play { lab, dice, solids, .. }: &mut Play) -> Outcome {
+    let index = dice.count(0, 7);
+    Some(lab.stretch().soft_solid_mut(dice.pick(solids)?).and_then(|solid| match dice.below(6) {
+        0 => solid.move_pin(index, dice.point()),
+        1 => solid.release(index),
+        2 => solid.apply_impulse(index, dice.vector(0.5)),
+        3 => solid.teleport(Pose::new(dice.vector(1.0), spin(dice.signed(0.1, 3.0)))),
+        4 => solid.set_force(dice.vector(20.0)),
+        _ => solid.set_torque(spin(dice.signed(0.1, 5.0))),
     }))
 }
 
@@ -191,6 +216,7 @@ fn change_material(play: &mut Play) -> Outcome {
         ObjectHandle::Rope(it) => change!(stretch.rope_mut(it), RopeSetting),
         ObjectHandle::Cloth(it) => change!(stretch.cloth_mut(it), ClothSetting),
         ObjectHandle::SoftShell(it) => change!(stretch.soft_shell_mut(it), SoftShellSetting),
+        ObjectHandle::SoftSolid(it) => change!(stretch.soft_solid_mut(it), SoftSolidSetting),
         _ => return None,
     })
 }

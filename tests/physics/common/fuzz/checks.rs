@@ -15,6 +15,10 @@ pub fn all_is_sound(lab: &Lab) {
     }
     stretch.cloths().for_each(|(_, cloth)| cloth_is_whole(cloth));
     stretch.soft_shells().for_each(|(_, shell)| shell_is_whole(shell));
+    for (_, solid) in stretch.soft_solids() {
+        swarm_is_whole(solid.positions(), solid.masses().collect(), solid.is_faulted());
+        faces_are_valid(solid.cells(), solid.positions().len());
+    }
 }
 
 pub fn cloth_is_whole(cloth: &Cloth) {
@@ -72,7 +76,10 @@ pub fn nothing_changed_since(before: &HostSnapshot, lab: &mut Lab, call: &str) {
     };
     let (now, snapshot) = (describe(lab), lab.host.snapshot());
     lab.host.restore(before).unwrap();
-    assert!(describe(lab) == now, "{call:?} was refused, but changed something");
+    let then = describe(lab);
+    let (mut fields, same) = (then.2.split(", ").zip(now.2.split(", ")), then == now);
+    let change = fields.find(|(then, now)| then != now);
+    assert!(same, "{call:?} was refused, but changed something: {change:?}");
     lab.host.restore(&snapshot).unwrap();
 }
 
@@ -83,7 +90,9 @@ fn describe_awake(stretch: &Stretch) -> String {
     assert!(stretch.ropes().all(|(it, _)| copy.rope_mut(it).is_ok()));
     assert!(stretch.cloths().all(|(it, _)| copy.cloth_mut(it).is_ok()));
     assert!(stretch.soft_shells().all(|(it, _)| copy.soft_shell_mut(it).is_ok()));
-    format!("{copy:?}")
+    assert!(stretch.soft_solids().all(|(it, _)| copy.soft_solid_mut(it).is_ok()));
+    // That flag only says whether ties need a look.
+    format!("{copy:?}").replace("has_lent_rope: true", "has_lent_rope: false")
 }
 
 pub fn nothing_is_left_behind(lab: Lab) {

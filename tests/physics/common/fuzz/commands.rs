@@ -1,6 +1,7 @@
 //! Commands, mostly with the name of an object that exists.
 
 use rapier_stretch::Command::*;
+use rapier_stretch::Turn;
 
 use super::calls::ENDS;
 use super::dice::Dice;
@@ -42,7 +43,7 @@ fn on_rope(rope: String, dice: &mut Dice) -> StretchCommand {
         [1e3, 1.0, 5.0].map(|most| dice.flag().then(|| dice.number(0.1, most)));
     let (speed, ratchet) = (dice.signed(0.1, 10.0), dice.flag());
     let setting = dice.of(&[YieldStrain, Hardening, BreakStrain, BreakForce]);
-    match dice.below(8) {
+    match dice.below(11) {
         0 => RopeCut { rope, distance: dice.number(0.01, 2.0) },
         1 => RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet },
         2 => RopeMoveEnd { rope, end, position: dice.point() },
@@ -50,6 +51,14 @@ fn on_rope(rope: String, dice: &mut Dice) -> StretchCommand {
         4 => RopeSet { rope, setting, value: dice.number(0.01, 10.0) },
         5 => RopeClear { rope, setting },
         6 => RopeSetEffort { rope, effort: dice.number(0.1, 2.0) },
+        7 => RopeClamp { rope, end },
+        8 => RopeUnclamp { rope, end },
+        9 => {
+            let angle = dice.signed(0.1, 10.0);
+            let turn =
+                if DIM == 2 { Turn::Angle(angle) } else { Turn::AxisAngle([angle, 0.0, 1.0]) };
+            RopeTurnClamp { rope, end, turn }
+        }
         _ => RopeRemove { rope },
     }
 }

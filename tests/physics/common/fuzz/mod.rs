@@ -63,6 +63,7 @@ struct Play {
     grips: Vec<GripHandle>,
     cloths: Vec<ClothHandle>,
     shells: Vec<SoftShellHandle>,
+    solids: Vec<SoftSolidHandle>,
     chains: Vec<HingeChain>,
     /// A winch has been set, so ropes may gain and lose mass.
     reeled: bool,
@@ -89,6 +90,7 @@ impl Play {
             grips: Vec::new(),
             cloths: Vec::new(),
             shells: Vec::new(),
+            solids: Vec::new(),
             chains: Vec::new(),
             reeled: false,
             verbose,

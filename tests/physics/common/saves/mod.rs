@@ -122,11 +122,28 @@ fn sundries(lab: &mut Lab) {
     ["strength", "gravity"].into_iter().for_each(|name| lab.host.enable(name).unwrap());
 }
 
+/// A rod that yields, a solid that dents on its pins, and a balloon that is driven.
+fn shapes(lab: &mut Lab) {
+    let hub = lab.mover(at(44.0, 0.0), at(0.1, 0.0));
+    let rod = RopeBuilder::new(at(44.0, 0.0), at(45.0, 0.0)).via([at(44.5, 0.1)]).keep_shape();
+    let rod = rod.a(hub).clamp_from().segments(4).mass(1.0).bending_stiffness(20.0).taper(0.7);
+    lab.add_rope(rod.yield_moment(6.0).name("aerial"));
+    let slab = SoftSolidBuilder::cuboid(at(44.0, 2.0), Vector::splat(0.2)).cell_size(0.2);
+    let slab =
+        slab.attach_inside(hub, SharedShape::ball(0.05), Pose::from_translation(at(44.0, 2.2)));
+    let slab = lab.add_solid(slab.youngs_modulus(3e4).yield_stress(3e3).name("slab"));
+    lab.stretch().soft_solid_mut(slab).unwrap().set_force(at(1.0, 0.0)).unwrap();
+    let balloon = SoftShellBuilder::ball(at(47.0, 0.0), 0.2).subdivisions(1).gas_pressure(500.0);
+    let balloon = lab.add_shell(balloon.viscosity(1.0).pin_to(0, at(47.0, 0.2)).name("balloon"));
+    lab.stretch().soft_shell_mut(balloon).unwrap().set_torque(spin(0.1)).unwrap();
+}
+
 /// One of everything, `seconds` in.
 fn small_game(seconds: f32) -> Lab {
     let mut lab = new_game();
     yard(&mut lab);
     sundries(&mut lab);
+    shapes(&mut lab);
     lab.run(seconds);
     lab
 }

@@ -82,6 +82,9 @@ fn play(mut lab: Lab) {
         ClothMesh::default().update(lab.cloth(cloth), 0.5).unwrap();
         assert_eq!(lab.cloth(cloth).pin_forces().len(), lab.cloth(cloth).pins().len());
     }
+    for (_, solid) in lab.read().soft_solids() {
+        SoftSolidMesh::default().update(solid, 0.5).unwrap();
+    }
     let ropes: Vec<_> = lab.read().ropes().map(|(it, rope)| (it, rope.rest_length())).collect();
     for (rope, length) in ropes {
         _ = lab.stretch().cut_rope(rope, 0.5 * length);

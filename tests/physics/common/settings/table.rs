@@ -154,6 +154,13 @@ subject! {
     DragCoefficient: drag_coefficient, set_drag_coefficient(f32);
     Restitution: restitution, set_restitution(f32);
     Rod: rod, set_rod(bool);
+    TwistStiffness: twist_stiffness, set_twist_stiffness(f32);
+    ShearModulus: shear_modulus, set_shear_modulus(f32);
+    SecondMoment: second_moment, set_second_moment(f32);
+    Taper: taper, set_taper(f32);
+    BendingDamping: bending_damping, set_bending_damping(f32);
+    YieldMoment: yield_moment, set_yield_moment(f32);
+    BreakMoment: break_moment, set_break_moment(f32);
     CollideAttached: collide_attached, set_collide_attached(bool);
     SelfCollision: self_collision, set_self_collision(bool);
     YieldStrain: yield_strain, set_yield_strain(f32);
@@ -217,11 +224,40 @@ subject! {
     Mass: get_mass, set_mass(f32);
     Stiffness: stiffness, set_stiffness(f32);
     Pressure: pressure, set_pressure(f32);
+    GasPressure: gas_pressure, set_gas_pressure(f32);
+    Viscosity: viscosity, set_viscosity(f32);
     DampingRatio: damping_ratio, set_damping_ratio(f32);
     Thickness: thickness, set_thickness(f32);
     LayerGap: layer_gap, set_layer_gap(f32);
     SelfCollision: self_collision, set_self_collision(bool);
     Substeps: substeps, set_substeps(usize);
+    OneWay: one_way, set_one_way(bool);
+    Friction: friction, set_friction(f32);
+    CollisionGroups: collision_groups, set_collision_groups(InteractionGroups);
+    SolverGroups: solver_groups, set_solver_groups(InteractionGroups);
+    CollideObjects: collide_objects, set_collide_objects(bool);
+    GravityScale: gravity_scale, set_gravity_scale(f32);
+    Effort: effort, set_effort(f32);
+    CanSleep: can_sleep, set_can_sleep(bool);
+}
+
+subject! {
+    SoftSolidSetting, soft_solid_named, soft_solid, soft_solid_mut,
+    add_soft_solid(|_| SoftSolidBuilder::cuboid(at(0.0, 0.21), Vector::splat(0.2)).cell_size(0.2)),
+    SoftSolidSet { solid },
+    asleep: |_, solid: &SoftSolid| solid.is_sleeping(),
+    @by_hand CellSize cell_size |solid: &mut SoftSolid, value| {
+        solid.set_setting(SoftSolidSetting::CellSize, value)
+    },
+    YoungsModulus: youngs_modulus, set_youngs_modulus(f32);
+    PoissonRatio: poisson_ratio, set_poisson_ratio(f32);
+    Density: density, set_density(f32);
+    Viscosity: viscosity, set_viscosity(f32);
+    Damping: damping, set_damping(f32);
+    YieldStress: yield_stress, set_yield_stress(f32);
+    Thickness: thickness, set_thickness(f32);
+    LayerGap: layer_gap, set_layer_gap(f32);
+    SelfCollision: self_collision, set_self_collision(bool);
     OneWay: one_way, set_one_way(bool);
     Friction: friction, set_friction(f32);
     CollisionGroups: collision_groups, set_collision_groups(InteractionGroups);
@@ -358,4 +394,9 @@ fn every_setting_of_a_cloth_is_live() {
 #[test]
 fn every_setting_of_a_soft_body_is_live() {
     walk::<SoftShellSetting>();
+}
+
+#[test]
+fn every_setting_of_a_solid_is_live() {
+    walk::<SoftSolidSetting>();
 }

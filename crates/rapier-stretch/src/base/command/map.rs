@@ -74,6 +74,20 @@ impl<V> Command<V> {
             BoneChainSetWind { bone_chain, velocity } => {
                 BoneChainSetWind { bone_chain, velocity: convert("velocity", velocity)? }
             }
+            SoftSolidApplyImpulse { solid, index, impulse } => {
+                SoftSolidApplyImpulse { solid, index, impulse: convert("impulse", impulse)? }
+            }
+            SoftSolidTeleport { solid, translation, rotation } => {
+                let translation = translation.map(|it| convert("translation", it)).transpose()?;
+                SoftSolidTeleport { solid, translation, rotation }
+            }
+            Pin { object, index, on, anchor } => {
+                let anchor = anchor.map(|it| convert("anchor", it)).transpose()?;
+                Pin { object, index, on, anchor }
+            }
+            Drive { object, force, torque } => {
+                Drive { object, force: force.map(|it| convert("force", it)).transpose()?, torque }
+            }
             // The rest have no vector.
             LinkSetValue { link, setting, value } => LinkSetValue { link, setting, value },
             RopeSetValue { rope, setting, value } => RopeSetValue { rope, setting, value },
@@ -107,6 +121,9 @@ impl<V> Command<V> {
             RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet } => {
                 RopeReel { rope, end, speed, max_force, min_length, max_length, ratchet }
             }
+            RopeClamp { rope, end } => RopeClamp { rope, end },
+            RopeUnclamp { rope, end } => RopeUnclamp { rope, end },
+            RopeTurnClamp { rope, end, turn } => RopeTurnClamp { rope, end, turn },
             RopeDetach { rope, end } => RopeDetach { rope, end },
             RopeSet { rope, setting, value } => RopeSet { rope, setting, value },
             RopeClear { rope, setting } => RopeClear { rope, setting },
@@ -121,6 +138,9 @@ impl<V> Command<V> {
             }
             SoftShellSetEffort { soft_shell, effort } => SoftShellSetEffort { soft_shell, effort },
             SoftShellRemove { soft_shell } => SoftShellRemove { soft_shell },
+            SoftSolidSet { solid, setting, value } => SoftSolidSet { solid, setting, value },
+            SoftSolidRemove { solid } => SoftSolidRemove { solid },
+            Release { object, index } => Release { object, index },
             SkeletonResetToPose { skeleton } => SkeletonResetToPose { skeleton },
             SkeletonRemove { skeleton } => SkeletonRemove { skeleton },
             GarmentSet { garment, setting, value } => GarmentSet { garment, setting, value },

@@ -13,7 +13,7 @@ use super::quality::Quality;
 use super::rope_controls::RopeEnd;
 use super::settings::{
     BoneChainSetting, ClothSetting, GarmentSetting, LinkSetting, RopeSetting, SettingValue,
-    SoftShellSetting,
+    SoftShellSetting, SoftSolidSetting,
 };
 
 /// A request to the `stretch` capability, with its vectors as `V`. Objects go by their names.
@@ -589,5 +589,100 @@ pub enum Command<V> {
     BoneChainRemove {
         /// The bone chain's name.
         bone_chain: String,
+    },
+    /// `rope.clamp`: clamps an end as it lies, tying it to the world if it is free.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.clamp"))]
+    RopeClamp {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde-commands", serde(default))]
+        end: RopeEnd,
+    },
+    /// `rope.unclamp`: lets a clamped end turn freely. It stays tied.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.unclamp"))]
+    RopeUnclamp {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde-commands", serde(default))]
+        end: RopeEnd,
+    },
+    /// `rope.turn_clamp`: turns a clamp against what holds it.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "rope.turn_clamp"))]
+    RopeTurnClamp {
+        /// The rope's name.
+        rope: String,
+        /// Which end. Default: `from`.
+        #[cfg_attr(feature = "serde-commands", serde(default))]
+        end: RopeEnd,
+        /// In world space.
+        turn: Turn,
+    },
+    /// `solid.set`: changes one setting of a solid.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "solid.set"))]
+    SoftSolidSet {
+        /// The solid's name.
+        solid: String,
+        /// The setting.
+        setting: SoftSolidSetting,
+        /// Its new value.
+        value: SettingValue,
+    },
+    /// `solid.apply_impulse`: gives one particle an impulse.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "solid.apply_impulse"))]
+    SoftSolidApplyImpulse {
+        /// The solid's name.
+        solid: String,
+        /// The particle.
+        index: usize,
+        /// In N·s.
+        impulse: V,
+    },
+    /// `solid.teleport`: moves a solid at once, with its pins on world points.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "solid.teleport"))]
+    SoftSolidTeleport {
+        /// The solid's name.
+        solid: String,
+        /// In m, after the rotation. Default: none.
+        translation: Option<V>,
+        /// About the world's origin. Default: none.
+        rotation: Option<Turn>,
+    },
+    /// `solid.remove`: removes a solid.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "solid.remove"))]
+    SoftSolidRemove {
+        /// The solid's name.
+        solid: String,
+    },
+    /// `stretch.pin`: pins a particle to a body, an object or a world point.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.pin"))]
+    Pin {
+        /// The name of a cloth, a soft body or a solid.
+        object: String,
+        /// The particle.
+        index: usize,
+        /// What it is tied to. Default: the world.
+        on: Option<Holder>,
+        /// Where, as for [`RopeAttach`](Self::RopeAttach). With neither this nor `on`, it is held where it is.
+        anchor: Option<V>,
+    },
+    /// `stretch.release`: lets a pinned particle go.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.release"))]
+    Release {
+        /// The name of a cloth, a soft body or a solid.
+        object: String,
+        /// The particle. Default: all of them.
+        index: Option<usize>,
+    },
+    /// `stretch.drive`: sets the force and the torque on the whole of a soft body or a solid.
+    #[cfg_attr(feature = "serde-commands", serde(rename = "stretch.drive"))]
+    Drive {
+        /// Its name.
+        object: String,
+        /// In N. Default: zero.
+        force: Option<V>,
+        /// In N·m: a number in 2D, and a vector in 3D. Default: zero.
+        torque: Option<Turn>,
     },
 }

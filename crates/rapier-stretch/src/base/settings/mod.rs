@@ -16,6 +16,7 @@ mod garment;
 mod link;
 mod rope;
 mod soft_body;
+mod solid;
 mod value;
 
 pub use bone_chain::BoneChainSetting;
@@ -31,11 +32,15 @@ pub(crate) use garment::{
 pub use link::LinkSetting;
 pub(crate) use link::{LinkBasis, LinkSettings, link_builder_methods, link_setting_methods};
 pub use rope::RopeSetting;
-pub(crate) use rope::{RopeBasis, RopeSettings, rope_builder_methods, rope_setting_methods};
+pub(crate) use rope::{
+    RopeBasis, RopeSettings, girth, mean_area, rope_builder_methods, rope_setting_methods,
+};
 pub use soft_body::SoftShellSetting;
 pub(crate) use soft_body::{
     SoftBodyBasis, SoftBodySettings, soft_body_builder_methods, soft_body_setting_methods,
 };
+pub use solid::SoftSolidSetting;
+pub(crate) use solid::{SolidBasis, SolidSettings, solid_builder_methods, solid_setting_methods};
 pub(crate) use table::{argument, getter, setter};
 pub(crate) use value::Groups;
 pub use value::{SettingInfo, SettingKind, SettingValue};

@@ -12,6 +12,24 @@ pub(crate) struct RopeBasis {
     pub length_unit: f32,
     /// That of its path when it is added, and afterwards its length as built or reeled.
     pub length: f64,
+    /// The shares of its taper that its ends are at, once they may have been cut or reeled.
+    pub part: Option<[f64; 2]>,
+}
+
+/// The stiffness of a round rod in bending over that in twisting. It is 1 + ν, for the Poisson's ratio of a metal.
+const BENDING_PER_TWISTING: f32 = 1.3;
+
+/// The share of its radius that a rod with this `taper` has, a `share` of the way along it. Beyond its ends it is even.
+pub(crate) fn girth(taper: f64, share: f64) -> f64 {
+    1.0 + (taper - 1.0) * share.clamp(0.0, 1.0)
+}
+
+/// The mean of the square of that between two shares.
+pub(crate) fn mean_area(taper: f64, [from, to]: [f64; 2]) -> f64 {
+    let [a, b] = [from, to].map(|share| girth(taper, share));
+    let cone = (a * a + a * b + b * b) / 3.0;
+    let [before, beyond] = [to.min(0.0) - from, to - from.max(1.0)].map(|it| it.max(0.0));
+    cone + (before * (a * a - cone) + beyond * (b * b - cone)) / (to - from).max(f64::MIN_POSITIVE)
 }
 
 settings! {
@@ -66,9 +84,11 @@ settings! {
         }
 
         /// How it resists bending, as a hose or a wire does: Young's modulus × the second moment of
-        /// area, in N·m². Default: 0.
+        /// area, in N·m². Default: 0, or that product if it has a `shear_modulus`.
         BendingStiffness(bending_stiffness, set_bending_stiffness): Plain<f32> {
-            unit: "N·m²", check: check::non_negative, default: 0.0
+            unit: "N·m²",
+            check: check::non_negative,
+            default(s): s.shear_modulus().map_or(0.0, |_| s.youngs_modulus() * s.second_moment())
         }
 
         /// The rate at which the nodes lose their velocity, in 1/s. This is what calms sideways
@@ -101,6 +121,50 @@ settings! {
         SelfCollision(self_collision, set_self_collision): Plain<bool> { default: false }
     }
     particles
+    {
+        /// How a rod resists twisting: the shear modulus × the polar moment of area, in N·m². It has no effect in 2D.
+        /// Default: `shear_modulus` × 2 × `second_moment`, or else `bending_stiffness` ÷ 1.3, as for a round wire.
+        TwistStiffness(twist_stiffness, set_twist_stiffness): Plain<f32> {
+            unit: "N·m²",
+            check: check::non_negative,
+            default(s): match s.shear_modulus() {
+                Some(modulus) => 2.0 * modulus * s.second_moment(),
+                None => s.bending_stiffness() / BENDING_PER_TWISTING,
+            }
+        }
+
+        /// In Pa. With it, a rod's stiffness in bending and in twisting follows from its material and its section. For
+        /// most materials it is about `youngs_modulus` ÷ 2.6. Default: none.
+        ShearModulus(shear_modulus, set_shear_modulus): Limit<f32> {
+            unit: "Pa", check: if_any(check::positive), default: None
+        }
+
+        /// The second moment of area of a rod's section, in m⁴. For a tube it is π·(R⁴ − r⁴)/4. Default: that of a
+        /// disc of its `area`.
+        SecondMoment(second_moment, set_second_moment): Plain<f32> {
+            unit: "m⁴", check: check::second_moment, default(s): s.area() * s.area() / (4.0 * PI)
+        }
+
+        /// A rod's radius at its `to` end over that at its `from` end, from 0.01 to 100. Its other settings are those
+        /// of the `from` end, but for `mass`. Default: 1.
+        Taper(taper, set_taper): Plain<f32> { check: within(0.01..=100.0), default: 1.0 }
+
+        /// A rod's damping in bending and twisting, over its stiffness, in s. A vibration of ω rad/s has a damping
+        /// ratio of ω/2 times this. Default: 0.01.
+        BendingDamping(bending_damping, set_bending_damping): Plain<f32> {
+            unit: "s", check: check::non_negative, default: 0.01
+        }
+
+        /// The moment past which a rod stays bent or twisted, in N·m. Default: none.
+        YieldMoment(yield_moment, set_yield_moment): Limit<f32> {
+            unit: "N·m", check: if_any(check::positive), default: None
+        }
+
+        /// The moment at which a rod breaks, in N·m. Default: none.
+        BreakMoment(break_moment, set_break_moment): Limit<f32> {
+            unit: "N·m", check: if_any(check::positive), default: None
+        }
+    }
 }
 
 impl RopeSettings {
@@ -120,17 +184,28 @@ impl RopeSettings {
             .map_or(0.01, |damping| f64::from(damping) * self.exact_length() / self.rigidity())
     }
 
-    /// In kg/m.
+    /// The mean, in kg/m.
     pub fn density(&self) -> f64 {
         let unit = self.basis.length_unit;
-        let of_water = || 1e3 * f64::from(self.area()) / f64::from(unit * unit * unit);
+        let fullness = mean_area(self.taper().into(), self.basis.part.unwrap_or([0.0, 1.0]));
+        let of_water = || 1e3 * f64::from(self.area()) / f64::from(unit * unit * unit) * fullness;
         self.mass.map_or_else(of_water, |mass| f64::from(mass) / self.exact_length())
+    }
+
+    /// Whether any setting has been given that only a rod can follow.
+    pub fn needs_frames(&self) -> bool {
+        let limits = [self.shear_modulus(), self.yield_moment(), self.break_moment()];
+        let given =
+            [self.twist_stiffness, self.bending_damping, self.taper.filter(|&it| it != 1.0)];
+        limits.iter().chain(&given).any(Option::is_some)
     }
 
     /// Checks the defaults, and the stiffness that the settings make together.
     pub fn check_derived(&self) -> Result<()> {
         check::positive("length", self.length())?;
         check::positive("area", self.area())?;
+        check::non_negative("bending_stiffness", self.bending_stiffness())?;
+        check::non_negative("twist_stiffness", self.twist_stiffness())?;
         let stiffness = (self.rigidity() / self.exact_length()) as f32;
         check::positive("youngs_modulus · area / length", stiffness).map(drop)
     }

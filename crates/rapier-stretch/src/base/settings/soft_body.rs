@@ -43,6 +43,19 @@ settings! {
         /// volume follows a change within a fraction of a second: doubling takes a quarter. Default: 1.
         Pressure(pressure, set_pressure): Plain<f32> { check: check::pressure, default: 1.0 }
 
+        /// Fills it with a gas in place of a liquid. This is the gas's pressure over the atmosphere's while it has the volume
+        /// that [`pressure`](crate::SoftShellSetting::Pressure) asks for, in Pa. Its skin is made stiff enough to hold that. In
+        /// 2D it counts as 1 m deep. Default: none.
+        GasPressure(gas_pressure, set_gas_pressure): Optional<f32> {
+            unit: "Pa", check: if_any(check::positive), default: None
+        }
+
+        /// That of what fills it, in Pa·s. It damps a heavy load too, which `damping_ratio` does not. In 2D it counts as 1 m
+        /// deep. Default: 0.
+        Viscosity(viscosity, set_viscosity): Plain<f32> {
+            unit: "Pa·s", check: check::non_negative, default: 0.0
+        }
+
         /// How fast it stops wobbling, as a share of critical damping: 0 never, and 1 at once. It
         /// leaves flight and spin alone. Default: 0.25.
         DampingRatio(damping_ratio, set_damping_ratio): Plain<f32> {

@@ -16,6 +16,7 @@ pub use host::{Capabilities, CapabilitiesSnapshot, Capability, HostSnapshot, Phy
 pub use joint_strength::{Breakable, JointBreak, JointLoad, JointStrength};
 pub use render::{
     ClothMesh, DebugLine, DebugLineKind, GarmentMesh, RopeCaps, RopeCurve, RopeMesh, SoftShellMesh,
+    SoftSolidMesh,
 };
 pub use standalone::Standalone;
 pub use stretch::{Energy, ObjectHit, Stretch, StretchCommand, StretchHost, StretchMut};

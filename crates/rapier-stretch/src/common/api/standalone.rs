@@ -75,7 +75,8 @@ macro_rules! standalone {
 
 standalone!(Cloth, ClothBuilder, |builder: ClothBuilder, gravity, unit| builder
     .build(gravity, unit, None));
-standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder.build(unit));
+standalone!(SoftShell, SoftShellBuilder, |builder: SoftShellBuilder, _, unit| builder
+    .build(unit, None));
 
 impl Standalone<Cloth> {
     /// Sets the wind: a velocity in m/s, or a [`Wind`]. Default: none.

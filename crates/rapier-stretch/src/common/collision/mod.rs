@@ -13,6 +13,7 @@ mod broad_phase;
 mod contact_cache;
 mod contact_point;
 pub(crate) mod convex_parts;
+mod face_tree;
 mod filter;
 mod friction_anchor;
 mod narrow_phase;
@@ -28,6 +29,7 @@ pub(crate) use broad_phase::{Candidates, ColliderSource, Nearby, Obstacle, Query
 pub(crate) use contact_cache::{ColliderKey, ContactCache};
 pub(crate) use contact_point::{ContactPoint, Weights};
 pub(crate) use convex_parts::{KeptPart, Part};
+pub(crate) use face_tree::FaceTree;
 pub use filter::NearContact;
 pub(crate) use filter::{ContactFilter, ObjectFilter};
 pub(crate) use friction_anchor::FrictionAnchor;

@@ -7,5 +7,6 @@ pub(crate) mod garment;
 pub(crate) mod link;
 pub(crate) mod rope;
 pub(crate) mod soft_body;
+pub(crate) mod solid;
 
 use super::common;

@@ -8,7 +8,7 @@ use super::common::world::{
 };
 use super::islands::Island;
 use super::object_store::ObjectStore;
-use crate::base::{ClothHandle, EventKind, LinkHandle, ObjectHandle, RopeHandle};
+use crate::base::{EventKind, LinkHandle, ObjectHandle, RopeHandle};
 
 /// What a tie belongs to.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ pub enum Owner {
         nth: usize,
     },
     Pin {
-        cloth: ClothHandle,
+        object: ObjectHandle,
         index: usize,
     },
 }
@@ -54,7 +54,7 @@ impl Owner {
         match self {
             Self::Link(link) => link.into(),
             Self::Hold { rope, .. } => rope.into(),
-            Self::Pin { cloth, .. } => cloth.into(),
+            Self::Pin { object, .. } => object,
         }
     }
 }
@@ -66,9 +66,7 @@ impl End {
 
     pub fn particle(self, island: &Island) -> Option<ParticleRef> {
         let anchor = self.anchor()?;
-        let (Anchor::Cloth { index, .. } | Anchor::SoftShell { index, .. }) = anchor else {
-            return None;
-        };
+        let index = anchor.particle()?;
         Some(ParticleRef {
             member: island.particle_bodies.binary_search(&anchor.object()?).ok()?,
             index,
@@ -163,26 +161,26 @@ impl Attachments {
             }
         }
         let mut any = !self.all.is_empty();
-        for (handle, cloth) in objects.cloths.iter().filter(|(_, cloth)| !cloth.is_faulted()) {
-            for (index, anchor, gap) in cloth.object_pins() {
-                let own =
-                    (End::Anchor(Anchor::on_cloth(handle, index)), wide(cloth.positions()[index]));
+        for (object, body) in objects.all_particle_bodies().filter(|(_, body)| !body.faulted) {
+            for (index, anchor, gap) in body.object_pins() {
+                let Some(own) = Anchor::on_particle(object, index) else { continue };
                 let attachment = Attachment::knot(
-                    Owner::Pin { cloth: handle, index },
-                    own,
+                    Owner::Pin { object, index },
+                    (End::Anchor(own), wide(body.positions()[index])),
                     anchor,
                     wide(gap),
                     objects,
                     world,
                 );
-                self.all.extend((cloth.stepped || attachment.lost).then_some(attachment));
+                self.all
+                    .extend((!is_left_out(own, objects) || attachment.lost).then_some(attachment));
                 any = true;
             }
         }
         any
     }
 
-    /// It goes backwards, so that the holds still to come keep their numbers. A cloth has one event.
+    /// It goes backwards, so that the holds still to come keep their numbers. Pins share one event.
     fn undo_lost(&self, objects: &mut ObjectStore, emit: &mut impl Emit) {
         let mut told = None;
         for attachment in self.all.iter().rev().filter(|attachment| attachment.lost) {
@@ -196,10 +194,10 @@ impl Attachments {
                     let node = rope.chain.holds().nth(nth).map(|(node, _)| node);
                     node.and_then(|node| rope.lose_hold(node, handle))
                 }
-                Owner::Pin { cloth, index } => {
-                    let event = objects.cloths[cloth].lose_pin(index);
-                    objects.rouse(cloth.into());
-                    (told.replace(cloth) != Some(cloth)).then_some((cloth.into(), event))
+                Owner::Pin { object, index } => {
+                    let event = objects.deformable(object).map(|it| (object, it.lose_pin(index)));
+                    objects.rouse(object);
+                    event.filter(|_| told.replace(object) != Some(object))
                 }
             };
             event.into_iter().for_each(|(object, event)| emit(object, event));
@@ -225,8 +223,10 @@ impl Attachments {
                     hold.into_iter()
                         .for_each(|hold: &mut Hold| (hold.gap, hold.pull) = (gap, pull));
                 }
-                Owner::Pin { cloth, index } => {
-                    objects.cloths[cloth].report_object_pin(index, narrow(gap), narrow(pull));
+                Owner::Pin { object, index } => {
+                    if let Some(object) = objects.deformable(object) {
+                        object.body_mut().report_object_pin(index, narrow(gap), narrow(pull));
+                    }
                 }
             }
         }

@@ -14,6 +14,7 @@ impl ObjectStore {
         for (_, rope) in self.ropes.iter().filter(|(_, rope)| !rope.is_faulted()) {
             hash_particles(rope.positions(), rope.velocities(), hasher);
             hasher.floats(rope.distances().chain([rope.plastic_set()]));
+            rope.hash_frames(hasher);
         }
         for (_, cloth) in self.cloths.iter() {
             hash_particles(cloth.positions(), cloth.velocities(), hasher);
@@ -22,6 +23,11 @@ impl ObjectStore {
         }
         for (_, shell) in self.soft_bodies.iter() {
             hash_particles(shell.positions(), shell.velocities(), hasher);
+            shell.pins().for_each(|pin| hasher.integer(pin as u64));
+        }
+        for (_, solid) in self.solids.iter() {
+            hash_particles(solid.positions(), solid.velocities(), hasher);
+            solid.pins().for_each(|pin| hasher.integer(pin as u64));
         }
         self.characters.hash(hasher);
     }

@@ -8,6 +8,7 @@ use super::common::objects::cloth::Cloth;
 use super::common::objects::link::{Link, Spring};
 use super::common::objects::rope::Rope;
 use super::common::objects::soft_body::SoftShell;
+use super::common::objects::solid::SoftSolid;
 use super::common::rapier::*;
 use super::common::solver::xpbd::{Deformable, ParticleBody};
 use super::common::world::{
@@ -15,7 +16,7 @@ use super::common::world::{
 };
 use crate::base::{
     Account, ClothHandle, Cost, EventKind, Events, GripHandle, LinkHandle, ObjectHandle,
-    ObjectKind, Result, RopeHandle, Set, SoftShellHandle, StretchError,
+    ObjectKind, Result, RopeHandle, Set, SoftShellHandle, SoftSolidHandle, StretchError,
 };
 
 pub(crate) type Ropes = Set<RopeHandle, Rope>;
@@ -28,6 +29,7 @@ pub(crate) struct ObjectStore {
     pub grips: Set<GripHandle, RopeHandle>,
     pub cloths: Set<ClothHandle, Cloth>,
     pub soft_bodies: Set<SoftShellHandle, SoftShell>,
+    pub solids: Set<SoftSolidHandle, SoftSolid>,
     pub characters: Characters,
     pub names: BTreeMap<Arc<str>, ObjectHandle>,
     /// Whether anything may be tied to an object. Most scenes need not be searched for that.
@@ -40,7 +42,8 @@ pub(crate) struct ObjectStore {
 impl ObjectStore {
     /// Whether there are any particles that meet bodies.
     pub fn has_particles(&self) -> bool {
-        self.ropes.iter().len() + self.cloths.iter().len() + self.soft_bodies.iter().len() > 0
+        self.ropes.iter().len() > 0
+            || self.all_particle_bodies().next().is_some()
             || self.characters.minds_bodies()
     }
 
@@ -49,18 +52,57 @@ impl ObjectStore {
         self.links.iter_mut().filter(|(_, it)| !it.is_on_object()).map(|(_, link)| &mut link.spring)
     }
 
-    /// The cloths and soft bodies that are stepped, in the order of their handles.
+    /// The cloths, soft bodies and solids, in the order of their handles.
+    pub fn all_particle_bodies(&self) -> impl Iterator<Item = (ObjectHandle, &ParticleBody)> {
+        let cloths = self.cloths.iter().map(|(handle, cloth)| (handle.into(), &cloth.body));
+        cloths.chain(self.volumes())
+    }
+
+    /// The soft bodies and solids.
+    fn volumes(&self) -> impl Iterator<Item = (ObjectHandle, &ParticleBody)> {
+        let soft_bodies = self.soft_bodies.iter().map(|(handle, it)| (handle.into(), &it.body));
+        soft_bodies.chain(self.solids.iter().map(|(handle, it)| (handle.into(), &it.body)))
+    }
+
+    /// All of those, to change.
+    pub fn particle_bodies_mut(&mut self) -> impl Iterator<Item = &mut ParticleBody> {
+        particle_bodies_mut(&mut self.cloths, &mut self.soft_bodies, &mut self.solids)
+    }
+
+    /// One of them, by a handle that the game has given as `object`.
+    pub fn checked_particle_body(&self, object: ObjectHandle) -> Result<&ParticleBody> {
+        match object {
+            ObjectHandle::Cloth(it) => Ok(&self.cloths.get(it)?.body),
+            ObjectHandle::SoftShell(it) => Ok(&self.soft_bodies.get(it)?.body),
+            ObjectHandle::SoftSolid(it) => Ok(&self.solids.get(it)?.body),
+            _ => Err(StretchError::invalid(
+                "object",
+                object.kind(),
+                "a cloth or a soft body, or a solid",
+            )),
+        }
+    }
+
+    /// The same to change. This wakes it.
+    pub fn wake_particle_body(&mut self, object: ObjectHandle) -> Result<&mut ParticleBody> {
+        self.checked_particle_body(object)?;
+        let body = self.deformable(object).expect("it has particles").body_mut();
+        body.sleep.wake();
+        Ok(body)
+    }
+
+    /// Those that are stepped.
     pub fn particle_bodies(&self) -> impl Iterator<Item = (ObjectHandle, &ParticleBody)> {
         let cloths = self.cloths.iter().filter(|(_, cloth)| cloth.stepped);
         let cloths = cloths.map(|(handle, cloth)| (handle.into(), &cloth.body));
-        let soft_bodies = self.soft_bodies.iter().map(|(handle, it)| (handle.into(), &it.body));
-        cloths.chain(soft_bodies).filter(|(_, body)| !body.faulted)
+        cloths.chain(self.volumes()).filter(|(_, body)| !body.faulted)
     }
 
     pub fn particle_body(&self, object: ObjectHandle) -> Option<&ParticleBody> {
         match object {
             ObjectHandle::Cloth(it) => Some(&self.cloths[it].body),
             ObjectHandle::SoftShell(it) => Some(&self.soft_bodies[it].body),
+            ObjectHandle::SoftSolid(it) => Some(&self.solids[it].body),
             _ => None,
         }
     }
@@ -69,20 +111,22 @@ impl ObjectStore {
         match object {
             ObjectHandle::Cloth(it) => Some(&mut self.cloths[it]),
             ObjectHandle::SoftShell(it) => Some(&mut self.soft_bodies[it]),
+            ObjectHandle::SoftSolid(it) => Some(&mut self.solids[it]),
             _ => None,
         }
     }
 
     /// Those that are stepped, to step them.
     pub fn deformables(&mut self) -> impl Iterator<Item = (ObjectHandle, &mut dyn Deformable)> {
-        deformables(&mut self.cloths, &mut self.soft_bodies)
+        deformables(&mut self.cloths, &mut self.soft_bodies, &mut self.solids)
     }
 
     /// Every anchor that may be on an object.
     pub fn anchors_mut(&mut self) -> impl Iterator<Item = &mut Anchor> {
         let links = self.links.iter_mut().flat_map(|(_, link)| &mut link.spring.anchors);
         let ropes = self.ropes.iter_mut().flat_map(|(_, rope)| rope.anchors_mut());
-        links.chain(ropes).chain(self.cloths.iter_mut().flat_map(|(_, cloth)| cloth.anchors_mut()))
+        let pinned = particle_bodies_mut(&mut self.cloths, &mut self.soft_bodies, &mut self.solids);
+        links.chain(ropes).chain(pinned.flat_map(ParticleBody::anchors_mut))
     }
 
     /// Whether a cloth is tied to an object, or has a pin that a body or an object can pull.
@@ -93,9 +137,8 @@ impl ObjectStore {
             .iter()
             .flat_map(|(_, rope)| rope.chain.holds().filter_map(|(_, hold)| hold.anchor()));
         let pins = self
-            .cloths
-            .iter()
-            .flat_map(|(_, cloth)| cloth.object_pins().map(|(_, anchor, _)| anchor));
+            .all_particle_bodies()
+            .flat_map(|(_, body)| body.object_pins().map(|(_, anchor, _)| anchor));
         self.cloths.get(cloth).is_ok_and(Cloth::has_free_pins)
             || self.has_attachments
                 && links
@@ -104,24 +147,18 @@ impl ObjectStore {
                     .any(|anchor| anchor.object() == Some(cloth.into()))
     }
 
-    /// Of each rope, cloth and soft body.
+    /// Of each rope, cloth, soft body and solid.
     pub fn accounts_mut(&mut self) -> impl Iterator<Item = &mut Account> {
         let ropes = self.ropes.iter_mut().map(|(_, rope)| &mut rope.account);
-        let cloths = self.cloths.iter_mut().map(|(_, cloth)| &mut cloth.body.account);
-        ropes.chain(cloths).chain(self.soft_bodies.iter_mut().map(|(_, it)| &mut it.body.account))
+        let others = particle_bodies_mut(&mut self.cloths, &mut self.soft_bodies, &mut self.solids);
+        ropes.chain(others.map(|body| &mut body.account))
     }
 
     /// What each object but the links cost in the latest step.
     pub fn costs(&self) -> impl Iterator<Item = (ObjectHandle, Cost)> {
         let ropes = self.ropes.iter().map(|(handle, rope)| (handle.into(), rope.account.cost));
-        let cloths =
-            self.cloths.iter().map(|(handle, cloth)| (handle.into(), cloth.body.account.cost));
-        ropes
-            .chain(cloths)
-            .chain(
-                self.soft_bodies.iter().map(|(handle, it)| (handle.into(), it.body.account.cost)),
-            )
-            .chain(self.characters.costs())
+        let others = self.all_particle_bodies().map(|(handle, body)| (handle, body.account.cost));
+        ropes.chain(others).chain(self.characters.costs())
     }
 
     pub fn sites<'a>(&'a self, world: &'a RapierSets<'_>) -> Sites<'a> {
@@ -138,7 +175,7 @@ impl ObjectStore {
         let links =
             links.filter_map(|(handle, link)| Some((handle.into(), link.sleep.as_deref_mut()?)));
         let ropes = self.ropes.iter_mut().map(|(handle, rope)| (handle.into(), &mut rope.sleep));
-        let others = deformables(&mut self.cloths, &mut self.soft_bodies);
+        let others = deformables(&mut self.cloths, &mut self.soft_bodies, &mut self.solids);
         links.chain(ropes).chain(others.map(|(handle, it)| (handle, &mut it.body_mut().sleep)))
     }
 
@@ -146,9 +183,7 @@ impl ObjectStore {
         match object {
             ObjectHandle::Link(it) => self.links[it].sleep.as_deref_mut(),
             ObjectHandle::Rope(it) => Some(&mut self.ropes[it].sleep),
-            ObjectHandle::Cloth(it) => Some(&mut self.cloths[it].body.sleep),
-            ObjectHandle::SoftShell(it) => Some(&mut self.soft_bodies[it].body.sleep),
-            _ => None,
+            _ => self.deformable(object).map(|it| &mut it.body_mut().sleep),
         }
     }
 
@@ -237,6 +272,9 @@ impl ObjectSites for ObjectStore {
             Anchor::SoftShell { shell, index } => {
                 particle(&self.soft_bodies.get(shell)?.body, index, ObjectKind::SoftShell)
             }
+            Anchor::SoftSolid { solid, index } => {
+                particle(&self.solids.get(solid)?.body, index, ObjectKind::SoftSolid)
+            }
             Anchor::World(_) | Anchor::Body { .. } => {
                 Err(StretchError::invalid("anchor", anchor, "on a rope, a cloth or a soft body"))
             }
@@ -248,10 +286,23 @@ impl ObjectSites for ObjectStore {
 fn deformables<'a>(
     cloths: &'a mut Set<ClothHandle, Cloth>,
     soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
+    solids: &'a mut Set<SoftSolidHandle, SoftSolid>,
 ) -> impl Iterator<Item = (ObjectHandle, &'a mut dyn Deformable)> {
     let cloths = cloths.iter_mut().filter(|(_, cloth)| cloth.stepped);
     let cloths = cloths.map(|(handle, cloth)| (handle.into(), cloth as &mut dyn Deformable));
     let soft_bodies =
         soft_bodies.iter_mut().map(|(handle, shell)| (handle.into(), shell as &mut dyn Deformable));
-    cloths.chain(soft_bodies).filter(|(_, it)| !it.body().faulted)
+    let solids = solids.iter_mut().map(|(handle, it)| (handle.into(), it as &mut dyn Deformable));
+    cloths.chain(soft_bodies).chain(solids).filter(|(_, it)| !it.body().faulted)
+}
+
+/// The same for [`ObjectStore::particle_bodies_mut`].
+fn particle_bodies_mut<'a>(
+    cloths: &'a mut Set<ClothHandle, Cloth>,
+    soft_bodies: &'a mut Set<SoftShellHandle, SoftShell>,
+    solids: &'a mut Set<SoftSolidHandle, SoftSolid>,
+) -> impl Iterator<Item = &'a mut ParticleBody> {
+    let cloths = cloths.iter_mut().map(|(_, it)| &mut it.body);
+    let soft_bodies = soft_bodies.iter_mut().map(|(_, it)| &mut it.body);
+    cloths.chain(soft_bodies).chain(solids.iter_mut().map(|(_, it)| &mut it.body))
 }

@@ -54,7 +54,7 @@ impl Pipeline {
         self.profiler.lap(|profile| &mut profile.ropes);
     }
 
-    /// Brings ropes and cloths up with the bodies that have jumped, or have gone on during a pause.
+    /// Brings objects up with the bodies that have jumped, or have gone on during a pause.
     pub(super) fn follow_teleports(&mut self, state: &mut State, world: &mut RapierSets<'_>) {
         let paused = std::mem::take(&mut state.paused);
         for (_, rope) in state.objects.ropes.iter_mut().filter(|(_, rope)| rope.minds_bodies()) {
@@ -63,19 +63,14 @@ impl Pipeline {
             }
             rope.follow_teleports(&state.solver_bodies, world);
         }
-        for (_, cloth) in state.objects.cloths.iter_mut() {
+        let cloths = state.objects.cloths.iter_mut().map(|(_, cloth)| cloth);
+        for cloth in cloths.filter(|cloth| !cloth.stepped || cloth.is_faulted()) {
             cloth.body.particles.lanes = state.lanes;
-            if !cloth.stepped || cloth.is_faulted() {
-                cloth.body.stand_still(world);
-                continue;
-            }
-            cloth.follow_teleports(world);
-            if paused {
-                cloth.resume(world);
-            }
+            cloth.body.stand_still(world);
         }
-        for (_, shell) in state.objects.soft_bodies.iter_mut() {
-            shell.body.particles.lanes = state.lanes;
+        for (_, object) in state.objects.deformables() {
+            object.body_mut().particles.lanes = state.lanes;
+            object.follow_teleports(paused, world);
         }
         self.profiler.lap(|profile| &mut profile.cloths);
     }
@@ -246,11 +241,9 @@ impl Pipeline {
         self.profiler.lap(|profile| &mut profile.ropes);
     }
 
-    /// Notes where the bodies of the cloths' pins have ended up, to know a teleport by.
+    /// Notes where the bodies of pins have ended up, to know a teleport by.
     pub(super) fn note_pinned_bodies(&mut self, state: &mut State, world: &RapierSets<'_>) {
-        for (_, cloth) in state.objects.cloths.iter_mut().filter(|(_, cloth)| cloth.stepped) {
-            cloth.note_bodies(world);
-        }
+        state.objects.deformables().for_each(|(_, object)| object.body_mut().note_bodies(world));
     }
 
     /// Reads each link's force, and lets it yield or break.

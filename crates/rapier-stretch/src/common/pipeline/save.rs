@@ -33,6 +33,7 @@ impl State {
             grips: self.objects.grips.save(),
             cloths: self.objects.cloths.save(),
             soft_bodies: self.objects.soft_bodies.save(),
+            solids: self.objects.solids.save(),
             characters: self.objects.characters.save(),
             carriers: self.solver_bodies.save(),
             ground: self.ground.save(),
@@ -55,6 +56,7 @@ impl State {
                 grips: load("grips", form.grips)?,
                 cloths: load("cloths", form.cloths)?,
                 soft_bodies: load("soft_bodies", form.soft_bodies)?,
+                solids: load("solids", form.solids)?,
                 characters: load("characters", form.characters)?,
                 names: Default::default(),
                 has_attachments: true,
@@ -110,7 +112,8 @@ impl ObjectStore {
         let grips = grips.map(|(handle, label)| (handle.into(), label));
         let cloths = self.cloths.iter().map(|(handle, it)| (handle.into(), &it.label));
         let soft_bodies = self.soft_bodies.iter().map(|(handle, it)| (handle.into(), &it.label));
-        let all = links.chain(ropes).chain(grips).chain(cloths).chain(soft_bodies);
+        let solids = self.solids.iter().map(|(handle, it)| (handle.into(), &it.label));
+        let all = links.chain(ropes).chain(grips).chain(cloths).chain(soft_bodies).chain(solids);
         for (handle, label) in all.chain(self.characters.labels()) {
             let Some(name) = &label.name else { continue };
             if let Some(kind) = self.names.insert(name.clone(), handle).map(ObjectHandle::kind) {

@@ -54,11 +54,9 @@ impl State {
 
     /// Takes every joint and force out of the world, and wakes what they held.
     pub fn withdraw(&mut self, world: &mut RapierSets<'_>) {
-        let ObjectStore { links, cloths, soft_bodies, .. } = &mut self.objects;
-        links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
+        self.objects.links.iter_mut().for_each(|(_, link)| link.spring.withdraw(world));
         self.solver_bodies.withdraw(world);
-        cloths.iter_mut().for_each(|(_, cloth)| cloth.body.stand_still(world));
-        soft_bodies.iter_mut().for_each(|(_, shell)| shell.body.stand_still(world));
+        self.objects.particle_bodies_mut().for_each(|body| body.stand_still(world));
         self.ground.remove_if_unused(world);
         self.events.clear();
         self.paused = true;
@@ -73,6 +71,7 @@ impl State {
         objects.grips.retain(|_, _| false);
         objects.cloths.retain(|_, _| false);
         objects.soft_bodies.retain(|_, _| false);
+        objects.solids.retain(|_, _| false);
         objects.characters.clear();
         objects.names.clear();
         self.budget.share_out(&mut objects.cloths);
@@ -87,6 +86,7 @@ impl State {
         self.objects.ropes.iter_mut().for_each(|(_, rope)| rope.translate(shift));
         self.objects.cloths.iter_mut().for_each(|(_, cloth)| cloth.translate(shift));
         self.objects.soft_bodies.iter_mut().for_each(|(_, shell)| shell.body.translate(shift));
+        self.objects.solids.iter_mut().for_each(|(_, solid)| solid.body.translate(shift));
         self.objects.characters.translate(shift);
         self.solver_bodies.all.iter_mut().for_each(|body| body.translate(shift));
         self.atmosphere.translate(shift);

@@ -56,6 +56,7 @@ impl schema::v1::Stretch {
             grips: self.grips,
             cloths: each(self.cloths, |cloth| cloth.migrate(length_unit)),
             soft_bodies: each(self.soft_bodies, |body| body.migrate(length_unit)),
+            solids: Vec::new(),
             carriers: self.carriers,
             characters: schema::Characters::default(),
             ground: self.ground,
@@ -229,8 +230,11 @@ impl schema::v1::SoftBody {
             form: self.form,
             calming: self.calming,
             inflation: self.inflation,
+            filling: None,
             rest_volume: self.rest_volume,
             volume: self.volume,
+            pins: Vec::new(),
+            drive: schema::Drive::default(),
         }
     }
 

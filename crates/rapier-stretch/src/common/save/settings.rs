@@ -5,13 +5,15 @@ use super::{Loaded, Saved, load, non_negative, saved_as, schema};
 use crate::base::{
     BoneChainBasis, BoneChainSetting, BoneChainSettings, ClothBasis, ClothSetting, ClothSettings,
     GarmentBasis, GarmentSetting, GarmentSettings, LinkBasis, LinkSetting, LinkSettings, RopeBasis,
-    RopeSetting, RopeSettings, SoftBodyBasis, SoftBodySettings, SoftShellSetting, check,
+    RopeSetting, RopeSettings, SoftBodyBasis, SoftBodySettings, SoftShellSetting, SoftSolidSetting,
+    SolidBasis, SolidSettings, check,
 };
 
 saved_as!(struct LinkBasis => LinkBasis { length_unit, length, stiffness, damping });
-saved_as!(struct RopeBasis => RopeBasis { length_unit, length });
+saved_as!(struct RopeBasis => RopeBasis { length_unit, length } without { part: None });
 saved_as!(struct ClothBasis => ClothBasis { length_unit, area });
 saved_as!(struct SoftBodyBasis => SoftBodyBasis { length_unit, radius, is_mesh });
+saved_as!(struct SolidBasis => SolidBasis { length_unit, dimensions, volume, size, stoutness, can_fold });
 saved_as!(struct GarmentBasis => GarmentBasis { length_unit, area, spacing });
 saved_as!(struct BoneChainBasis => BoneChainBasis { length_unit, length });
 
@@ -45,6 +47,7 @@ saved_settings! {
     RopeSettings: RopeSetting, RopeBasis, size: length;
     ClothSettings: ClothSetting, ClothBasis, size: area;
     SoftBodySettings: SoftShellSetting, SoftBodyBasis, size: radius;
+    SolidSettings: SoftSolidSetting, SolidBasis, size: volume;
     GarmentSettings: GarmentSetting, GarmentBasis, size: area;
     BoneChainSettings: BoneChainSetting, BoneChainBasis, size: length;
 }

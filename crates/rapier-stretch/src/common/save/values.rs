@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use nalgebra::SVector;
+use nalgebra::{Quaternion, SVector};
 
 use super::common::rapier::*;
 use super::common::save;
@@ -11,9 +11,10 @@ use super::common::space;
 use super::{Loaded, Saved, require, saved_as, schema};
 use crate::base::{
     Account, Arena, ClothHandle, GripHandle, GripMode, Groups, Handle, Key, Label, MAX_SUBSTEPS,
-    RopeHandle, Set, SkeletonHandle, Slot, SoftShellHandle, Winch, check,
+    RopeHandle, Set, SkeletonHandle, Slot, SoftShellHandle, SoftSolidHandle, Winch, check,
 };
 use crate::numerics::bdf2::Motion;
+use crate::numerics::rotation::Frame;
 
 saved_as!(struct Label => Label { name, user_data });
 saved_as!(struct Aabb => Bounds { mins, maxs });
@@ -58,7 +59,7 @@ saved_plainly! {
     RigidBodyHandle, ColliderHandle, ImpulseJointHandle => schema::Handle:
         |it| it.into_raw_parts().into(),
         |[index, generation]| Self::from_raw_parts(index, generation);
-    RopeHandle, GripHandle, ClothHandle, SoftShellHandle, SkeletonHandle => schema::Handle:
+    RopeHandle, GripHandle, ClothHandle, SoftShellHandle, SoftSolidHandle, SkeletonHandle => schema::Handle:
         |it| [it.key().0, it.key().1],
         |[index, generation]| Self::from_key(Key(index, generation));
     InteractionGroups => schema::Groups:
@@ -110,6 +111,7 @@ saved_through! {
     Vector => [f32; DIM]: Vector::to_array, Vector::from_array;
     Matrix => [[f32; DIM]; DIM]: Matrix::to_cols_array_2d, |it| Matrix::from_cols_array_2d(&it);
     Rotation => space::RotationParts: |&it| space::rotation_parts(it), space::rotation_from;
+    Frame => [f64; 4]: |it| it.coords.into(), |it| Frame::new_unchecked(Quaternion::from(it));
     {const N: usize} SVector<f64, N> => [f64; N]: |&it| it.into(), SVector::from;
     {const N: usize} Motion<N> => [SVector<f64, N>; 3]:
         |it| [it.velocity, it.mean_velocity, it.mean_acceleration],

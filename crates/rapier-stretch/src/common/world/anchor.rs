@@ -4,9 +4,9 @@ use super::common::rapier::*;
 use super::common::space;
 use super::sets::RapierSets;
 use super::site::{Mover, Site};
-use crate::base::{ClothHandle, ObjectHandle, RopeHandle, SoftShellHandle};
+use crate::base::{ClothHandle, ObjectHandle, RopeHandle, SoftShellHandle, SoftSolidHandle};
 
-/// A point that a link, a rope or a pin of a cloth is tied to.
+/// A point that a link, a rope or a pin is tied to.
 ///
 /// A vector converts into a world point, and a body's handle into that body's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +40,13 @@ pub enum Anchor {
     SoftShell {
         /// The soft body.
         shell: SoftShellHandle,
+        /// The particle's index.
+        index: usize,
+    },
+    /// A particle of a solid.
+    SoftSolid {
+        /// The solid.
+        solid: SoftSolidHandle,
         /// The particle's index.
         index: usize,
     },
@@ -85,18 +92,44 @@ impl Anchor {
         Self::SoftShell { shell, index }
     }
 
+    /// The particle `index` of `solid`.
+    pub fn on_soft_solid(solid: SoftSolidHandle, index: usize) -> Self {
+        Self::SoftSolid { solid, index }
+    }
+
+    /// The particle `index` of `object`, if that is a cloth, a soft body or a solid.
+    pub fn on_particle(object: impl Into<ObjectHandle>, index: usize) -> Option<Self> {
+        match object.into() {
+            ObjectHandle::Cloth(cloth) => Some(Self::on_cloth(cloth, index)),
+            ObjectHandle::SoftShell(shell) => Some(Self::on_soft_shell(shell, index)),
+            ObjectHandle::SoftSolid(solid) => Some(Self::on_soft_solid(solid, index)),
+            _ => None,
+        }
+    }
+
+    /// The index of the particle that it is on, if any.
+    pub fn particle(&self) -> Option<usize> {
+        match *self {
+            Self::Cloth { index, .. }
+            | Self::SoftShell { index, .. }
+            | Self::SoftSolid { index, .. } => Some(index),
+            _ => None,
+        }
+    }
+
     /// The body that it is on, if any.
     pub fn body(&self) -> Option<RigidBodyHandle> {
         if let Self::Body { body, .. } = *self { Some(body) } else { None }
     }
 
-    /// The rope, cloth or soft body that it is on, if any.
+    /// The rope, cloth, soft body or solid that it is on, if any.
     pub fn object(&self) -> Option<ObjectHandle> {
         match *self {
             Self::World(_) | Self::Body { .. } => None,
             Self::Rope { rope, .. } => Some(rope.into()),
             Self::Cloth { cloth, .. } => Some(cloth.into()),
             Self::SoftShell { shell, .. } => Some(shell.into()),
+            Self::SoftSolid { solid, .. } => Some(solid.into()),
         }
     }
 

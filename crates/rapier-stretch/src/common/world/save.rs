@@ -16,6 +16,7 @@ saved_as! {
         Rope { rope, distance },
         Cloth { cloth, index },
         SoftShell { shell, index },
+        SoftSolid { solid, index },
     }
 }
 saved_as!(struct SpatialVector64 => SpatialVector64 { linear, angular });

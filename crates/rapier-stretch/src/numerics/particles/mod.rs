@@ -23,6 +23,8 @@ use std::ops::Range;
 pub(crate) use column::{BLOCK, Column, make_room};
 pub use dispatch::LaneWidth;
 pub(crate) use grid::{DEAD, Family, Grid};
+#[cfg(feature = "serde")]
+pub(crate) use kernels::CellMemory;
 pub(crate) use kernels::{
     Affine, BodyContact, BodyContacts, Deviation, Flight, LOOKS, Moments, RoundedBox, Sighting,
 };
@@ -30,6 +32,7 @@ pub(crate) use kernels::{Air, ContactBlock, Edges, Hinges, Plane, Slopes, Stays,
 pub(crate) use kernels::{Ballast, Fibres, Grain, Hooke, LEAD, Pulls, STABLE, Trim};
 pub(crate) use kernels::{Bend, FAN, FAN_ROWS, Gap, Gaps, Pass, Search, Seeker};
 pub(crate) use kernels::{BlockBounds, Clearance, Draught, FrameForces, RoundCone, Tween};
+pub(crate) use kernels::{Cells, Elasticity};
 pub(crate) use kernels::{JointMatrix, LimitedEdge, LimitedEdges, PoseLimits, Shape, Skin};
 pub(crate) use kernels::{StrainLimits, UNLIMITED};
 pub(crate) use order::ranks;

@@ -10,7 +10,7 @@ use gltf::{Accessor, Buffer, Gltf, Node, Primitive, Semantic};
 use super::clip::Track;
 use super::{Clip, Joint, Mat4, Model, Quat, SkinnedMesh, Transform, Vec3, Vec4};
 use crate::error::{Fault, Result};
-use crate::scene::read::read_bytes;
+use crate::scene::Folder;
 
 /// The most items in an accessor.
 const MAX_ITEMS: usize = 1 << 22;
@@ -20,15 +20,16 @@ const SHARE: &[DataType] = &[DataType::F32, DataType::U8, DataType::U16];
 /// The bytes of each buffer.
 struct Buffers(Vec<Vec<u8>>);
 
-pub fn load_gltf(path: &Path) -> Result<Model> {
+pub fn load_gltf(folder: &Folder, name: &str) -> Result<Model> {
+    let path = &folder.join(name);
     // A file can have the same flaw in thousands of places.
     let cause = |fault: Fault| String::from_iter(fault.message.chars().take(300));
-    read(path)
+    read(folder, path)
         .map_err(|fault| Fault::invalid("model", path, format!("a glTF file ({})", cause(fault))))
 }
 
-fn read(path: &Path) -> Result<Model> {
-    let bytes = read_bytes(path)?;
+fn read(folder: &Folder, path: &Path) -> Result<Model> {
+    let bytes = folder.read(path)?;
     let Gltf { document, blob } =
         Gltf::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
             .map_err(Fault::new)?;
@@ -37,10 +38,9 @@ fn read(path: &Path) -> Result<Model> {
         gltf::buffer::Source::Uri(uri) if uri.starts_with("data:") => {
             Err(Fault::new("its data is embedded as text; export it as .glb"))
         }
-        gltf::buffer::Source::Uri(uri) => {
-            read_bytes(&path.with_file_name(&*urlencoding::decode(uri).map_err(Fault::new)?))
-                .map_err(|fault| Fault::new(format!("{uri:?}: {}", fault.message)))
-        }
+        gltf::buffer::Source::Uri(uri) => folder
+            .read(&path.with_file_name(&*urlencoding::decode(uri).map_err(Fault::new)?))
+            .map_err(|fault| Fault::new(format!("{uri:?}: {}", fault.message))),
     };
     let buffers = Buffers(document.buffers().map(load).collect::<Result<_>>()?);
 

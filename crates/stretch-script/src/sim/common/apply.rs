@@ -3,7 +3,7 @@
 use rapier_stretch::{Command, Info};
 
 use super::host::gravity_field;
-use super::lib::{Breakable, Gravity, Reply, StretchHost};
+use super::lib::{Breakable, ClothHandle, Gravity, Reply, StretchHost};
 use super::rapier::{Pose, RigidBody, Vector};
 use super::values::{optional, vector};
 use super::{Sim, space};
@@ -68,7 +68,13 @@ impl Sim {
                 self.host.stretch()?.attach_rope(rope, *end, anchor)?
             }
             PinTo { cloth, index, on, anchor } => {
-                self.pin_to(self.object("cloth", cloth)?, *index, on, anchor)?
+                self.pin_to(self.object::<ClothHandle>("cloth", cloth)?.into(), *index, on, anchor)?
+            }
+            Pin { object, index, on, anchor } => self.pin(object, *index, on, anchor)?,
+            TeleportSolid { solid, translation, rotation } => {
+                let (solid, motion) =
+                    (self.object("solid", solid)?, motion(translation, rotation)?);
+                self.host.stretch()?.soft_solid_mut(solid)?.teleport(motion)?
             }
             TeleportCloth { cloth, translation, rotation } => {
                 let cloth = self.object("cloth", cloth)?;

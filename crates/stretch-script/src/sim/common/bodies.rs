@@ -17,7 +17,7 @@ struct Material {
 
 impl Material {
     fn of(table: &BodyTable) -> Result<Self> {
-        let mass = within("mass", table.mass.unwrap_or(1.0), 1e-9, 1e15)?;
+        let mass = within("mass", table.mass.unwrap_or(BodyTable::MASS), 1e-9, 1e15)?;
         if table.shape.is_none() {
             let surface = [
                 ("friction", table.friction.is_some()),
@@ -30,8 +30,13 @@ impl Material {
         }
         Ok(Self {
             mass,
-            friction: within("friction", table.friction.unwrap_or(0.5), 0.0, 1e9)?,
-            restitution: within("restitution", table.restitution.unwrap_or(0.0), 0.0, 1.0)?,
+            friction: within("friction", table.friction.unwrap_or(BodyTable::FRICTION), 0.0, 1e9)?,
+            restitution: within(
+                "restitution",
+                table.restitution.unwrap_or(BodyTable::RESTITUTION),
+                0.0,
+                1.0,
+            )?,
         })
     }
 }

@@ -117,6 +117,7 @@ impl Sim {
             Object::Rope(table) => self.add_rope(table)?.into(),
             Object::Cloth(table) => self.add_cloth(table)?.into(),
             Object::SoftBody(table) => self.add_soft_body(table)?.into(),
+            Object::Solid(table) => self.add_solid(table)?.into(),
             Object::Link(table) => self.add_link(table)?.into(),
             Object::Guide(table) => self.add_grip(table, GripMode::FREE)?.into(),
             Object::Grip(table) => self.add_grip(table, GripMode::Hold)?.into(),
@@ -129,7 +130,8 @@ impl Sim {
     fn tie(&mut self, object: &Object, handle: ObjectHandle) -> Result<()> {
         match object {
             Object::Rope(table) => self.tie_rope(handle.try_into()?, table),
-            Object::Cloth(table) => self.tie_cloth(handle.try_into()?, table),
+            Object::Cloth(table) => self.tie_pins(handle, &table.pin_to),
+            Object::SoftBody(table) | Object::Solid(table) => self.tie_pins(handle, &table.pin_to),
             _ => Ok(()),
         }
     }

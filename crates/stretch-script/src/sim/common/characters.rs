@@ -26,7 +26,7 @@ struct Piece {
 impl Sim {
     pub(super) fn add_skeleton(&mut self, table: &SkeletonTable) -> Result<SkeletonHandle> {
         let model = match (&table.model, &table.joints) {
-            (Some(path), None) => load_gltf(&self.folder.join(path))?,
+            (Some(path), None) => load_gltf(&self.folder, path)?,
             (None, Some(joints)) => model_of(joints)?,
             _ => return Err(Fault::new("a skeleton needs one of `model` and `joints`")),
         };

@@ -2,6 +2,7 @@
 
 use super::lib::StretchHost;
 use super::rapier::*;
+use super::soft_bodies::surface_of;
 use super::{Sim, space, strain};
 use crate::replay::{Figure, Mesh, Style};
 
@@ -41,6 +42,10 @@ pub fn figures(sim @ Sim { host, .. }: &Sim) -> Vec<Figure> {
             shell.positions(),
             Mesh::of(shell.faces().iter().copied()),
         ));
+    }
+    for surface in stretch.soft_solids().filter_map(|(_, solid)| surface_of(solid)) {
+        let faces = Mesh::of(surface.faces().iter().copied());
+        figures.push(figure(Style::SoftBody, surface.positions(), faces));
     }
     let looks = sim.actors.iter().flat_map(|actor| actor.looks(stretch));
     figures.extend(looks.map(|(points, mesh)| figure(Style::Body, &points, mesh)));

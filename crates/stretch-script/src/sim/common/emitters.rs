@@ -9,9 +9,10 @@ impl Named {
     /// The names of the events that it can have.
     pub(super) fn events(self) -> Vec<&'static str> {
         let can_have = |object, event| match event {
-            EventKind::Yield | EventKind::Break => {
-                matches!(object, ObjectKind::Link | ObjectKind::Rope)
+            EventKind::Yield => {
+                matches!(object, ObjectKind::Link | ObjectKind::Rope | ObjectKind::SoftSolid)
             }
+            EventKind::Break => matches!(object, ObjectKind::Link | ObjectKind::Rope),
             EventKind::Tear => object == ObjectKind::Cloth,
             _ => true,
         };

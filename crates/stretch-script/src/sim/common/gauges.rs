@@ -133,6 +133,10 @@ pub const ROPE: Panel<Rope> = &[
         ("to", Vectorial(|rope| rope.positions()[rope.positions().len() - 1])),
         ("from_force", Vectorial(|rope| rope.end_forces()[0])),
         ("to_force", Vectorial(|rope| rope.end_forces()[1])),
+        ("from_moment", Angular(|rope| rope.end_moments()[0])),
+        ("to_moment", Angular(|rope| rope.end_moments()[1])),
+        ("twist", Number(Rope::twist)),
+        ("plastic_bend", Number(Rope::plastic_bend)),
     ],
 ];
 
@@ -186,10 +190,28 @@ pub const SOFT_BODY: Panel<SoftShell> = &[
         ("mass", Number(SoftShell::mass)),
         ("volume", Number(SoftShell::volume)),
         ("volume_ratio", Number(SoftShell::volume_ratio)),
+        ("pins", Number(|shell| shell.pins().len() as f32)),
     ],
 ];
 
-/// One particle of a cloth or a soft body.
+/// Of a soft body that holds a gas.
+pub const GAS: Panel<f32> = &[&[("inner_pressure", Number(|&it| it))]];
+
+pub const SOLID: Panel<SoftSolid> = &[
+    particle_gauges!(),
+    &[
+        ("mass", Number(SoftSolid::mass)),
+        ("volume", Number(SoftSolid::volume)),
+        ("volume_ratio", Number(SoftSolid::volume_ratio)),
+        ("pins", Number(|solid| solid.pins().len() as f32)),
+        ("strain", Number(SoftSolid::strain)),
+        ("plastic_strain", Number(SoftSolid::plastic_strain)),
+        ("cells", Number(|solid| solid.cells().len() as f32)),
+        ("inverted_cells", Number(|solid| solid.inverted_cells() as f32)),
+    ],
+];
+
+/// One particle of a cloth, a soft body or a solid.
 pub struct Particle {
     position: Vector,
     velocity: Vector,
@@ -213,6 +235,15 @@ impl Particle {
             position: *shell.positions().get(index)?,
             velocity: shell.velocities().nth(index)?,
             mass: shell.masses().nth(index)?,
+            pin_force: Vector::ZERO,
+        })
+    }
+
+    pub fn of_solid(solid: &SoftSolid, index: usize) -> Option<Self> {
+        Some(Self {
+            position: *solid.positions().get(index)?,
+            velocity: solid.velocities().nth(index)?,
+            mass: solid.masses().nth(index)?,
             pin_force: Vector::ZERO,
         })
     }

@@ -25,6 +25,9 @@ impl Sim {
         for (_, shell) in stretch.soft_shells() {
             shell.positions().iter().copied().chain(shell.velocities()).for_each(&mut add);
         }
+        for (_, solid) in stretch.soft_solids() {
+            solid.positions().iter().copied().chain(solid.velocities()).for_each(&mut add);
+        }
         stretch.garments().flat_map(|(_, garment)| garment.positions()).copied().for_each(&mut add);
         stretch.bone_chains().flat_map(|(_, chain)| chain.tails()).for_each(&mut add);
         Ok(hasher.finish())

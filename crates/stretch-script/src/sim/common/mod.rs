@@ -16,12 +16,12 @@ mod probe;
 mod ropes;
 mod shapes;
 mod sheets;
+mod soft_bodies;
 mod strain;
 mod ties;
 pub mod values;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use rapier_stretch::{Info, ObjectKind};
 
@@ -32,7 +32,7 @@ use crate::error::{Clue, Fault, Result};
 use crate::play::Playground;
 use crate::replay::Figure;
 use crate::report::TimedEvent;
-use crate::scene::Action;
+use crate::scene::{Action, Folder};
 use crate::sim::Simulation;
 use crate::suggest::nearest;
 use lib::{HingeChain, JointBreak, JointStrength, PhysicsHost, StretchHost};
@@ -41,7 +41,7 @@ use rapier::{ImpulseJointHandle, RigidBodyHandle};
 pub struct Sim {
     host: PhysicsHost,
     /// Where meshes are looked for.
-    folder: PathBuf,
+    folder: Folder,
     names: BTreeMap<String, Named>,
     chains: Vec<HingeChain>,
     actors: Vec<actor::Actor>,
@@ -117,7 +117,7 @@ impl Simulation for Sim {
             position: event.position.to_array().into(),
             strain: event.strain,
             force: event.force,
-            torque: None,
+            torque: event.moment,
             torn: event.torn,
         }));
         Ok(())

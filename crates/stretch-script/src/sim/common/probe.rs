@@ -119,13 +119,19 @@ impl Sim {
             ObjectKind::Cloth => stretch.cloth_named(name).map(ObjectHandle::from),
             ObjectKind::Garment => stretch.garment_named(name).map(ObjectHandle::from),
             ObjectKind::BoneChain => stretch.bone_chain_named(name).map(ObjectHandle::from),
+            ObjectKind::SoftSolid => stretch.soft_solid_named(name).map(ObjectHandle::from),
             _ => stretch.soft_shell_named(name).map(ObjectHandle::from),
         };
         match kind {
-            ObjectKind::Cloth | ObjectKind::SoftShell if query.is_on(CROSSINGS) => {
+            ObjectKind::Cloth | ObjectKind::SoftShell | ObjectKind::SoftSolid
+                if query.is_on(CROSSINGS) =>
+            {
                 query.read(CROSSINGS, object().and_then(|it| stretch.crossings(it)).ok().as_ref())
             }
-            ObjectKind::Rope | ObjectKind::Cloth | ObjectKind::SoftShell
+            ObjectKind::Rope
+            | ObjectKind::Cloth
+            | ObjectKind::SoftShell
+            | ObjectKind::SoftSolid
                 if query.is_on(PENETRATION) =>
             {
                 let depth =
@@ -135,6 +141,7 @@ impl Sim {
             ObjectKind::Rope
             | ObjectKind::Cloth
             | ObjectKind::SoftShell
+            | ObjectKind::SoftSolid
             | ObjectKind::Garment
             | ObjectKind::BoneChain
                 if query.is_on(COST) =>
@@ -148,7 +155,12 @@ impl Sim {
             }
             ObjectKind::Rope => query.read(ROPE, rope_called(stretch, name)),
             ObjectKind::Cloth => query.read(CLOTH, cloth_called(stretch, name)),
+            ObjectKind::SoftShell if query.is_on(GAS) => query.read(
+                GAS,
+                shell_called(stretch, name).and_then(SoftShell::inner_pressure).as_ref(),
+            ),
             ObjectKind::SoftShell => query.read(SOFT_BODY, shell_called(stretch, name)),
+            ObjectKind::SoftSolid => query.read(SOLID, solid_called(stretch, name)),
             ObjectKind::Skeleton => query.read(
                 SKELETON,
                 stretch.skeleton_named(name).and_then(|it| stretch.skeleton(it)).ok(),
@@ -176,6 +188,9 @@ impl Sim {
             ),
             Named::Object(ObjectKind::SoftShell) => {
                 (PARTICLE, shell_called(stretch, name).map(|it| Particle::of_shell(it, index)))
+            }
+            Named::Object(ObjectKind::SoftSolid) => {
+                (PARTICLE, solid_called(stretch, name).map(|it| Particle::of_solid(it, index)))
             }
             _ => return Err(query.invalid("of a particle of a cloth or a soft body")),
         };
@@ -254,6 +269,7 @@ impl Named {
             Self::Object(ObjectKind::Rope) => quantities_on(ROPE),
             Self::Object(ObjectKind::Cloth) => quantities_on(CLOTH),
             Self::Object(ObjectKind::SoftShell) => quantities_on(SOFT_BODY),
+            Self::Object(ObjectKind::SoftSolid) => quantities_on(SOLID),
             Self::Object(ObjectKind::Skeleton) => quantities_on(SKELETON),
             Self::Object(ObjectKind::Garment) => quantities_on(GARMENT),
             Self::Object(ObjectKind::BoneChain) => quantities_on(BONE_CHAIN),
@@ -276,4 +292,8 @@ fn cloth_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a Cloth> {
 
 fn shell_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a SoftShell> {
     stretch.soft_shell(stretch.soft_shell_named(name).ok()?).ok()
+}
+
+fn solid_called<'a>(stretch: &'a Stretch, name: &str) -> Option<&'a SoftSolid> {
+    stretch.soft_solid(stretch.soft_solid_named(name).ok()?).ok()
 }

@@ -4,15 +4,18 @@ use rapier_stretch::ObjectKind;
 
 use super::build::{configure, tie_ends, with_settings};
 use super::lib::*;
-use super::values::{optional, vector};
+use super::values::{optional, points, vector};
 use super::{Named, Sim};
 use crate::error::{Fault, Result, refuse};
 use crate::scene::{GripTable, RopeTable};
 
 impl Sim {
     pub(super) fn add_rope(&mut self, table: &RopeTable) -> Result<RopeHandle> {
-        let idle = table.settings.has("hardening") && !table.settings.has("yield_strain");
-        refuse("without `yield_strain`", [("hardening", idle)])?;
+        let yields = table.settings.has("yield_strain") || table.settings.has("yield_moment");
+        refuse(
+            "without `yield_strain`",
+            [("hardening", table.settings.has("hardening") && !yields)],
+        )?;
         let via = table.via.iter().map(|point| vector("via", point)).collect::<Result<Vec<_>>>()?;
         let rope =
             RopeBuilder::new(vector("from", &table.from)?, vector("to", &table.to)?).via(via);
@@ -23,8 +26,29 @@ impl Sim {
         let (a, b) = (on_body(&table.a, table.fix_from), on_body(&table.b, table.fix_to));
         let on_bodies = RopeTable { a, b, ..table.clone() };
         let rope = tie_ends!(self, rope, on_bodies);
-        let rope = with_settings!(configure!(rope, table, name), table, RopeSetting);
+        let rope = self.as_rod(rope, table)?;
+        let rope = with_settings!(configure!(rope, table, name, twist), table, RopeSetting);
         Ok(self.host.stretch()?.add_rope(rope)?)
+    }
+
+    /// Gives a rope the clamps and the shape at rest of its table.
+    fn as_rod(&self, mut rope: RopeBuilder, table: &RopeTable) -> Result<RopeBuilder> {
+        let ends = [("a", &table.a, table.clamp_from), ("b", &table.b, table.clamp_to)];
+        for (field, name, clamped) in ends {
+            if let Some(name) = name.as_ref().filter(|_| clamped)
+                && !matches!(self.named(name)?, Named::Body(_))
+            {
+                return Err(Fault::invalid(field, name, "the name of a body, to be clamped"));
+            }
+        }
+        rope = if table.clamp_from { rope.clamp_from() } else { rope };
+        rope = if table.clamp_to { rope.clamp_to() } else { rope };
+        match (&table.rest_shape, table.keep_shape) {
+            (Some(_), true) => Err(Fault::new("give `rest_shape` or `keep_shape`, not both")),
+            (Some(shape), false) => Ok(rope.rest_shape(points("rest_shape", shape, 2)?)),
+            (None, true) => Ok(rope.keep_shape()),
+            (None, false) => Ok(rope),
+        }
     }
 
     /// Adds a grip that is in `mode`, unless its table makes it slide.

@@ -1,12 +1,12 @@
-//! Building cloth and soft bodies.
+//! Building cloth, and reading the meshes of all objects.
 
+use super::Sim;
 use super::build::{configure, with_settings};
 use super::lib::*;
 use super::rapier::*;
-use super::values::{optional, points, vector};
-use super::{Sim, space};
+use super::values::{indices, optional, points};
 use crate::error::{Fault, Result, refuse};
-use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, SoftBodyTable, load_obj};
+use crate::scene::{ClothTable, MeshTable, PinsName, PinsTable, load_obj};
 
 /// A mesh with faces of `N` corners.
 pub(super) struct Mesh<const N: usize> {
@@ -55,49 +55,18 @@ impl Sim {
         Ok(self.host.stretch()?.add_cloth(cloth)?)
     }
 
-    pub(super) fn add_soft_body(&mut self, table: &SoftBodyTable) -> Result<SoftShellHandle> {
-        let center = optional("center", &table.center)?.unwrap_or_default();
-        let mut shell = match (table.radius, &table.half_extents, &table.mesh) {
-            (Some(radius), None, None) => SoftShellBuilder::ball(center, radius),
-            (None, Some(half), None) => {
-                SoftShellBuilder::cuboid(center, vector("half_extents", half)?)
-            }
-            (None, None, Some(mesh)) => {
-                refuse("with a `mesh`", [("subdivisions", table.settings.has("subdivisions"))])?;
-                let Mesh { vertices, faces, .. } = self.mesh(mesh)?;
-                SoftShellBuilder::mesh(vertices.into_iter().map(|vertex| center + vertex), faces)
-            }
-            _ => {
-                return Err(Fault::new(
-                    "a soft body needs one of `radius`, `half_extents` and `mesh`",
-                ));
-            }
-        };
-        if let Some(spin) = &table.angular_velocity {
-            shell = shell.angular_velocity(space::angular("angular_velocity", spin)?);
-        }
-        let shell =
-            with_settings!(configure!(shell, table, name; velocity), table, SoftShellSetting);
-        Ok(self.host.stretch()?.add_soft_shell(shell)?)
-    }
-
     pub(super) fn mesh<const N: usize>(&self, table: &MeshTable) -> Result<Mesh<N>> {
         let (vertices, faces, grains) = match table {
             MeshTable::Inline { vertices, faces } => {
                 (points("vertices", vertices, 3)?, faces.clone(), Vec::new())
             }
             MeshTable::File(path) => {
-                let obj = load_obj(&self.folder.join(path))?;
+                let obj = load_obj(&self.folder, path)?;
                 let [vertices, grains] = [obj.vertices, obj.grains]
                     .map(|all| all.iter().map(|it| Vector::from_slice(it)).collect());
                 (vertices, obj.triangles.into_iter().map(Vec::from).collect(), grains)
             }
         };
-        let face = |face: &Vec<u32>| {
-            face[..]
-                .try_into()
-                .map_err(|_| Fault::invalid("faces", face, format!("{N} indices each")))
-        };
-        Ok(Mesh { vertices, faces: faces.iter().map(face).collect::<Result<_>>()?, grains })
+        Ok(Mesh { vertices, faces: indices("faces", &faces)?, grains })
     }
 }

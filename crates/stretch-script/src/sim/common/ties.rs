@@ -7,7 +7,7 @@ use super::rapier::Vector;
 use super::values::optional;
 use super::{Named, Sim};
 use crate::error::{Fault, Result, within};
-use crate::scene::{ClothTable, Coords, RopeTable};
+use crate::scene::{Coords, PinTable, RopeTable};
 
 const TIED_TO: &str = "the name of a body, a rope, a cloth or a soft body";
 
@@ -29,6 +29,7 @@ impl Sim {
             Named::Object(ObjectKind::Rope) => stretch.rope_named(name).map(Into::into),
             Named::Object(ObjectKind::Cloth) => stretch.cloth_named(name).map(Into::into),
             Named::Object(ObjectKind::SoftShell) => stretch.soft_shell_named(name).map(Into::into),
+            Named::Object(ObjectKind::SoftSolid) => stretch.soft_solid_named(name).map(Into::into),
             _ => return Ok(None),
         };
         handle.map(Some).map_err(|_| Fault::invalid(field, name, "in the world at that time"))
@@ -83,33 +84,63 @@ impl Sim {
         Ok(())
     }
 
-    /// Ties the pins of a cloth that have their own anchors.
-    pub(super) fn tie_cloth(&mut self, cloth: ClothHandle, table: &ClothTable) -> Result<()> {
-        table.pin_to.iter().try_for_each(|pin| {
-            let index = self.host.stretch_ref()?.cloth(cloth)?.particle_of(pin.index)?;
-            self.pin_to(cloth, index, &pin.on, &pin.anchor)
+    /// Ties the pins that have their own anchors.
+    pub(super) fn tie_pins(&mut self, object: ObjectHandle, pins: &[PinTable]) -> Result<()> {
+        pins.iter().try_for_each(|pin| {
+            let stretch = self.host.stretch_ref()?;
+            let index = match object {
+                ObjectHandle::SoftShell(it) => stretch.soft_shell(it)?.particle_of(pin.index)?,
+                ObjectHandle::SoftSolid(it) => stretch.soft_solid(it)?.particle_of(pin.index)?,
+                _ => stretch.cloth(object.try_into()?)?.particle_of(pin.index)?,
+            };
+            self.pin_to(object, index, &pin.on, &pin.anchor)
         })
+    }
+
+    /// `stretch.pin`. With nothing to pin it to, the particle is held where it is.
+    pub(super) fn pin(
+        &mut self,
+        name: &str,
+        index: usize,
+        on: &Option<String>,
+        anchor: &Option<Coords>,
+    ) -> Result<()> {
+        let object = self.particles_named("object", name)?;
+        let object = object.filter(|it| !matches!(it, ObjectHandle::Rope(_))).ok_or_else(|| {
+            Fault::invalid("object", name, "the name of a cloth, a soft body or a solid")
+        })?;
+        if on.is_some() || anchor.is_some() {
+            return self.pin_to(object, index, on, anchor);
+        }
+        let here = self.particle_position(object, index)?;
+        Ok(self.host.stretch()?.pin_particle(object, index, here)?)
     }
 
     /// Pins a particle. On an object, and with no `anchor`, it goes to the nearest place.
     pub(super) fn pin_to(
         &mut self,
-        cloth: ClothHandle,
+        object: ObjectHandle,
         index: usize,
         on: &Option<String>,
         anchor: &Option<Coords>,
     ) -> Result<()> {
-        let object = on.as_ref().map(|name| self.tied_to("on", name)).transpose()?.flatten();
-        let anchor = match object {
-            Some(object) if anchor.is_none() => {
-                let positions = self.host.stretch_ref()?.cloth(cloth)?.positions();
-                self.anchor_near(
-                    object,
-                    positions[within("index", index, 0, positions.len() - 1)?],
-                )?
+        let holder = on.as_ref().map(|name| self.tied_to("on", name)).transpose()?.flatten();
+        let anchor = match holder {
+            Some(holder) if anchor.is_none() => {
+                self.anchor_near(holder, self.particle_position(object, index)?)?
             }
             _ => self.anchor(["on", "anchor"], on, anchor)?,
         };
-        Ok(self.host.stretch()?.pin_to(cloth, index, anchor)?)
+        Ok(self.host.stretch()?.pin_particle(object, index, anchor)?)
+    }
+
+    fn particle_position(&self, object: ObjectHandle, index: usize) -> Result<Vector> {
+        let stretch = self.host.stretch_ref()?;
+        let positions = match object {
+            ObjectHandle::SoftShell(it) => stretch.soft_shell(it)?.positions(),
+            ObjectHandle::SoftSolid(it) => stretch.soft_solid(it)?.positions(),
+            _ => stretch.cloth(object.try_into()?)?.positions(),
+        };
+        Ok(positions[within("index", index, 0, positions.len() - 1)?])
     }
 }

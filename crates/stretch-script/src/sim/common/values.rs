@@ -31,6 +31,14 @@ pub fn points(field: &'static str, list: &[Coords], least: usize) -> Result<Vec<
     list.iter().map(|coords| vector(field, coords)).collect()
 }
 
+/// A list of faces or cells with `N` corners.
+pub fn indices<const N: usize>(field: &'static str, list: &[Vec<u32>]) -> Result<Vec<[u32; N]>> {
+    let corners = |item: &Vec<u32>| {
+        item[..].try_into().map_err(|_| Fault::invalid(field, item, format!("{N} indices each")))
+    };
+    list.iter().map(corners).collect()
+}
+
 pub fn direction(field: &'static str, coords: &Coords) -> Result<Vector> {
     let zero = || Fault::invalid(field, coords, "a direction, not zero");
     vector(field, coords)?.try_normalize().ok_or_else(zero)

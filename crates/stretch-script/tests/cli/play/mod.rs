@@ -1,5 +1,6 @@
 //! What the testbed does to a scene, with no window. Each test of a world runs in 2D and in 3D.
 
+mod limits;
 mod mouse;
 mod panel;
 mod steering;

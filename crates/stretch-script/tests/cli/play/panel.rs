@@ -32,11 +32,11 @@ fn left_alone_every_sample_plays_as_it_does_in_a_run() {
 #[test]
 fn a_scene_runs_past_its_end_and_past_a_command_that_fails() {
     let commands = "[[command]]\nat = 0.5\ndo = 'rope.cut'\nrope = 'line'\ndistance = 9\n\
-                    [[command]]\nat = 1\ndo = 'rope.remove'\nrope = 'line'";
+                    [[command]]\nat = 0.95\ndo = 'rope.remove'\nrope = 'line'";
     for mut sandbox in both(&format!("{PENDULUM}{commands}")) {
         run(&mut sandbox, 3.0);
         assert!(log(&sandbox).starts_with("   0.500 s  line 20:"), "{}", log(&sandbox));
-        assert_near(&sandbox, "bob.velocity.y", -2.0 * 9.81, 0.2);
+        assert_near(&sandbox, "bob.velocity.y", -2.05 * 9.81, 0.2);
     }
 }
 
@@ -44,7 +44,7 @@ fn a_scene_runs_past_its_end_and_past_a_command_that_fails() {
 fn a_soft_body_that_comes_late_shows_its_strain_and_is_let_go_at_a_rollback() {
     let tables = "[[soft_body]]\nname = 'it'\nat = 0.1\nradius = 0.3\npressure = 2\n\
                   [[command]]\nat = 0.2\ndo = 'host.snapshot'\n\
-                  [[command]]\nat = 1\ndo = 'host.restore'";
+                  [[command]]\nat = 0.95\ndo = 'host.restore'";
     for mut sandbox in both(&format!("gravity = [0, 0 Z]\n{tables}")) {
         run(&mut sandbox, 0.9);
         let dim = if sandbox.status().flat { 2.0 } else { 3.0 };
@@ -130,6 +130,23 @@ fn a_cloth_takes_a_new_fabric_and_a_bad_value_changes_nothing() {
 }
 
 #[test]
+fn a_material_shows_the_defaults_that_act_and_a_cut_rope_shows_those_of_the_whole() {
+    let cut = "[[command]]\nat = 0.1\ndo = 'rope.cut'\nrope = 'line'\ndistance = 1";
+    for mut sandbox in both(&format!("{PENDULUM}{cut}")) {
+        let find = |sandbox: &mut Sandbox, name, key| {
+            let setting = sandbox.material(name).into_iter().find(|it| it.key == key).unwrap();
+            (setting.value, setting.in_effect)
+        };
+        assert_eq!(find(&mut sandbox, "bob", "friction"), (None, Some(0.5)));
+        assert_eq!(find(&mut sandbox, "line", "break_force"), (None, None));
+        let mass = read(&sandbox, "line.mass");
+        run(&mut sandbox, 0.2);
+        let (value, in_effect) = find(&mut sandbox, "line#2", "mass");
+        assert!(value.is_none() && (in_effect.unwrap() / mass - 1.0).abs() < 1e-3, "{in_effect:?}");
+    }
+}
+
+#[test]
 fn a_body_takes_a_new_mass_at_once() {
     for mut sandbox in both(SPRING) {
         run(&mut sandbox, 3.0);
@@ -158,4 +175,19 @@ fn a_saved_file_is_reloaded_and_a_bad_one_keeps_the_old_scene() {
     std::fs::write(&path, WORLD.replace("= 5", "= 500")).unwrap();
     assert!(watched.refresh() && watched.error.is_none());
     assert_eq!(watched.sandbox.unwrap().time(), 0.0);
+}
+
+#[test]
+fn a_solid_is_drawn_filled_and_its_warning_is_logged() {
+    let steel = "[[solid]]\nname = 'steel'\nhalf_extents = [0.5, 0.5]\ncell_size = 0.5\nyoungs_modulus = 2e11";
+    let mut sandbox =
+        Sandbox::new(Scene::parse(&format!("dim = 2\nduration = 1\n{steel}")).unwrap()).unwrap();
+    sandbox.step();
+    assert!(sandbox.log().any(|line| line.contains("of its `youngs_modulus`")));
+    let figure = &sandbox.figures()[0];
+    let area = |&face: &[u32; 3]| {
+        let [a, b, c] = figure.corners(face);
+        0.5 * (b - a).cross(c - a).length()
+    };
+    assert!((figure.triangles.iter().map(area).sum::<f32>() - 1.0).abs() < 1e-3);
 }

@@ -11,6 +11,7 @@ use super::common::objects::link::Link;
 use super::common::objects::rope::Rope;
 use super::common::objects::soft_body::SoftShell;
 use super::common::rapier::*;
+use super::common::solver::xpbd::ParticleBody;
 use super::common::space;
 use crate::base::ObjectHandle;
 
@@ -45,7 +46,7 @@ pub enum DebugLineKind {
     Rope,
     /// A thread of a cloth.
     Cloth,
-    /// An edge of a soft body's skin.
+    /// An edge of a soft body's skin, or of a solid's surface.
     SoftShell,
     /// One stroke of the cross on a tied end or a pin.
     Anchor,
@@ -103,7 +104,12 @@ impl Stretch {
             Pen::new(Some(handle.into()), cloth.settings.basis.length_unit, draw).cloth(cloth);
         }
         for (handle, shell) in self.soft_shells() {
-            Pen::new(Some(handle.into()), shell.settings.basis.length_unit, draw).soft_shell(shell);
+            Pen::new(Some(handle.into()), shell.settings.basis.length_unit, draw)
+                .surface(&shell.body);
+        }
+        for (handle, solid) in self.soft_solids() {
+            Pen::new(Some(handle.into()), solid.settings.basis.length_unit, draw)
+                .surface(&solid.body);
         }
         for (handle, skeleton) in self.skeletons() {
             let mut pen = Pen::new(Some(handle.into()), 1.0, draw);
@@ -128,7 +134,7 @@ impl Standalone<Cloth> {
 impl Standalone<SoftShell> {
     /// As [`Stretch::debug_lines`].
     pub fn debug_lines(&self, mut draw: impl FnMut(DebugLine)) {
-        Pen::new(None, self.settings.basis.length_unit, &mut draw).soft_shell(self);
+        Pen::new(None, self.settings.basis.length_unit, &mut draw).surface(&self.body);
     }
 }
 
@@ -178,15 +184,18 @@ impl<'a> Pen<'a> {
         cloth.contacts().for_each(|contact| self.contact(contact.position, contact.normal));
     }
 
-    fn soft_shell(mut self, shell: &SoftShell) {
-        self.is_idle = shell.is_sleeping() || shell.is_faulted();
+    fn surface(mut self, body: &ParticleBody) {
+        self.is_idle = body.sleep.is_asleep() || body.faulted;
         // Each edge is a side twice, once in each direction.
         let sides =
-            shell.faces().iter().flat_map(|face| (0..DIM).map(|i| [face[i], face[(i + 1) % DIM]]));
+            body.faces.iter().flat_map(|face| (0..DIM).map(|i| [face[i], face[(i + 1) % DIM]]));
         for ends in sides.filter(|[from, to]| from < to) {
-            self.line(DebugLineKind::SoftShell, ends.map(|end| shell.positions()[end as usize]));
+            self.line(DebugLineKind::SoftShell, ends.map(|end| body.positions[end as usize]));
         }
-        shell.contacts().for_each(|contact| self.contact(contact.position, contact.normal));
+        body.pins.keys().for_each(|&pin| self.mark(DebugLineKind::Anchor, body.positions[pin]));
+        body.contacts()
+            .into_iter()
+            .for_each(|contact| self.contact(contact.position, contact.normal));
     }
 
     fn garment(mut self, garment: &Garment) {

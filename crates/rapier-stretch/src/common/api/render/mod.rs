@@ -8,6 +8,6 @@ mod surface_mesh;
 pub use debug::{DebugLine, DebugLineKind};
 pub use garment::GarmentMesh;
 pub use rope::{RopeCaps, RopeCurve, RopeMesh};
-pub use surface_mesh::{ClothMesh, SoftShellMesh};
+pub use surface_mesh::{ClothMesh, SoftShellMesh, SoftSolidMesh};
 
 use super::common;

@@ -1,9 +1,10 @@
-//! Buffers for drawing a cloth or a soft body.
+//! Buffers for drawing a cloth, a soft body or a solid.
 
 use super::common::objects::cloth::Cloth;
 use super::common::objects::soft_body::SoftShell;
+use super::common::objects::solid::SoftSolid;
 use super::common::rapier::*;
-use super::common::solver::xpbd::{Layout, ParticleBody};
+use super::common::solver::xpbd::Layout;
 use crate::base::{Result, check};
 
 /// The buffers for drawing a [`Cloth`]. Update one for every frame: it reuses its memory.
@@ -18,6 +19,12 @@ pub struct ClothMesh(Buffers<3>);
 /// The vertices are those that the soft body was built from, in their order and with their seams.
 #[derive(Clone, Debug, Default)]
 pub struct SoftShellMesh(Buffers<DIM>);
+
+/// The buffers for drawing a [`SoftSolid`]. Update one for every frame: it reuses its memory.
+///
+/// The vertices are those that the solid was built from, in their order and with their seams. They follow its cells.
+#[derive(Clone, Debug, Default)]
+pub struct SoftSolidMesh(Buffers<DIM>);
 
 /// Vertices, and faces of `N` corners.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +71,7 @@ macro_rules! vertex_getters {
 impl ClothMesh {
     /// Takes the shape of `cloth`, `alpha` of the way from the previous step to the latest.
     pub fn update(&mut self, cloth: &Cloth, alpha: f32) -> Result<()> {
-        self.0.update(&cloth.body, &cloth.layout, alpha)
+        self.0.update(&cloth.layout, alpha, |particle| cloth.body.between(particle, alpha))
     }
 
     vertex_getters!();
@@ -78,7 +85,23 @@ impl ClothMesh {
 impl SoftShellMesh {
     /// Takes the shape of `shell`, `alpha` of the way from the previous step to the latest.
     pub fn update(&mut self, shell: &SoftShell, alpha: f32) -> Result<()> {
-        self.0.update(&shell.body, &shell.layout, alpha)
+        self.0.update(&shell.layout, alpha, |particle| shell.body.between(particle, alpha))
+    }
+
+    vertex_getters!();
+
+    /// The vertices of each triangle, or in 2D of each edge of the outline.
+    pub fn faces(&self) -> &[[u32; DIM]] {
+        &self.0.faces
+    }
+}
+
+impl SoftSolidMesh {
+    /// Takes the shape of `solid`, `alpha` of the way from the previous step to the latest.
+    pub fn update(&mut self, solid: &SoftSolid, alpha: f32) -> Result<()> {
+        let place =
+            |point| solid.layout.place(point, |particle| solid.body.between(particle, alpha));
+        self.0.update(&solid.layout.surface, alpha, place)
     }
 
     vertex_getters!();
@@ -90,8 +113,14 @@ impl SoftShellMesh {
 }
 
 impl<const N: usize> Buffers<N> {
-    fn update(&mut self, body: &ParticleBody, layout: &Layout<N>, alpha: f32) -> Result<()> {
-        let alpha = check::within("alpha", alpha, 0.0..=1.0)?;
+    /// `place` says where each of the layout's particles is.
+    fn update(
+        &mut self,
+        layout: &Layout<N>,
+        alpha: f32,
+        place: impl Fn(usize) -> Vector,
+    ) -> Result<()> {
+        check::within("alpha", alpha, 0.0..=1.0)?;
         let vertices = layout.vertices.iter();
         let (uvs, sources) = (
             vertices.clone().map(|vertex| vertex.uv),
@@ -107,7 +136,7 @@ impl<const N: usize> Buffers<N> {
             self.faces.clone_from(&layout.faces);
             self.version += 1;
         }
-        refill(&mut self.positions, vertices.map(|it| body.between(it.particle as usize, alpha)));
+        refill(&mut self.positions, vertices.map(|it| place(it.particle as usize)));
         layout.normals(&self.positions, &mut self.normals, &mut self.scratch);
         Ok(())
     }

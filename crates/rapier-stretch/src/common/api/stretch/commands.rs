@@ -9,6 +9,7 @@ use super::common::objects::garment::Garment;
 use super::common::objects::link::Link;
 use super::common::objects::rope::{GripMut, Rope};
 use super::common::objects::soft_body::SoftShell;
+use super::common::objects::solid::SoftSolid;
 use super::common::rapier::*;
 use super::common::space;
 use super::common::world::Anchor;
@@ -93,6 +94,11 @@ impl StretchMut<'_> {
                 self.rope_called(rope)?.move_end(end, position)?
             }
             RopeDetach { ref rope, end } => self.rope_called(rope)?.detach(end)?,
+            RopeClamp { ref rope, end } => self.clamp_rope(self.rope_named(rope)?, end)?,
+            RopeUnclamp { ref rope, end } => self.rope_called(rope)?.unclamp(end)?,
+            RopeTurnClamp { ref rope, end, turn } => {
+                self.rope_called(rope)?.turn_clamp(end, angular("turn", turn)?)?
+            }
             RopeSet { ref rope, setting, value } => {
                 self.rope_called(rope)?.set_setting(setting, value)?
             }
@@ -142,6 +148,31 @@ impl StretchMut<'_> {
             }
             SoftShellRemove { ref soft_shell } => {
                 self.remove(self.soft_shell_named(soft_shell)?)?
+            }
+
+            SoftSolidSet { ref solid, setting, value } => {
+                self.solid_called(solid)?.set_setting(setting, value)?
+            }
+            SoftSolidApplyImpulse { ref solid, index, impulse } => {
+                self.solid_called(solid)?.apply_impulse(index, impulse)?
+            }
+            SoftSolidTeleport { ref solid, translation, rotation } => {
+                self.solid_called(solid)?.teleport(motion(translation, rotation)?)?
+            }
+            SoftSolidRemove { ref solid } => self.remove(self.soft_solid_named(solid)?)?,
+
+            Pin { ref object, index, on: None, anchor: None } => {
+                let object = self.object_called(object)?;
+                self.state.objects.wake_particle_body(object)?.pin(index)?
+            }
+            Pin { ref object, index, ref on, anchor } => {
+                let (object, anchor) =
+                    (self.object_called(object)?, self.anchor_on(on.as_ref(), anchor)?);
+                self.pin_particle(object, index, anchor)?
+            }
+            Release { ref object, index } => self.release(object, index)?,
+            Drive { ref object, force, torque } => {
+                self.drive(object, force.unwrap_or_default(), angular_or_zero("torque", torque)?)?
             }
 
             SetViewpoint { position } => self.set_viewpoint(position)?,
@@ -238,6 +269,36 @@ impl Stretch {
         self.bone_chain_mut(self.bone_chain_named(name)?)
     }
 
+    fn solid_called(&mut self, name: &str) -> Result<&mut SoftSolid> {
+        self.soft_solid_mut(self.soft_solid_named(name)?)
+    }
+
+    fn object_called(&self, name: &str) -> Result<crate::ObjectHandle> {
+        let unknown = || StretchError::invalid("object", name, "the name of an object");
+        self.state.objects.names.get(name).copied().ok_or_else(unknown)
+    }
+
+    fn release(&mut self, object: &str, index: Option<usize>) -> Result<()> {
+        let body = self.state.objects.wake_particle_body(self.object_called(object)?)?;
+        let pins = index.map_or_else(|| body.pins.keys().copied().collect(), |index| vec![index]);
+        pins.into_iter().try_for_each(|index| body.release(index))
+    }
+
+    fn drive(&mut self, object: &str, force: Vector, torque: AngVector) -> Result<()> {
+        let drive = match self.object_called(object)? {
+            crate::ObjectHandle::SoftShell(it) => &mut self.soft_shell_mut(it)?.drive,
+            crate::ObjectHandle::SoftSolid(it) => &mut self.soft_solid_mut(it)?.drive,
+            _ => {
+                return Err(StretchError::invalid(
+                    "object",
+                    object,
+                    "the name of a soft body or a solid",
+                ));
+            }
+        };
+        drive.set_force(force).and_then(|()| drive.set_torque(torque))
+    }
+
     fn shell_called(&mut self, name: &str) -> Result<&mut SoftShell> {
         self.soft_shell_mut(self.soft_shell_named(name)?)
     }
@@ -262,13 +323,20 @@ fn cleared(setting: impl fmt::Debug, info: &SettingInfo) -> Result<SettingValue>
 }
 
 fn motion(translation: Option<Vector>, rotation: Option<Turn>) -> Result<Pose> {
-    let parts: &[f32] = match &rotation {
-        None => &[0.0; ANG_DIM],
-        Some(Turn::Angle(angle)) => std::slice::from_ref(angle),
-        Some(Turn::AxisAngle(parts)) => parts,
+    let turn = angular_or_zero("rotation", rotation)?;
+    Ok(Pose::new(check::vector("translation", translation.unwrap_or_default())?, turn))
+}
+
+fn angular_or_zero(field: &'static str, turn: Option<Turn>) -> Result<AngVector> {
+    turn.map_or(Ok(AngVector::default()), |turn| angular(field, turn))
+}
+
+fn angular(field: &'static str, turn: Turn) -> Result<AngVector> {
+    let parts: &[f32] = match &turn {
+        Turn::Angle(angle) => std::slice::from_ref(angle),
+        Turn::AxisAngle(parts) => parts,
     };
     let allowed = "an angle in 2D, and axis × angle in 3D";
-    let turn = parts.try_into().map_err(|_| StretchError::invalid("rotation", parts, allowed))?;
-    let turn = space::angular_from(check::vector::<[f32; ANG_DIM], ANG_DIM>("rotation", turn)?);
-    Ok(Pose::new(check::vector("translation", translation.unwrap_or_default())?, turn))
+    let turn = parts.try_into().map_err(|_| StretchError::invalid(field, parts, allowed))?;
+    Ok(space::angular_from(check::vector::<[f32; ANG_DIM], ANG_DIM>(field, turn)?))
 }

@@ -98,6 +98,7 @@ impl Stretch {
             ObjectHandle::Rope(it) => self.rope(it).ok().map(|it| it.effort()),
             ObjectHandle::Cloth(it) => self.cloth(it).ok().map(|it| it.effort()),
             ObjectHandle::SoftShell(it) => self.soft_shell(it).ok().map(|it| it.effort()),
+            ObjectHandle::SoftSolid(it) => self.soft_solid(it).ok().map(|it| it.effort()),
             ObjectHandle::Garment(it) => self.garment(it).ok().map(|it| it.effort()),
             ObjectHandle::BoneChain(it) => self.bone_chain(it).ok().map(|it| it.effort()),
             _ => None,
@@ -109,12 +110,13 @@ impl Stretch {
             ObjectHandle::Rope(it) => self.rope_mut(it)?.set_effort(effort),
             ObjectHandle::Cloth(it) => self.cloth_mut(it)?.set_effort(effort),
             ObjectHandle::SoftShell(it) => self.soft_shell_mut(it)?.set_effort(effort),
+            ObjectHandle::SoftSolid(it) => self.soft_solid_mut(it)?.set_effort(effort),
             ObjectHandle::Garment(it) => self.garment_mut(it)?.set_effort(effort),
             ObjectHandle::BoneChain(it) => self.bone_chain_mut(it)?.set_effort(effort),
             _ => Err(StretchError::invalid(
                 "object",
                 object,
-                "a rope, a cloth or a soft body, a garment or a bone chain",
+                "a rope, a cloth or a soft body, a solid, a garment or a bone chain",
             )),
         }
     }

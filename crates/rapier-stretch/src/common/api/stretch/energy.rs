@@ -16,7 +16,7 @@ pub struct Energy {
     pub kinetic: f64,
     /// Of height in a uniform gravity, counted from the origin.
     pub potential: f64,
-    /// Stored in links, ropes, cloths and soft bodies.
+    /// Stored in links, ropes, cloths, soft bodies and solids.
     pub elastic: f64,
 }
 
@@ -52,11 +52,9 @@ impl Stretch {
             let nodes = rope.masses().zip(rope.positions()).zip(rope.velocities());
             energy.add_masses(nodes.map(|((m, &x), v)| (m, x, v)), gravity * rope.gravity_scale());
             energy.add_masses(rope.riders(), gravity);
+            energy.kinetic += rope.spin_energy();
         }
-        let cloths = self.cloths().map(|(_, cloth)| &cloth.body);
-        for body in
-            cloths.chain(self.soft_shells().map(|(_, it)| &it.body)).filter(|it| !it.faulted)
-        {
+        for (_, body) in self.state.objects.all_particle_bodies().filter(|(_, it)| !it.faulted) {
             let particles = body.masses.iter().zip(body.positions()).zip(body.velocities());
             energy.add_masses(
                 particles.map(|((&m, &x), v)| (m, x, v)),
@@ -67,7 +65,9 @@ impl Stretch {
         let ropes = self.ropes().map(|(_, it)| it.elastic_energy());
         let cloths = self.cloths().map(|(_, it)| it.elastic_energy());
         let soft_bodies = self.soft_shells().map(|(_, it)| it.elastic_energy());
-        energy.elastic = links.chain(ropes).chain(cloths).chain(soft_bodies).map(f64::from).sum();
+        let solids = self.soft_solids().map(|(_, it)| it.elastic_energy());
+        energy.elastic =
+            links.chain(ropes).chain(cloths).chain(soft_bodies).chain(solids).map(f64::from).sum();
         energy
     }
 }

@@ -1,7 +1,9 @@
 //! The report on every object.
 
 use super::Stretch;
-use crate::base::{BoneChainInfo, ClothInfo, GarmentInfo, Info, SoftShellInfo, TensionInfo};
+use crate::base::{
+    BoneChainInfo, ClothInfo, GarmentInfo, Info, SoftShellInfo, SoftSolidInfo, TensionInfo,
+};
 
 /// Links and ropes have the same readings.
 macro_rules! tension_info {
@@ -35,6 +37,14 @@ impl Stretch {
             particles: shell.positions().len(),
             volume_ratio: shell.volume_ratio(),
         });
+        let soft_solids = self.soft_solids().map(|(_, solid)| SoftSolidInfo {
+            name: solid.name().map(String::from),
+            particles: solid.positions().len(),
+            cells: solid.cells().len(),
+            volume_ratio: solid.volume_ratio(),
+            strain: solid.strain(),
+            stiffness_share: solid.stiffness_share(),
+        });
         let garments = self.garments().map(|(_, garment)| GarmentInfo {
             name: garment.name().map(String::from),
             particles: garment.particles(),
@@ -51,6 +61,7 @@ impl Stretch {
             ropes: tension_info!(self.ropes()),
             cloths: cloths.collect(),
             soft_shells: soft_shells.collect(),
+            soft_solids: soft_solids.collect(),
             garments: garments.collect(),
             bone_chains: bone_chains.collect(),
             particles: self.particles(),

@@ -26,7 +26,7 @@ pub use view::{StretchHost, StretchMut};
 use super::common;
 use crate::base::{
     BoneChainHandle, ClothHandle, GarmentHandle, Handle, LinkHandle, ObjectHandle, Result,
-    RopeHandle, SkeletonHandle, SoftShellHandle, StretchError, Subscribers, check,
+    RopeHandle, SkeletonHandle, SoftShellHandle, SoftSolidHandle, StretchError, Subscribers, check,
 };
 use crate::numerics::particles::LaneWidth;
 use common::animation::Skeleton;
@@ -37,6 +37,7 @@ use common::objects::garment::Garment;
 use common::objects::link::{Link, is_ours};
 use common::objects::rope::Rope;
 use common::objects::soft_body::SoftShell;
+use common::objects::solid::SoftSolid;
 use common::pipeline::{Pipeline, State};
 use common::rapier::*;
 use common::world::{Forces, StretchEvent, Substeps, Wind};
@@ -94,6 +95,15 @@ impl Stretch {
         soft_shell_named
     );
     look_ups!(
+        "solid",
+        solids,
+        SoftSolidHandle,
+        SoftSolid,
+        soft_solid,
+        soft_solids,
+        soft_solid_named
+    );
+    look_ups!(
         "skeleton",
         characters.skeletons,
         SkeletonHandle,
@@ -138,6 +148,13 @@ impl Stretch {
         let shell = self.state.objects.soft_bodies.get_mut(handle)?;
         shell.body.sleep.wake();
         Ok(shell)
+    }
+
+    /// A solid, to change its settings, or to pin, push or move it. This wakes it.
+    pub fn soft_solid_mut(&mut self, handle: SoftSolidHandle) -> Result<&mut SoftSolid> {
+        let solid = self.state.objects.solids.get_mut(handle)?;
+        solid.body.sleep.wake();
+        Ok(solid)
     }
 
     /// Whether a joint in the game's set stands for a link. Removing one is a detach.

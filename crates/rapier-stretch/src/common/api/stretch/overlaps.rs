@@ -1,26 +1,23 @@
 //! Readings for tests: how far objects are from being clear of everything.
 
 use super::Stretch;
-use super::common::collision::{convex_parts, crossing_point, edges_of};
+use super::common::collision::{FaceTree, convex_parts, edges_of};
 use super::common::rapier::*;
 use super::common::skin;
 use super::common::solver::xpbd::ParticleBody;
-use super::common::space::rapier::parry::partitioning::{Bvh, BvhBuildStrategy};
 use super::common::space::rapier::parry::query::contact;
 use crate::base::{ObjectHandle, Result, StretchError};
 
 /// Overlaps. Both readings take about as long as several steps.
 impl Stretch {
-    /// The number of places at which the surface of a cloth or a soft body passes through itself, or through that of
+    /// The number of places at which the surface of a cloth, a soft body or a solid passes through itself, or through that of
     /// another. Each edge through a face counts once, whether or not the two are set to collide. In 2D the surface is
     /// the outline.
     #[doc(alias = "self_intersections")]
     pub fn crossings(&self, object: impl Into<ObjectHandle>) -> Result<usize> {
-        let own = self.surface(object.into())?;
-        let cloths = self.cloths().map(|(_, it)| &it.body);
-        let others = cloths
-            .chain(self.soft_shells().map(|(_, it)| &it.body))
-            .filter(|it| !std::ptr::eq(*it, own));
+        let own = self.state.objects.checked_particle_body(object.into())?;
+        let all = self.state.objects.all_particle_bodies().map(|(_, body)| body);
+        let others = all.filter(|it| !std::ptr::eq(*it, own));
         // In 2D an edge is a face, so each crossing is found from both of its sides.
         let found = others.map(|it| edges_through(own, it) + edges_through(it, own)).sum::<usize>()
             + edges_through(own, own);
@@ -30,7 +27,7 @@ impl Stretch {
     /// How deep an object is within any of the `colliders` that it meets, in m. It is zero if the object is clear of
     /// them.
     ///
-    /// For a cloth or a soft body, that is how far an edge or a corner shows through a face. For a rope, it is how far
+    /// For a cloth, a soft body or a solid, that is how far an edge or a corner shows through a face. For a rope, it is how far
     /// its surface has sunk in, so one radius means that its centre line is at the collider's surface.
     pub fn penetration(
         &self,
@@ -44,23 +41,20 @@ impl Stretch {
                 rope.positions().windows(2).map(|it| Capsule::new(it[0], it[1], rope.radius()));
             return Ok(deepest(segments, colliders.filter(|it| rope.meets(it))));
         }
-        let body = self.surface(object).map_err(|error| match object {
-            ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_) => error,
-            _ => StretchError::invalid("object", object.kind(), "a rope, a cloth or a soft body"),
-        })?;
+        let body =
+            self.state.objects.checked_particle_body(object).map_err(|error| match object {
+                _ if object.has_particles() => error,
+                _ => StretchError::invalid(
+                    "object",
+                    object.kind(),
+                    "a rope, a cloth or a soft body, or a solid",
+                ),
+            })?;
         let faces = body
             .faces
             .iter()
             .map(|face| skin::face_shape(face.map(|it| body.positions[it as usize])));
         Ok(deepest(faces, colliders.filter(|it| body.collision.groups.meet(it))))
-    }
-
-    fn surface(&self, object: ObjectHandle) -> Result<&ParticleBody> {
-        match object {
-            ObjectHandle::Cloth(cloth) => Ok(&self.cloth(cloth)?.body),
-            ObjectHandle::SoftShell(shell) => Ok(&self.soft_shell(shell)?.body),
-            _ => Err(StretchError::invalid("object", object.kind(), "a cloth or a soft body")),
-        }
     }
 }
 
@@ -90,16 +84,8 @@ fn edges_through(edged: &ParticleBody, faced: &ParticleBody) -> usize {
     if !edged.bounds().intersects(&faced.bounds()) {
         return 0;
     }
-    let corners = |face: [u32; DIM]| face.map(|it| faced.positions[it as usize]);
-    let boxes: Vec<_> = faced.faces.iter().map(|&face| Aabb::from_points(corners(face))).collect();
-    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
-    let crossed = |edge: [u32; 2]| {
-        let ends = edge.map(|it| edged.positions[it as usize]);
-        let bounds = Aabb::from_points(ends);
-        let faces = tree.intersect_aabb(&bounds).map(|face| faced.faces[face as usize]);
-        // The two sides of a fresh tear are in one place, and only touch.
-        let apart = faces.filter(|&face| !corners(face).iter().any(|corner| ends.contains(corner)));
-        apart.filter(|&face| crossing_point(ends, corners(face)).is_some()).count()
-    };
+    let tree = FaceTree::new(&faced.positions, &faced.faces);
+    let crossed =
+        |edge: [u32; 2]| tree.crossings(edge.map(|it| edged.positions[it as usize])).count();
     edges_of(&edged.faces).into_iter().map(crossed).sum()
 }

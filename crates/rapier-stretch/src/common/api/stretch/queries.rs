@@ -48,17 +48,16 @@ impl Stretch {
             let anchor = Anchor::on_rope(handle, it.distance);
             Some(hit(handle.into(), it.time_of_impact, it.normal, Some(anchor)))
         });
-        let cloths = self.cloths().filter_map(|(handle, cloth)| {
-            let it = cloth.cast_ray(ray, max_time_of_impact)?;
-            let anchor = Anchor::on_cloth(handle, it.particle);
-            Some(hit(handle.into(), it.time_of_impact, it.normal, Some(anchor)))
+        let others = self.state.objects.all_particle_bodies().filter_map(|(handle, body)| {
+            let it = body.cast_ray(ray, max_time_of_impact)?;
+            Some(hit(
+                handle,
+                it.time_of_impact,
+                it.normal,
+                Anchor::on_particle(handle, it.particle),
+            ))
         });
-        let soft_bodies = self.soft_shells().filter_map(|(handle, shell)| {
-            let it = shell.cast_ray(ray, max_time_of_impact)?;
-            let anchor = Anchor::on_soft_shell(handle, it.particle);
-            Some(hit(handle.into(), it.time_of_impact, it.normal, Some(anchor)))
-        });
-        let hits = links.chain(ropes).chain(cloths).chain(soft_bodies);
+        let hits = links.chain(ropes).chain(others);
         hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))
     }
 }

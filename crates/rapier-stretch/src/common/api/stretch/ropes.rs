@@ -93,6 +93,17 @@ impl StretchMut<'_> {
         Ok(())
     }
 
+    /// Clamps an end of a rope as it lies now, so that it can no longer turn or twist against what it is tied to. That
+    /// must be a body or the world. A free end is first tied to the world.
+    ///
+    /// The clamp goes when the end is untied, or tied to something else.
+    pub fn clamp_rope(&mut self, rope: RopeHandle, end: RopeEnd) -> Result<()> {
+        let body = self.rope(rope)?.anchors()[end as usize].and_then(|anchor| anchor.body());
+        let rotation =
+            body.and_then(|body| self.world.bodies.get(body)).map(|body| *body.rotation());
+        self.rope_mut(rope)?.clamp(end, rotation)
+    }
+
     /// Cuts a rope at `distance` metres of unstretched rope from its `from` end, with no event.
     ///
     /// `handle` and the name stay with the piece at `from`. The other piece's handle is returned. It is

@@ -7,7 +7,7 @@ use crate::base::{ObjectHandle, Result, StretchError, check};
 
 /// Ties.
 impl Stretch {
-    /// The point of a rope, or the particle of a cloth or a soft body, that is nearest to `point`, which
+    /// The point of a rope, or the particle of a cloth, a soft body or a solid, that is nearest to `point`, which
     /// is in world space, in m.
     pub fn anchor_near(
         &self,
@@ -29,9 +29,14 @@ impl Stretch {
             ObjectHandle::SoftShell(it) => {
                 Ok(Anchor::on_soft_shell(it, nearest(self.soft_shell(it)?.positions())))
             }
-            other => {
-                Err(StretchError::invalid("object", other.kind(), "a rope, a cloth or a soft body"))
+            ObjectHandle::SoftSolid(it) => {
+                Ok(Anchor::on_soft_solid(it, nearest(self.soft_solid(it)?.positions())))
             }
+            other => Err(StretchError::invalid(
+                "object",
+                other.kind(),
+                "a rope, a cloth or a soft body, or a solid",
+            )),
         }
     }
 }

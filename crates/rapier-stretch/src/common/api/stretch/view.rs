@@ -9,11 +9,12 @@ use super::common::objects::cloth::ClothBuilder;
 use super::common::objects::link::LinkBuilder;
 use super::common::objects::rope::RopeBuilder;
 use super::common::objects::soft_body::SoftShellBuilder;
+use super::common::objects::solid::SoftSolidBuilder;
 use super::common::rapier::*;
 use super::common::world::{Anchor, RapierSets, Sites};
 use crate::base::{
     ClothHandle, Label, LinkHandle, ObjectHandle, Result, RopeHandle, SoftShellHandle,
-    StretchError, check,
+    SoftSolidHandle, StretchError, check,
 };
 
 /// The [`Stretch`] capability and the Rapier world that it acts in. It dereferences to the capability.
@@ -94,7 +95,7 @@ impl<'a> StretchMut<'a> {
             builder.build(self.world.gravity, self.world.length_unit(), Some(self.sites()))?;
         let name = self.free_name(&cloth.label)?;
         let state = &mut self.stretch.state;
-        state.objects.note_ties(cloth.object_pins().map(|(_, anchor, _)| anchor));
+        state.objects.note_ties(cloth.body.object_pins().map(|(_, anchor, _)| anchor));
         let handle = state.objects.cloths.insert(cloth);
         state.budget.add(handle, &mut state.objects.cloths);
         Ok(self.take_name(name, handle))
@@ -109,10 +110,24 @@ impl<'a> StretchMut<'a> {
         index: usize,
         anchor: impl Into<Anchor>,
     ) -> Result<()> {
+        self.pin_particle(cloth, index, anchor)
+    }
+
+    /// The same for a cloth, a soft body or a solid. A particle of the last two is always drawn to its anchor smoothly.
+    pub fn pin_particle(
+        &mut self,
+        object: impl Into<ObjectHandle>,
+        index: usize,
+        anchor: impl Into<Anchor>,
+    ) -> Result<()> {
         self.state.objects.follow_shifts();
-        let anchor = anchor.into();
+        let (object, anchor) = (object.into(), anchor.into());
         let at = self.sites().check("anchor", anchor)?.position;
-        self.stretch.cloth_mut(cloth)?.pin_at(index, (anchor, at), &self.world)?;
+        let body = self.stretch.state.objects.wake_particle_body(object)?;
+        body.pin_at(index, (anchor, at), &self.world)?;
+        if !matches!(object, ObjectHandle::Cloth(_)) {
+            body.ease_pin(index, at);
+        }
         self.state.objects.note_ties([anchor]);
         Ok(())
     }
@@ -121,9 +136,21 @@ impl<'a> StretchMut<'a> {
     #[doc(alias = "add_soft_body")]
     pub fn add_soft_shell(&mut self, builder: SoftShellBuilder) -> Result<SoftShellHandle> {
         self.begin_adding()?;
-        let shell = builder.build(self.world.length_unit())?;
+        let shell = builder.build(self.world.length_unit(), Some(self.sites()))?;
         let name = self.free_name(&shell.label)?;
+        self.state.objects.note_ties(shell.body.object_pins().map(|(_, anchor, _)| anchor));
         let handle = self.state.objects.soft_bodies.insert(shell);
+        Ok(self.take_name(name, handle))
+    }
+
+    /// Adds a solid.
+    #[doc(alias = "add_solid")]
+    pub fn add_soft_solid(&mut self, builder: SoftSolidBuilder) -> Result<SoftSolidHandle> {
+        self.begin_adding()?;
+        let solid = builder.build(self.sites())?;
+        let name = self.free_name(&solid.label)?;
+        self.state.objects.note_ties(solid.body.object_pins().map(|(_, anchor, _)| anchor));
+        let handle = self.state.objects.solids.insert(solid);
         Ok(self.take_name(name, handle))
     }
 
@@ -159,6 +186,11 @@ impl<'a> StretchMut<'a> {
                 let mut shell = state.objects.soft_bodies.remove(handle)?;
                 shell.body.met.withdraw(world);
                 shell.label
+            }
+            ObjectHandle::SoftSolid(handle) => {
+                let mut solid = state.objects.solids.remove(handle)?;
+                solid.body.met.withdraw(world);
+                solid.label
             }
             ObjectHandle::Skeleton(handle) => {
                 let worn: Vec<_> = state.objects.characters.worn_by(handle).collect();

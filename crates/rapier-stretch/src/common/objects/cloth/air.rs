@@ -18,7 +18,9 @@ const NORMAL_LIFE: f32 = 1.0 / 250.0;
 impl Cloth {
     /// About the mean acceleration, in m/s², with which the wind presses on the cloth while pins hold it.
     pub(super) fn wind_load(&self, environment: &Environment) -> f32 {
-        let Some(air) = self.air.as_ref().filter(|_| !self.pins.is_empty()) else { return 0.0 };
+        let Some(air) = self.air.as_ref().filter(|_| !self.body.pins.is_empty()) else {
+            return 0.0;
+        };
         let triangles = self.triangles().iter().step_by(self.triangles().len().div_ceil(SAMPLES));
         let loads = triangles.map(|triangle| {
             let corners = triangle.map(|corner| self.positions()[corner as usize]);

@@ -247,13 +247,13 @@ impl ClothBuilder {
             let pose = sites.world.bodies[body].position();
             for index in pins {
                 let local = pose.inverse_transform_point(cloth.positions()[index]);
-                cloth.pin_to(index, Anchor::on(body, local), sites)?;
+                cloth.body.pin_to(index, Anchor::on(body, local), sites)?;
             }
         } else {
             pins.into_iter().try_for_each(|index| cloth.pin(index))?;
         }
         self.anchors.iter().try_for_each(|&(vertex, anchor)| match (sites, anchor) {
-            (Some(sites), _) => cloth.pin_to(cloth.particle_of(vertex)?, anchor, sites),
+            (Some(sites), _) => cloth.body.pin_to(cloth.particle_of(vertex)?, anchor, sites),
             (None, Anchor::World(point)) => cloth.move_pin(cloth.particle_of(vertex)?, point),
             (None, _) => Err(alone("anchor", anchor)),
         })

@@ -34,7 +34,12 @@ impl Cloth {
         if !fabric.is_elastic() {
             energy += particles.stay_energy(&fabric.mesh_stays, h);
         }
-        let tethers = match self.tethers.as_ref().or(self.latest.tethers.as_ref()) {
+        let tethers = match self
+            .tethers
+            .as_ref()
+            .filter(|_| !self.body.is_repinned)
+            .or(self.latest.tethers.as_ref())
+        {
             Some(tethers) => particles.tether_energy(tethers, h),
             None => particles.tether_energy(&self.tie_tethers(), h),
         };

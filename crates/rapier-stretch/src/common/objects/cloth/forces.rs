@@ -12,7 +12,7 @@ impl Cloth {
     pub fn pin_forces(&self) -> Vec<(usize, Vector)> {
         let stepped = self.latest.h > 0.0 && !self.is_faulted();
         let mut led = stepped.then(|| self.rehearse()).into_iter().flatten();
-        let pins = self.pins.iter();
+        let pins = self.body.pins.iter();
         pins.map(|(&index, pin)| (index, pin.pull.or_else(|| led.next()).unwrap_or_default()))
             .collect()
     }
@@ -20,9 +20,13 @@ impl Cloth {
     /// Runs one more substep on a copy of the particles, and adds up what acts on each massless pin.
     fn rehearse(&self) -> Vec<Vector> {
         let (mut particles, h) = (self.body.particles.clone(), self.latest.h);
-        let mut tethers = self.tethers.clone().unwrap_or_else(|| self.tie_tethers());
+        let mut tethers = self
+            .tethers
+            .clone()
+            .filter(|_| !self.body.is_repinned)
+            .unwrap_or_else(|| self.tie_tethers());
         tethers.follow_pins(&particles, self.body.origin.into(), true);
-        let pins = || self.led_pins().map(|index| (index, self.body.slot(index)));
+        let pins = || self.body.led_pins().map(|index| (index, self.body.slot(index)));
 
         // The air acts only on what has a mass.
         pins()

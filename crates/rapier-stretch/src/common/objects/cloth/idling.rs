@@ -35,7 +35,7 @@ impl Cloth {
             return false;
         }
         // Its pins share a steady load. A wave adds the ratio of the speeds, and more where it converges on a few pins.
-        let (modulus, pins) = (fabric.stiffness.top(), self.pins.len().max(1) as f32);
+        let (modulus, pins) = (fabric.stiffness.top(), self.body.pins.len().max(1) as f32);
         let steady = settings.mass() * load.acceleration / (pins * fabric.spacing * modulus);
         let wave =
             self.body.speed() * (fabric.density / modulus * (fabric.span / pins).max(1.0)).sqrt();

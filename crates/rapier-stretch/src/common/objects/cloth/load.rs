@@ -86,7 +86,7 @@ impl Cloth {
         memory.blow = blow.max(memory.blow * kept);
 
         let tied_mass = std::mem::take(&mut self.body.tied_mass);
-        let is_anchored = self.led_pins().next().is_some();
+        let is_anchored = self.body.led_pins().next().is_some();
         let tied = (self.body.tugs[0] * self.fabric.cell_mass()).min(tied_mass * g);
         Load {
             acceleration: g.max(self.wind_load(environment)),
@@ -99,7 +99,7 @@ impl Cloth {
 
     /// Whether it has a pin on a dynamic body or on an object.
     pub(crate) fn has_free_pins(&self) -> bool {
-        self.pins.len() > self.led_pins().count()
+        self.body.pins.len() > self.body.led_pins().count()
     }
 
     /// Whether anything would miss it if it stood still: a body or an object that is on it or near it, or pins that move.
@@ -112,7 +112,7 @@ impl Cloth {
     /// At the end of a step: notes how much of the bodies' mass it has borne.
     pub(super) fn feel_load(&mut self) {
         let (gravity, g) = (self.latest.gravity, self.latest.load.acceleration);
-        let is_anchored = self.led_pins().next().is_some();
+        let is_anchored = self.body.led_pins().next().is_some();
         let felt = |met: &MetBody| {
             let is_slow = met.path.linear.distance_squared(self.latest.common)
                 < 2.0 * g * SHORT_FALL * self.fabric.size();
@@ -135,6 +135,7 @@ impl Cloth {
         }
         let pins = |on_body: bool| {
             let all = self
+                .body
                 .pins
                 .iter()
                 .filter(move |(_, pin)| (pin.anchor.body() == Some(met.body)) == on_body);

@@ -178,7 +178,7 @@ impl Cloth {
         }
         let Load { mass, acceleration, energy, .. } = self.latest.load;
         if energy < STILL * mass * acceleration * self.fabric.size()
-            && self.led_pins().next().is_some()
+            && self.body.led_pins().next().is_some()
         {
             self.latest.braking = BRAKING_RATE.min(0.5 / h);
         }
@@ -301,7 +301,7 @@ impl Cloth {
 
     /// Whether only bodies hold it, so that its ballast can have taken momentum from nothing else.
     fn is_adrift(&self) -> bool {
-        self.pins.len() == self.body.contacts.body_pins.len() && !self.latest.load.is_tied
+        self.body.pins.len() == self.body.contacts.body_pins.len() && !self.latest.load.is_tied
     }
 }
 

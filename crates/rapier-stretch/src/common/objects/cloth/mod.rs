@@ -30,8 +30,6 @@ mod tethers;
 mod unfolding;
 mod weave;
 
-use std::collections::BTreeMap;
-
 pub use builder::{ClothBuilder, Pins};
 
 use super::common;
@@ -43,7 +41,6 @@ use fabric::Fabric;
 use load::LoadMemory;
 use loading::Loading;
 use max_distances::MaxDistances;
-use pins::Pin;
 use step::Progress;
 use strength::{NodalStrains, RUNNING};
 
@@ -57,10 +54,9 @@ pub struct Cloth {
     pub(crate) body: ParticleBody,
     pub(crate) settings: ClothSettings,
     fabric: Fabric,
-    pins: BTreeMap<usize, Pin>,
     /// Of the latest step.
     latest: Progress,
-    /// `None` when a tear or a change of pins has outdated them.
+    /// `None` when a tear has outdated them. A change of pins does so too.
     tethers: Option<Tethers<DIM>>,
     max_distances: Option<MaxDistances>,
     /// How far the edges of a folded 2D net have gone limp, from 0 to 1.
@@ -110,7 +106,6 @@ impl Cloth {
             built: fabric.rest.len(),
             pieces: fabric.pieces(),
             fabric,
-            pins: BTreeMap::new(),
             latest: Progress::default(),
             tethers: None,
             stepped: true,

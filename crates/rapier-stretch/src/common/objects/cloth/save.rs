@@ -13,14 +13,12 @@ use super::grain::GrainSource;
 use super::load::LoadMemory;
 use super::material::Stiffness;
 use super::max_distances::MaxDistances;
-use super::pins::Pin;
 use super::settings::properties;
 use super::weave::Weave;
 use crate::base::check;
 use crate::numerics::particles::{Grid, Particles, Tethers};
 
 saved_as!(struct LoadMemory => LoadMemory { expected, felt, blow } then LoadMemory::checked);
-saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap, easing });
 
 impl Saved for Cloth {
     type Form = schema::Cloth;
@@ -39,7 +37,7 @@ impl Saved for Cloth {
             torn: fabric.torn.save(),
             mesh: self.layout.save(),
             swarm: self.body.save(),
-            pins: self.pins.iter().map(|(index, pin)| (index.save(), pin.save())).collect(),
+            pins: self.body.save_pins(),
             leash: self.max_distances.as_ref().map(MaxDistances::save),
             substep: self.latest.h,
             gravity: self.latest.gravity.save(),
@@ -105,7 +103,7 @@ impl Saved for Cloth {
             ParticleBody::load(form.swarm, (particles, slots), faces, properties(&settings))?;
         let mut cloth =
             Self { built, frozen: form.frozen, ..Self::new(label, settings, fabric, body, layout) };
-        cloth.load_pins(form.pins)?;
+        cloth.body.load_pins(form.pins)?;
         let max_distances = form
             .leash
             .map(|max_distances| MaxDistances::load(max_distances, built, &cloth.body.particles));
@@ -142,14 +140,6 @@ impl Cloth {
             }
         }
         self.refit_loading();
-        Ok(())
-    }
-
-    fn load_pins(&mut self, pins: Vec<(u32, schema::Pin)>) -> Loaded<()> {
-        for (index, pin) in load::<Vec<(usize, Pin)>>("pins", pins)? {
-            self.set_free(self.body.checked(index)?, pin.pull.is_some());
-            self.pins.insert(index, pin);
-        }
         Ok(())
     }
 }

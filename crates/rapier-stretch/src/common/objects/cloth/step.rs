@@ -9,7 +9,7 @@ use super::load::Load;
 use super::strength::RUNNING;
 use super::tethers::nearest_pins;
 use crate::base::operations::{GRID_PARTICLE, TRIANGLE};
-use crate::base::{EventKind, Meter, SubstepCount};
+use crate::base::{EventKind, Label, Meter, SubstepCount};
 use crate::numerics::particles::{Particles, Pulls, Tethers};
 
 /// The least and the greatest strain at which threads let an unstoppable body through. It halves once that is on its way.
@@ -73,6 +73,10 @@ impl Progress {
 }
 
 impl Deformable for Cloth {
+    fn label(&self) -> &Label {
+        &self.label
+    }
+
     fn body(&self) -> &ParticleBody {
         &self.body
     }
@@ -107,8 +111,10 @@ impl Deformable for Cloth {
         self.substeps_short_of_winding(wants, dt)
     }
 
-    fn pinned_bodies(&self, bodies: &mut Vec<RigidBodyHandle>) {
-        bodies.extend(self.pins().filter_map(|pin| self.anchor(pin)?.body()));
+    fn carry(&mut self, motion: Pose) {
+        self.body.carry(motion);
+        self.max_distances.iter_mut().for_each(|max_distances| max_distances.carry(motion));
+        self.tethers.iter_mut().for_each(Tethers::forget_pins);
     }
 
     fn begin_step(
@@ -117,10 +123,12 @@ impl Deformable for Cloth {
         colliders: ColliderSource<'_>,
     ) -> SubstepCount {
         let gravity = self.body.gravity(environment);
-        let detach = self.locate_pins(environment, colliders);
+        let detach = self.body.locate_pins(environment, colliders, &self.label);
         self.body.follow_bodies(environment, colliders);
-        let pin_speed = self.aim_pins(environment, colliders);
-        let mut tethers = self.tethers.take().unwrap_or_else(|| self.tie_tethers());
+        let pin_speed = self.body.aim_pins(environment, colliders);
+        let is_repinned = std::mem::take(&mut self.body.is_repinned);
+        let mut tethers =
+            self.tethers.take().filter(|_| !is_repinned).unwrap_or_else(|| self.tie_tethers());
         tethers.follow_pins(&self.body.particles, self.body.origin.into(), pin_speed > 0.0);
         let led_speed = pin_speed.max(self.aim_max_distances(environment.dt));
         self.body.measure_stirring();
@@ -131,7 +139,7 @@ impl Deformable for Cloth {
         };
         let slack = self.fabric.spacing + jerk * environment.dt;
         self.body.contacts.let_go.watch(
-            self.settings.can_tear().then(|| self.pins.keys().copied()).into_iter().flatten(),
+            self.settings.can_tear().then(|| self.body.pins.keys().copied()).into_iter().flatten(),
         );
         self.body.find_contacts(environment, colliders, gravity, slack);
         self.unfold(environment.dt, environment.length_unit);
@@ -204,9 +212,9 @@ impl Deformable for Cloth {
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
         self.latest.detach.take().into_iter().for_each(&mut *emit);
-        self.publish(self.latest.pins_move, dt);
+        self.body.publish_pinned(self.latest.pins_move, dt);
         self.feel_load();
-        self.tethers = self.latest.tethers.take();
+        (self.tethers, self.body.is_repinned) = (self.latest.tethers.take(), false);
         if let Some(event) = self.latest.tear.take() {
             self.mend_after_tears();
             self.take_stock();
@@ -221,7 +229,7 @@ impl Deformable for Cloth {
 impl Cloth {
     /// Lets go of the threads that an unstoppable body has overstretched against the pins.
     fn give_way(&mut self) {
-        if !self.body.contacts.unstoppable || self.pins.is_empty() {
+        if !self.body.contacts.unstoppable || self.body.pins.is_empty() {
             return;
         }
         // A body that rams the middle of a cloth that can tear is meant to tear it.
@@ -258,7 +266,7 @@ impl Cloth {
     /// The velocity that it has in common with its pins, or else with what it lies on.
     fn common_velocity(&self) -> Vector {
         let (body, mut common) = (&self.body, self.body.contacts.ground);
-        self.led_pins().for_each(|pin| {
+        self.body.led_pins().for_each(|pin| {
             common.add_driven(wide(body.particles.velocity(body.slot(pin)).into()))
         });
         if !common.is_driven() {
@@ -281,7 +289,7 @@ impl Cloth {
             return Tethers::new(&self.body.particles, []);
         }
         let slot = |index| self.body.slot(index);
-        let tethers = nearest_pins(&self.fabric, self.led_pins())
+        let tethers = nearest_pins(&self.fabric, self.body.led_pins())
             .map(|(index, pin, distance)| (slot(index), slot(pin), distance * room));
         Tethers::new(&self.body.particles, tethers)
     }

@@ -94,8 +94,8 @@ impl Cloth {
         if self.part(particle, &self.fan(particle)[..1]) {
             return true;
         }
-        let released =
-            self.pins.contains_key(&(particle as usize)) && self.release(particle as usize).is_ok();
+        let released = self.body.pins.contains_key(&(particle as usize))
+            && self.release(particle as usize).is_ok();
         self.fabric.torn += usize::from(released);
         if released {
             self.refit_loading();

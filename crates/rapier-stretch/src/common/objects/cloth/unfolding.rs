@@ -46,7 +46,7 @@ impl Cloth {
         }
         let is_loaded = self.body.contacts.burden > 0.0 || self.body.contacts.unstoppable;
         let collides = self.settings.self_collision() || self.settings.collide_objects();
-        let hangs_crossed = !self.pins.is_empty() && (collides || self.limpness > 0.0);
+        let hangs_crossed = !self.body.pins.is_empty() && (collides || self.limpness > 0.0);
         let harmless =
             self.tearing_strains().into_iter().fold(LOCKED, |least, it| least.min(0.5 * it));
         let is_folded =
@@ -74,7 +74,7 @@ impl Cloth {
     fn steer_loose_pieces(&mut self, rate: f32, speed: f32) {
         let (pieces, body, rest) = (self.fabric.piece_of_each(), &self.body, &self.fabric.rest);
         let mut fits = vec![Fit::default(); pieces.len()];
-        self.pins.keys().for_each(|&pin| fits[pieces[pin] as usize].is_pinned = true);
+        self.body.pins.keys().for_each(|&pin| fits[pieces[pin] as usize].is_pinned = true);
         for (index, &mass) in body.masses.iter().enumerate() {
             let (fit, slot) = (&mut fits[pieces[index] as usize], body.slot(index));
             fit.mass += mass;

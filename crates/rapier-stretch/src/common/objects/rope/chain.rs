@@ -8,6 +8,7 @@ use super::air::Air;
 use super::common::rapier::*;
 use super::common::world::{Easing, Point, direction};
 use super::hold::Hold;
+use super::rod::Rod;
 use super::ties::Shift;
 use crate::numerics::bdf2::Motion;
 
@@ -26,13 +27,14 @@ pub(crate) struct Material {
     pub lag: f64,
     /// Reeling keeps the whole rope's damping, and so changes the lag.
     pub keeps_damping: bool,
-    /// In kg/m.
+    /// The mean, in kg/m.
     pub density: f64,
     /// In 1/s.
     pub drag: f64,
     /// The width that the air meets, times the drag coefficient, in m.
     pub windage: f64,
-    pub rod: bool,
+    /// Its segments push as well as pull.
+    pub pushes: bool,
 }
 
 /// How finely a rope is divided.
@@ -65,7 +67,7 @@ pub(crate) struct Node {
     pub gravity: Point,
     pub air: Air,
     pub role: Role,
-    /// It was put there for a tie, and stays unless the rope runs out beside it.
+    /// It was put there for a tie or for a rod's shape, and stays unless the rope runs out beside it.
     pub knotted: bool,
     pub contact: Option<NodeContact>,
 }
@@ -163,6 +165,8 @@ pub(crate) struct Chain {
     pub surplus: Easing,
     /// The velocity that its drag leaves alone in this step.
     pub drift: Point,
+    /// A plain rope has none.
+    pub rod: Option<Box<Rod>>,
 }
 
 impl Chain {
@@ -243,7 +247,7 @@ impl Chain {
 
     /// The elastic part of `stretch`, which is a length or a strain beyond that at rest.
     pub fn elastic(&self, stretch: f64) -> f64 {
-        if self.material.rod { stretch } else { stretch.max(0.0) }
+        if self.material.pushes { stretch } else { stretch.max(0.0) }
     }
 
     /// The segment at `distance` of unstretched rope from the start, and the share of it before there.
@@ -279,10 +283,18 @@ impl Chain {
 
     /// Gives each node half the mass of the segments beside it.
     pub fn weigh(&mut self) {
+        if self.rod.is_some() {
+            return self.weigh_rod();
+        }
         for i in 0..self.nodes.len() {
             let built: f64 = self.beside(i).iter().map(|segment| segment.built).sum();
             self.nodes[i].mass = 0.5 * self.material.density * built;
         }
+    }
+
+    /// The share of the area that a rod's taper leaves a segment.
+    pub fn area(&self, segment: usize) -> f64 {
+        self.rod.as_ref().map_or(1.0, |rod| rod.sections[segment].area)
     }
 
     pub fn measure_strains(&mut self) {

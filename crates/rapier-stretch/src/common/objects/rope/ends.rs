@@ -42,7 +42,7 @@ impl Rope {
         Ok(())
     }
 
-    /// Unties an end, if it is tied, with no event. Any winch goes with the knot.
+    /// Unties an end, if it is tied, with no event. Any winch or clamp goes with the knot.
     pub fn detach(&mut self, end: RopeEnd) -> Result<()> {
         self.check_alive()?;
         self.let_go(self.end_node(end));
@@ -57,7 +57,7 @@ impl Rope {
     }
 
     /// Ties an end to a support that is `at` some point. It keeps any winch.
-    fn tie(&mut self, node: usize, support: Support, at: Point) {
+    pub(super) fn tie(&mut self, node: usize, support: Support, at: Point) {
         let passage = self.let_go(node).map_or(Passage::Knot, |hold| hold.passage);
         let node = &mut self.chain.nodes[node];
         node.role =
@@ -73,7 +73,7 @@ impl Rope {
         Some(hold)
     }
 
-    fn end_node(&self, end: RopeEnd) -> usize {
+    pub(super) fn end_node(&self, end: RopeEnd) -> usize {
         match end {
             RopeEnd::From => 0,
             RopeEnd::To => self.chain.last_node(),

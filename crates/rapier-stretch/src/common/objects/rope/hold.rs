@@ -2,6 +2,7 @@
 
 use super::common::rapier::*;
 use super::common::world::{Anchor, Point, narrow, wide};
+use super::rod::Clamp;
 use crate::base::{GripHandle, GripMode, Label, Winch};
 
 /// A gap closes by a factor of e in this time, in s, and no faster than [`CLOSING_SPEED`], in m/s.
@@ -20,6 +21,8 @@ pub(crate) struct Hold {
     pub gravity: Point,
     /// The rope's mean force on the support over the step.
     pub pull: Point,
+    /// Only an end of a rod has one, on the world or a body.
+    pub clamp: Option<Clamp>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +56,7 @@ pub(crate) enum Passage {
 impl Hold {
     pub fn new(support: Support, passage: Passage) -> Self {
         let zero = Point::zeros();
-        Self { support, passage, grip: None, gap: zero, gravity: zero, pull: zero }
+        Self { support, passage, grip: None, gap: zero, gravity: zero, pull: zero, clamp: None }
     }
 
     pub fn anchor(&self) -> Option<Anchor> {

@@ -11,6 +11,7 @@ mod overload;
 mod queries;
 mod readings;
 mod remesh;
+mod rod;
 mod route;
 #[cfg(feature = "serde")]
 mod save;
@@ -79,7 +80,8 @@ impl Rope {
     fn new(label: Label, chain: Chain, settings: RopeSettings) -> Self {
         let mut rope = Self {
             label,
-            yielded: chain.plastic != 0.0,
+            yielded: chain.plastic != 0.0
+                || chain.rod.as_ref().is_some_and(|rod| rod.has_yielded()),
             chain,
             settings,
             collision: CollisionProperties::default(),

@@ -63,7 +63,7 @@ impl Rope {
         let (whole, order) = (among.filter(|&i| !segments[i].broken), |&a: &usize, &b: &usize| {
             segments[a].strain.total_cmp(&segments[b].strain)
         });
-        let compressed = self.chain.material.rod.then(|| whole.clone().min_by(order)).flatten();
+        let compressed = self.chain.material.pushes.then(|| whole.clone().min_by(order)).flatten();
         whole.max_by(order).into_iter().chain(compressed)
     }
 

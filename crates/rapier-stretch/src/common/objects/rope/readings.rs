@@ -145,14 +145,17 @@ impl Rope {
         (self.chain.built_length() * self.chain.plastic) as f32
     }
 
-    /// The energy of its stretch and bending, in J.
+    /// The energy of its stretch, bending and twist, in J.
     pub fn elastic_energy(&self) -> f32 {
         if self.faulted {
             return 0.0;
         }
         let (chain, Material { rigidity, bending, .. }) = (&self.chain, self.chain.material);
-        let stretch =
-            chain.segments.iter().map(|it| 0.5 * rigidity * it.strain * it.strain * it.built);
+        let stretch = (chain.segments.iter().enumerate())
+            .map(|(i, it)| 0.5 * rigidity * it.strain * it.strain * it.built * chain.area(i));
+        if self.has_frames() {
+            return (stretch.sum::<f64>() + self.hinge_energy()) as f32;
+        }
         let bends = (1..chain.last_node()).map(|node| {
             let turn = direction(chain.span(node)) - direction(chain.span(node - 1));
             bending * turn.norm_squared()

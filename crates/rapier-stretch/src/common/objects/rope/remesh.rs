@@ -42,6 +42,9 @@ impl Chain {
         while i < self.segments.len() {
             let built = self.segments[i].built;
             let need = Self::supply(self.flow_speed(i).max(self.flow_speed(i + 1)), h);
+            // A rod keeps its nodes for as long as it can, but a sliver of it would turn at a touch.
+            let drains = self.rod.is_some() && self.nodes[i..=i + 1].iter().any(Node::flows);
+            let need = if drains { need.max(self.detail.closest) } else { need };
             if built > (LONGEST_SHARE * spacing).max(2.5 * need)
                 && !self.segments[i].broken
                 && self.has_room()
@@ -127,6 +130,7 @@ impl Chain {
         let second = Segment { built: whole.built * (1.0 - before), ..whole };
         self.segments.insert(segment + 1, second);
         self.nodes.insert(segment + 1, node);
+        self.rod.iter_mut().for_each(|rod| rod.insert_hinge(segment, before));
         segment + 1
     }
 
@@ -149,6 +153,8 @@ impl Chain {
         first.mean_tension += (second.mean_tension - first.mean_tension) * share;
         first.strain += (second.strain - first.strain) * share;
         first.strain_rate += (second.strain_rate - first.strain_rate) * share;
+        self.rod.iter_mut().for_each(|rod| rod.remove_hinge(node, share));
+        self.aim_frames();
     }
 
     /// Makes `node` an ordinary point of the rope, moving as the rope does there. Returns what it was.
@@ -171,6 +177,7 @@ impl Chain {
     /// Parts the chain in `segment`, with the share `before` of it staying here. Returns the rest.
     pub fn split(&mut self, segment: usize, before: f64) -> Self {
         let gap = self.span(segment) - self.span(segment).cap_magnitude(self.rest(segment));
+        let broken = self.segments[segment].broken;
         self.segments[segment] =
             Segment { built: self.segments[segment].built, ..Segment::default() };
         let node = self.insert_node(segment, before);
@@ -180,9 +187,15 @@ impl Chain {
         self.nodes[node].position -= gap * before;
         nodes[0].position += gap * (1.0 - before);
         self.previous_substep = None;
-        let mut piece = Self { nodes, segments, ..*self };
+        let built = self.built_length();
+        let rod = self.rod.as_mut().map(|rod| Box::new(rod.split_off(node, built)));
+        let mut piece = Self { nodes, segments, rod, ..*self };
         self.weigh();
         piece.weigh();
+        if broken {
+            self.straighten_stub(node);
+            piece.straighten_stub(0);
+        }
         piece
     }
 }

@@ -28,12 +28,12 @@ saved_as! {
 }
 
 saved_as! {
-    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep, shift, surplus } without { drift: Point::zeros() } then Chain::weighed
+    struct Chain => Chain { material, detail, nodes, segments, plastic, previous_substep, shift, surplus, rod } without { drift: Point::zeros() } then Chain::weighed
 }
 
 saved_as! {
     struct Material => Material {
-        rigidity, bending, lag, keeps_damping, density, drag, windage, rod
+        rigidity, bending, lag, keeps_damping, density, drag, windage, pushes as rod
     }
 }
 
@@ -48,7 +48,7 @@ saved_as! {
 }
 
 saved_as! {
-    struct Hold => Hold { support, passage, grip, gap, pull }
+    struct Hold => Hold { support, passage, grip, gap, pull, clamp }
     without { gravity: Point::zeros() }
 }
 
@@ -111,6 +111,7 @@ impl Chain {
     fn weighed(mut self) -> Loaded<Self> {
         require(!self.segments.is_empty(), "segments", format_args!("empty"), "one or more")?;
         has_length("nodes", &self.nodes, self.segments.len() + 1)?;
+        self.check_rod_size()?;
         self.weigh();
         Ok(self)
     }
@@ -135,6 +136,7 @@ impl Chain {
         for (field, value) in built.chain(rates).chain([("1 + plastic", 1.0 + self.plastic)]) {
             non_negative(field, value)?;
         }
+        self.check_rod()?;
         (0..self.nodes.len()).try_for_each(|node| self.check_role(node))
     }
 

@@ -5,6 +5,7 @@ use super::chain::{Chain, Detail, Material};
 use super::common::collision::CollisionProperties;
 use super::common::rapier::*;
 use super::common::world::ContactGroups;
+use super::rod::Lay;
 use crate::base::{
     Compression, Result, RopeBasis, RopeSettings, Strength, rope_setting_methods, strength_of,
 };
@@ -19,7 +20,7 @@ impl Material {
             density: settings.density(),
             drag: settings.drag().into(),
             windage: f64::from(2.0 * settings.radius() * settings.drag_coefficient()),
-            rod: settings.rod(),
+            pushes: settings.rod(),
         }
     }
 
@@ -50,8 +51,9 @@ impl Rope {
     fn settings(&self) -> RopeSettings {
         let (given, length, Material { rigidity, lag, density, .. }) =
             (self.settings, self.chain.built_length(), self.chain.material);
+        let part = self.chain.rod.as_ref().map(|rod| [0.0, length].map(|end| rod.share_at(end)));
         RopeSettings {
-            basis: RopeBasis { length, ..given.basis },
+            basis: RopeBasis { length, part, ..given.basis },
             length: None,
             mass: given.mass.map(|_| (density * length) as f32),
             damping: given.damping.map(|_| (lag * rigidity / length) as f32),
@@ -67,6 +69,10 @@ impl Rope {
         }
         if new.rod() != old.rod() {
             self.chain.measure_strains();
+        }
+        self.chain.rod.iter_mut().for_each(|rod| rod.follow(&new));
+        if new.needs_frames() {
+            self.chain.make_rod(&new, Lay::default());
         }
         self.chain.weigh();
         // The copies of the mass and the damping only say that those were set, and must stay in range.
@@ -104,6 +110,7 @@ impl Chain {
         self.detail = Detail::new(self.detail.spacing * factor, self.detail.segments, radius);
         self.segments.iter_mut().for_each(|segment| segment.built *= factor);
         self.shift.lengthen(factor);
+        self.rod.iter_mut().for_each(|rod| rod.resize(factor));
         self.measure_strains();
     }
 }

@@ -74,6 +74,7 @@ impl Rope {
         let (world, dt) = (&step.world, f64::from(environment.dt));
         let mut common = CommonMotion::default();
         self.account.begin_step();
+        self.chain.note_frames();
         self.chain.feel_air(&environment.atmosphere, environment.length_unit);
         let scale = f64::from(self.settings.gravity_scale());
         let mut fastest = 0.0_f64;
@@ -142,7 +143,13 @@ impl Rope {
 
     /// The base work of one substep.
     pub(crate) fn own_work(&self) -> u64 {
-        USUAL_ITERATIONS * operations::NODE * self.chain.nodes.len() as u64
+        USUAL_ITERATIONS * self.work_of_nodes()
+    }
+
+    /// The work on its nodes in one of Newton's iterations.
+    pub(crate) fn work_of_nodes(&self) -> u64 {
+        let hinge = if self.has_frames() { operations::HINGE } else { 0 };
+        (operations::NODE + hinge) * self.chain.nodes.len() as u64
     }
 
     /// What it expects of this step. Its island decides on the substeps.
@@ -239,11 +246,11 @@ impl Rope {
             // Its tensions are not to be trusted with anything lasting.
             return;
         }
-        if let Some(event) = self.flow() {
+        if let Some(event) = self.flow().or(self.flow_at_hinges()) {
             emit(handle.into(), event);
         }
         if self.parting.is_none() {
-            self.parting = self.break_if_overloaded();
+            self.parting = self.break_if_overloaded().or_else(|| self.break_at_hinge());
         }
     }
 
@@ -251,6 +258,7 @@ impl Rope {
     pub(crate) fn end_step(&mut self, handle: RopeHandle, emit: &mut impl Emit) -> bool {
         let finite = |point| narrow(point).length_squared().is_finite();
         let measurable = self.rest_length().is_finite()
+            && self.chain.rod.iter().flat_map(|rod| &rod.hinges).all(|it| finite(it.mean_moment))
             && self.chain.segments.iter().all(|segment| segment.strain_rate.is_finite());
         self.faulted = !measurable
             || !self.chain.nodes.iter().all(|node| {
@@ -290,6 +298,7 @@ impl Rope {
         let creeping = SLEEP_ERROR * extension.abs() / self.chain.material.lag.max(0.1);
         let running = |node: &Node| node.flow.mean_velocity.x.abs() > resolution;
         !self.chain.surplus.is_over()
+            || self.chain.is_turning()
             || rate.abs() > creeping.max(resolution)
             || self.chain.nodes.iter().any(running)
     }

@@ -4,15 +4,15 @@ use super::Rope;
 use super::chain::{Chain, Node};
 use super::common::coupling::SolverBodies;
 use super::common::rapier::*;
-use super::common::world::{Point, RapierSets, direction, wide};
+use super::common::world::{Point, RapierSets, TELEPORT_DISTANCE, direction, wide};
 use super::hold::{Hold, Support};
 
 /// A jump that adds less strain than this is not worth easing.
 const UNFELT_STRAIN: f64 = 1e-4;
 
 impl Rope {
-    /// Carries the rope along with the holds whose bodies have jumped. If that would overstretch it on a dynamic
-    /// body, the excess is eased in, since it would otherwise fling the body.
+    /// Carries the rope along with the holds whose bodies have jumped. If that would overstretch it on a load,
+    /// the excess is eased in, since it would otherwise fling the load. A holder that is set only a little further leads it.
     pub(crate) fn follow_teleports(
         &mut self,
         solver_bodies: &SolverBodies,
@@ -29,10 +29,22 @@ impl Rope {
         let Some(on_dynamic) = jumps.map(|(_, dynamic)| dynamic).reduce(|a, b| a | b) else {
             return;
         };
+        self.chain.follow_turns(|body| {
+            let solver_body = &solver_bodies.all[solver_bodies.find(body)?];
+            solver_body.was_teleported().then_some(solver_body.rotation)
+        });
         let shifts = self.chain.blend(false, |node, hold| {
             moved(hold).map_or(Point::zeros(), |(anchor, _)| anchor + hold.gap - node.position)
         });
-        self.chain.carry(&shifts, on_dynamic);
+        let is_load = |hold: &Hold| match hold.support {
+            Support::Point { .. } => false,
+            Support::Body { body, .. } => world.bodies.get(body).is_some_and(RigidBody::is_dynamic),
+            Support::Mass { .. } | Support::Object(_) => true,
+        };
+        let far = TELEPORT_DISTANCE * f64::from(world.length_unit());
+        let leaves_a_load = shifts.iter().any(|shift| shift.norm() > far)
+            && self.chain.holds().any(|(_, hold)| is_load(hold));
+        self.chain.carry(&shifts, on_dynamic || leaves_a_load);
     }
 
     /// Before the first step after a pause. It goes to where its bodies are now, takes on their velocities, and
@@ -43,6 +55,9 @@ impl Rope {
             return;
         }
         let chain = &mut self.chain;
+        chain.follow_turns(|body| {
+            SolverBodies::can_carry(body.into(), world).then(|| *world.bodies[body].rotation())
+        });
         let shifts = chain.blend(true, |node, hold| {
             site(hold).map_or(Point::zeros(), |it| wide(it.position) + hold.gap - node.position)
         });
@@ -103,6 +118,10 @@ impl Chain {
     /// Moves each node by its shift, with no change of velocity. If `gently`, no segment is strained more for it.
     fn carry(&mut self, shifts: &[Point], gently: bool) {
         self.nodes.iter_mut().zip(shifts).for_each(|(node, shift)| node.position += shift);
+        self.aim_frames();
+        if self.surplus.gap.x > 0.0 {
+            self.take_up_slack();
+        }
         let added = |i: usize| {
             self.elastic(self.span(i).norm() - self.relaxed(i)) / self.segments[i].built
                 - self.segments[i].strain
@@ -116,5 +135,17 @@ impl Chain {
             self.surplus.gap.x += strain * self.eased_length();
         }
         self.measure_strains();
+    }
+
+    /// Drops what it no longer needs of its surplus, as when one end has jumped after the other.
+    fn take_up_slack(&mut self) {
+        let slack = |i: usize| {
+            (self.relaxed(i) - self.span(i).norm()) / self.segments[i].built
+                + self.segments[i].strain
+        };
+        let least = (0..self.segments.len()).map(slack).fold(f64::INFINITY, f64::min);
+        if least > UNFELT_STRAIN {
+            self.surplus.gap.x = (self.surplus.gap.x - least * self.eased_length()).max(0.0);
+        }
     }
 }

@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use super::SoftShell;
 use super::common::rapier::*;
-use super::common::solver::xpbd::{Layout, ParticleBody, Source, lump_masses, wind_outwards};
+use super::common::solver::xpbd::{
+    Drive, Layout, ParticleBody, PinPlan, RigidMotion, Source, lump_masses, pin_builder_methods,
+    wind_outwards,
+};
+use super::common::world::{Anchor, Sites};
 use super::common::{skin, space};
 use super::lattice::Lattice;
-use super::rigid_motion::RigidMotion;
 use super::settings::{Material, properties};
 use super::shape_matching::ShapeMatching;
 use super::volume::Volume;
@@ -33,6 +36,7 @@ pub struct SoftShellBuilder {
 
     velocity: Vector,
     angular_velocity: AngVector,
+    pins: PinPlan,
     settings: SoftBodySettings,
     label: Label,
 }
@@ -71,6 +75,7 @@ impl SoftShellBuilder {
             angular_velocity: AngVector::default(),
 
             velocity: Vector::ZERO,
+            pins: PinPlan::default(),
             settings: SoftBodySettings::default(),
             label: Label::default(),
         }
@@ -94,10 +99,11 @@ impl SoftShellBuilder {
         self
     }
 
+    pin_builder_methods!();
     soft_body_builder_methods!();
     label_setters!();
 
-    pub(crate) fn build(self, length_unit: f32) -> Result<SoftShell> {
+    pub(crate) fn build(self, length_unit: f32, sites: Option<Sites<'_>>) -> Result<SoftShell> {
         let center = check::vector("center", self.center)?;
         let velocity = check::vector("velocity", self.velocity)?;
         check::vector("angular_velocity", space::angular_parts(self.angular_velocity))?;
@@ -133,8 +139,8 @@ impl SoftShellBuilder {
         };
         settings.check_derived()?;
 
-        let material = Material::of(&settings, points.len());
-        let lattice = Lattice::new(points, &faces, material.edge_stiffness);
+        let material = Material::of(&settings, None, points.len());
+        let lattice = Lattice::new(points, &faces, material.edge_stiffness, material.prestrain);
 
         let members = lattice.rest.iter().zip(masses).enumerate().map(|(i, (&x, m))| (i, x, m));
         let (origin, skin) = (center + mesh.origin, (faces, lattice.spacing));
@@ -142,6 +148,7 @@ impl SoftShellBuilder {
             ParticleBody::new(lattice.particles(), origin, members, skin, properties(&settings));
         let middle = RigidMotion::of(&body.particles).center();
         body.launch(velocity, self.angular_velocity, middle);
+        self.pins.fasten(&mut body, |vertex| layout.particle_of(vertex), sites)?;
 
         let is_ball = matches!(self.outline, Outline::Ball(_));
         let mut shell = SoftShell {
@@ -153,15 +160,17 @@ impl SoftShellBuilder {
             lattice,
             settings,
             calming: material.calming,
-            gravity: Vector::ZERO,
-            flight: None,
+            drive: Drive::default(),
+            latest: Default::default(),
             inflation: 1.0,
+            filling: None,
             rest_volume: 0.0,
             volume: 0.0,
             interior: Volume::default(),
         };
         shell.volume = shell.interior.measure(&shell.body);
         shell.rest_volume = shell.volume;
+        shell.fill(0.0);
         Ok(shell)
     }
 

@@ -18,11 +18,13 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    pub fn new(rest: Vec<Vector>, faces: &[[u32; DIM]], stiffness: f32) -> Self {
+    /// As built, each edge is stretched by the share `prestrain`.
+    pub fn new(rest: Vec<Vector>, faces: &[[u32; DIM]], stiffness: f32, prestrain: f32) -> Self {
         let ends = edges_of(faces);
         let length = |&[a, b]: &[u32; 2]| rest[a as usize].distance(rest[b as usize]);
         let spacing = ends.iter().map(length).sum::<f32>() / ends.len() as f32;
-        let edges = ends.iter().map(|ends| (*ends, length(ends), 1.0 / stiffness));
+        let edges =
+            ends.iter().map(|ends| (*ends, length(ends) / (1.0 + prestrain), 1.0 / stiffness));
         let edges = Edges::new(edges, rest.len() as u32);
         Self { cusps: Cusps::new(&rest, faces), rest, stiffness, edges, spacing }
     }

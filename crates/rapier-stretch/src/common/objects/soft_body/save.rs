@@ -5,7 +5,7 @@ use super::common::rapier::*;
 use super::common::save::{Loaded, Saved, load, non_negative, positive, require, schema};
 use super::common::solver::xpbd::{Layout, ParticleBody};
 use super::lattice::Lattice;
-use super::settings::properties;
+use super::settings::{Material, properties};
 use super::shape_matching::ShapeMatching;
 use crate::base::check;
 
@@ -28,8 +28,11 @@ impl Saved for SoftShell {
             calming: self.calming.save(),
 
             inflation: self.inflation,
+            filling: self.filling,
             rest_volume: self.rest_volume.save(),
             volume: self.volume.save(),
+            pins: self.body.save_pins(),
+            drive: self.drive.save(),
         }
     }
 
@@ -41,15 +44,18 @@ impl Saved for SoftShell {
         non_negative("calming", form.calming)?;
         positive("rest_volume", form.rest_volume)?;
         let stiffness = load("edge_stiffness", form.edge_stiffness)?;
-        let lattice = Lattice::new(load("rest", form.rest)?, &faces, stiffness);
-        let slots = (0..lattice.rest.len()).collect();
         let settings = load("settings", form.settings)?;
-        let body = ParticleBody::load(
+        let filling = form.filling.map(|it| check::non_negative("filling", it)).transpose()?;
+        let prestrain = Material::of(&settings, filling, form.rest.len()).prestrain;
+        let lattice = Lattice::new(load("rest", form.rest)?, &faces, stiffness, prestrain);
+        let slots = (0..lattice.rest.len()).collect();
+        let mut body = ParticleBody::load(
             form.swarm,
             (lattice.particles(), slots),
             faces,
             properties(&settings),
         )?;
+        body.load_pins(form.pins)?;
         Ok(Self {
             label: load("label", form.label)?,
             shape_matching: form
@@ -63,10 +69,11 @@ impl Saved for SoftShell {
             calming: load("calming", form.calming)?,
 
             inflation: check::pressure("inflation", form.inflation)?,
+            filling,
             rest_volume: load("rest_volume", form.rest_volume)?,
             volume: load("volume", form.volume)?,
-            gravity: Vector::ZERO,
-            flight: None,
+            drive: load("drive", form.drive)?,
+            latest: Default::default(),
             interior: Default::default(),
         })
     }

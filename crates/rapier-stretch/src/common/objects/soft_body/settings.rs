@@ -6,6 +6,7 @@ use super::common::rapier::*;
 use super::common::skin;
 use super::common::solver::xpbd::{Dynamics, body_properties};
 use super::common::world::ContactGroups;
+use super::gas;
 use super::lattice::Lattice;
 use super::shape_matching::ShapeMatching;
 use crate::base::{Result, SoftBodySettings, soft_body_setting_methods};
@@ -18,6 +19,8 @@ const MATCHING_FREQUENCY: f32 = 3.0;
 pub(super) struct Material {
     /// In N/m.
     pub edge_stiffness: f32,
+    /// The strain of each edge as built.
+    pub prestrain: f32,
     /// Of shape matching, in rad/s.
     pub matching_frequency: f32,
     /// The rate at which motion that is not rigid dies away, in 1/s.
@@ -25,14 +28,23 @@ pub(super) struct Material {
 }
 
 impl Material {
-    pub fn of(settings: &SoftBodySettings, particles: usize) -> Self {
-        let (squared, wobble) = (settings.wobble_squared(), settings.wobble_squared().sqrt());
+    /// With a gas at the pressure `filling`, if any.
+    pub fn of(settings: &SoftBodySettings, filling: Option<f32>, particles: usize) -> Self {
+        let (wobble, own) = (settings.wobble_squared().sqrt(), own_stiffness(settings, particles));
+        let (edge_stiffness, prestrain) = filling
+            .map_or((own, 0.0), |pressure| gas::taut_skin(settings, pressure, own, particles));
         Self {
-            edge_stiffness: skin::edge_stiffness(0.25 * settings.mass() * squared, particles),
+            edge_stiffness,
+            prestrain,
             matching_frequency: MATCHING_FREQUENCY * wobble,
             calming: 2.0 * settings.damping_ratio() * wobble,
         }
     }
+}
+
+/// That of each edge with no gas, in N/m.
+fn own_stiffness(settings: &SoftBodySettings, particles: usize) -> f32 {
+    skin::edge_stiffness(0.25 * settings.mass() * settings.wobble_squared(), particles)
 }
 
 pub(super) fn properties(settings: &SoftBodySettings) -> (CollisionProperties, Dynamics) {
@@ -49,26 +61,57 @@ impl SoftShell {
     }
 
     fn apply_settings(&mut self, new: SoftBodySettings) {
-        let (old, particles) =
-            (std::mem::replace(&mut self.settings, new), self.lattice.rest.len());
-        let material = Material::of(&new, particles);
-        if material != Material::of(&old, particles) {
+        let (material, old) = (self.material(), std::mem::replace(&mut self.settings, new));
+        self.filling = self.filling_after(0.0);
+        if self.material() != material {
             self.body.scale_masses(new.mass() / old.mass());
-            self.lattice = Lattice::new(
-                std::mem::take(&mut self.lattice.rest),
-                &self.body.faces,
-                material.edge_stiffness,
-            );
-            self.calming = material.calming;
-            if let Some(old) = &self.shape_matching {
-                self.shape_matching = Some(ShapeMatching::anew(
-                    &self.body.particles,
-                    &self.lattice.rest,
-                    material.matching_frequency,
-                    old.rotation,
-                ));
-            }
+            self.take_on_material();
         }
         self.body.set_properties(properties(&new));
+    }
+
+    /// Lets the gas flow in for `dt` seconds.
+    pub(super) fn fill(&mut self, dt: f32) {
+        if self.filling != self.settings.gas_pressure() {
+            self.filling = self.filling_after(dt);
+            self.take_on_material();
+            self.body.sleep.wake();
+        }
+    }
+
+    fn filling_after(&self, dt: f32) -> Option<f32> {
+        let (settings, particles) = (&self.settings, self.lattice.rest.len());
+        match self.shape_matching {
+            Some(_) => gas::filled(
+                settings,
+                (self.filling, dt),
+                own_stiffness(settings, particles),
+                particles,
+            ),
+            None => settings.gas_pressure(),
+        }
+    }
+
+    fn material(&self) -> Material {
+        Material::of(&self.settings, self.filling, self.lattice.rest.len())
+    }
+
+    fn take_on_material(&mut self) {
+        let material = self.material();
+        self.lattice = Lattice::new(
+            std::mem::take(&mut self.lattice.rest),
+            &self.body.faces,
+            material.edge_stiffness,
+            material.prestrain,
+        );
+        self.calming = material.calming;
+        if let Some(old) = &self.shape_matching {
+            self.shape_matching = Some(ShapeMatching::anew(
+                &self.body.particles,
+                &self.lattice.rest,
+                material.matching_frequency,
+                old.rotation,
+            ));
+        }
     }
 }

@@ -6,8 +6,8 @@
 //! does not depend on the time step.
 
 use super::common::rapier::*;
+use super::common::solver::xpbd::{matrix_of, moment_of};
 use super::common::space;
-use super::rigid_motion::{matrix_of, moment_of};
 use crate::numerics::particles::{Affine, Column, Particles};
 
 #[derive(Clone, Debug)]

@@ -41,11 +41,18 @@ impl Volume {
     /// xᵢ ← xᵢ + wᵢ·∇ᵢV · (target − V) / Σ wⱼ·|∇ⱼV|²
     /// ```
     pub fn solve(&mut self, body: &mut ParticleBody, target: f32) {
-        let error = target - self.measure(body);
+        self.press(body, |volume, give| (target - volume) / give);
+    }
+
+    /// Moves each particle along its gradient, by what `push` makes of the volume and of `Σ wⱼ·|∇ⱼV|²`. That is a pressure times
+    /// the square of the substep.
+    pub fn press(&mut self, body: &mut ParticleBody, push: impl FnOnce(f32, f32) -> f32) {
+        let volume = self.measure(body);
         let terms = self.gradients.iter().zip(body.particles.inv_masses());
-        let weight = terms.map(|(&g, &w)| g * g * w).sum::<Packed>().element_sum();
-        if weight > 0.0 {
-            body.particles.push_all(&self.gradients, |&g| (g * (error / weight)).into());
+        let give = terms.map(|(&g, &w)| g * g * w).sum::<Packed>().element_sum();
+        if give > 0.0 {
+            let push = push(volume, give);
+            body.particles.push_all(&self.gradients, |&g| (g * push).into());
         }
     }
 }

@@ -19,7 +19,7 @@ use super::common;
 use super::islands::{Island, Outcome};
 use super::object_store::Ropes;
 use super::prepare::Surroundings;
-use crate::base::{ObjectHandle, Ration};
+use crate::base::{ObjectHandle, Ration, check};
 use common::coupling::SolverBodies;
 use common::solver::implicit::{RowTerms, Substep, System};
 use common::solver::xpbd::{Deformable, ParticleIsland, XpbdSubstep};
@@ -63,7 +63,9 @@ impl CoupledSolver {
         let of_ropes = island.ropes.iter().map(|&it| ropes[it].settings.mass());
         let mass: f32 =
             bodies.filter(|it| it.is_dynamic()).map(|it| it.mass()).chain(of_ropes).sum();
-        members.iter_mut().for_each(|member| member.body_mut().tied_mass = mass);
+        members
+            .iter_mut()
+            .for_each(|member| member.body_mut().tied_mass = mass.min(check::LARGEST));
 
         let (mut ration, count) = (island.ration, island.ration.substeps);
         let mut interactions = Interactions { terms, attachments, links };

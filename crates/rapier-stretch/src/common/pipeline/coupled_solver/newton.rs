@@ -4,10 +4,12 @@ use super::common::coupling::SolverBody;
 use super::common::objects::rope::Rope;
 use super::common::pipeline::islands::Island;
 use super::common::pipeline::prepare::Surroundings;
-use super::common::solver::implicit::{Convergence, Freedom, RowTerms, Substep, System};
+use super::common::solver::implicit::{
+    Convergence, Freedom, LEAST_TURN, RowTerms, Substep, System,
+};
 use super::common::world::{Emit, LONGEST_SUBSTEP};
 use super::object_terms::Interactions;
-use crate::base::operations::{NODE, PRODUCT, TERM};
+use crate::base::operations::{PRODUCT, TERM};
 use crate::base::{Meter, RopeHandle, Set};
 use crate::numerics::bdf2::Bdf2;
 
@@ -16,14 +18,12 @@ const MAX_ATTEMPTS: usize = 3;
 const MAX_ITERATIONS: usize = 60;
 /// After this many iterations nothing goes slack, opens or slips, which ends any cycling.
 const FREE_ITERATIONS: usize = 24;
-/// Friction gets this many iterations. What it lacks then, it makes up in the next substeps. So substeps that are
+/// Friction, and a rod's yielding, get this many iterations. What it lacks then, it makes up in the next substeps. So substeps that are
 /// as many times shorter than usual wait for none.
 const FRICTION_ITERATIONS: usize = 5;
 /// The work limit leaves the first iterations free. After those nothing may let go, and the solve is cut short at the
 /// second number, or as soon after that as an iteration is taken whole. At the third it is given up.
 const HURRIED_ITERATIONS: [usize; 3] = [2, 4, 10];
-/// Converged: no body turned further than this in the last iteration, in radians.
-const LEAST_TURN: f64 = 1e-3;
 /// An iteration is scaled down so that no taut segment turns further than this.
 const LARGEST_TURN: f64 = 0.5;
 /// A segment that goes taut with this share of the greatest tension jerks everything.
@@ -179,9 +179,7 @@ impl Newton<'_> {
 
     /// Of one pass over all the terms.
     fn work_of_pass(&self) -> u64 {
-        let of_rope = |rope: &Rope| {
-            NODE * rope.chain.nodes.len() as u64 + TERM * rope.contacts.count() as u64
-        };
+        let of_rope = |rope: &Rope| rope.work_of_nodes() + TERM * rope.contacts.count() as u64;
         let others = self.interactions.terms.count()
             + self.island.implicit_members().len()
             + self.island.implicit_rows().len();
@@ -248,7 +246,7 @@ impl Newton<'_> {
             |[changed, off]: [bool; 2]| outcome = [outcome[0] | changed, outcome[1] | off];
         for &handle in &self.island.ropes {
             let Rope { terms, chain, contacts, .. } = &mut self.ropes[handle];
-            note([terms.update_taut(chain, may.letting_go), false]);
+            note([terms.update_taut(chain, may.letting_go), may.friction && terms.rod.update()]);
             note(terms.flows.update(self.system, &terms.segments, may));
             note(contacts.update(chain, terms, self.solver_bodies, may));
         }

@@ -10,7 +10,7 @@ pub enum Batch {
     /// Cloths that meet no other object, and that XPBD solves alone.
     #[default]
     Cloths,
-    /// The same for soft bodies.
+    /// The same for soft bodies and solids.
     SoftBodies,
     /// Cloths and soft bodies that have `collide_objects`.
     Colliding,

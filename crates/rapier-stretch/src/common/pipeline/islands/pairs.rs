@@ -60,8 +60,7 @@ impl ObjectPairs {
 
         for (object, sleep) in objects.sleep_states_mut() {
             let count = |kind| self.of(object).filter(|pair| pair.1 == kind).count();
-            let itself =
-                usize::from(matches!(object, ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_)));
+            let itself = usize::from(object.has_particles());
             sleep.note_company([count(IslandKind::Particle) + itself, count(IslandKind::Coupled)]);
         }
     }

@@ -126,7 +126,7 @@ impl IslandSearch {
             state.prepare(object, scope.pairs, scope.around);
             self.has_woken = true;
         }
-        let on_particles = matches!(object, ObjectHandle::Cloth(_) | ObjectHandle::SoftShell(_));
+        let on_particles = object.has_particles();
         match object {
             ObjectHandle::Rope(rope) => island.ropes.push(rope),
             _ if on_particles => island.particle_bodies.push(object),

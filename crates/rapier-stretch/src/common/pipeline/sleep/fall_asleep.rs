@@ -107,8 +107,8 @@ impl dyn Deformable + '_ {
     }
 
     fn fall_asleep(&mut self, around: Around<'_>, scratch: &mut SleepScratch) -> bool {
-        self.pinned_bodies(&mut scratch.bodies);
         let body = self.body_mut();
+        scratch.bodies.extend(body.pins.values().filter_map(|pin| pin.anchor.body()));
         scratch.bodies.extend(body.met.engaged());
         body.hold_pose();
         let bounds = body.bounds().add_half_extents(Vector::splat(2.0 * body.collision.radius));

@@ -16,6 +16,7 @@ mod character;
 mod link;
 mod rope;
 mod sheet;
+mod solid;
 pub mod v1;
 
 use serde::{Deserialize, Serialize};
@@ -24,8 +25,9 @@ pub use character::*;
 pub use link::*;
 pub use rope::*;
 pub use sheet::*;
+pub use solid::*;
 
-use super::common::rapier::DIM;
+use super::common::rapier::{ANG_DIM, DIM};
 use super::common::space::RotationParts;
 use crate::SettingValue;
 
@@ -70,6 +72,7 @@ pub struct Stretch {
     pub grips: Vec<Slot<Handle>>,
     pub cloths: Vec<Slot<Cloth>>,
     pub soft_bodies: Vec<Slot<SoftBody>>,
+    pub solids: Vec<Slot<Solid>>,
     pub characters: Characters,
     /// Memory.
     pub carriers: Vec<SolverBody>,
@@ -177,6 +180,7 @@ pub enum Anchor {
     Rope { rope: Handle, distance: f32 },
     Cloth { cloth: Handle, index: u32 },
     SoftShell { shell: Handle, index: u32 },
+    SoftSolid { solid: Handle, index: u32 },
 }
 
 #[derive(Serialize, Deserialize)]

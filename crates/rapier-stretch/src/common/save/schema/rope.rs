@@ -42,6 +42,60 @@ pub struct Chain {
     pub shift: Shift,
     #[serde(default)]
     pub surplus: Easing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rod: Option<Box<Rod>>,
+}
+
+/// A unit quaternion's x, y, z and w, also in 2D.
+pub type Frame = [f64; 4];
+
+#[derive(Serialize, Deserialize)]
+pub struct Rod {
+    pub material: RodMaterial,
+    /// Shares of the way along it, each with the sum of the turns at rest up to there.
+    pub shape: Vec<(f64, [f64; 3])>,
+    pub origin: f64,
+    pub extent: f64,
+    pub fullness: Option<f64>,
+    pub sections: Vec<RodSection>,
+    pub hinges: Vec<RodHinge>,
+    pub respite: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RodMaterial {
+    pub twisting: f64,
+    pub lag: f64,
+    pub gyration: f64,
+    pub radius: f64,
+    pub taper: f64,
+    pub yield_moment: Option<f64>,
+    pub hardening: f64,
+    pub break_moment: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RodSection {
+    pub frame: Frame,
+    /// As for a node's motion.
+    pub spin: [[f64; 1]; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RodHinge {
+    pub set: [f64; 3],
+    pub strain_rate: [f64; 3],
+    /// Memory.
+    pub softening: f64,
+    pub mean_moment: Point,
+    pub previous: Frame,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clamp {
+    pub local: Frame,
+    pub frame: Frame,
+    pub turning: [f64; 3],
 }
 
 /// How the distances along a rope have changed since its ties last followed them.
@@ -114,6 +168,8 @@ pub struct Hold {
     pub grip: Option<Grip>,
     pub gap: Point,
     pub pull: Point,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clamp: Option<Clamp>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Bounds, DIM, Easing, Handle, Label, Pose, RotationParts, Settings, SleepState, Vector,
+    ANG_DIM, Anchor, Bounds, DIM, Easing, Handle, Label, Pose, RotationParts, Settings, SleepState,
+    Vector,
 };
 use crate::{ClothSetting, SoftShellSetting};
 
@@ -93,8 +94,19 @@ pub struct SoftBody {
     pub calming: f32,
 
     pub inflation: f32,
+    /// The pressure of its gas so far.
+    pub filling: Option<f32>,
     pub rest_volume: f32,
     pub volume: f32,
+    pub pins: Vec<(u32, Pin)>,
+    pub drive: Drive,
+}
+
+/// In N and N·m.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Drive {
+    pub force: Vector,
+    pub torque: [f32; ANG_DIM],
 }
 
 #[derive(Serialize, Deserialize)]

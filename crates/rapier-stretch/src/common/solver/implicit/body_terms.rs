@@ -146,6 +146,11 @@ impl SolverBody {
         self.record.engaged = true;
     }
 
+    /// Notes that a rod's clamp turns it with `moment`.
+    pub fn add_moment(&mut self, moment: Point, substep: &Substep) {
+        self.record.pull.angular += moment * substep.share();
+    }
+
     pub fn commit(&mut self, substep: &Substep) {
         let rotations = [self.rotation, turned(self.rotation, self.moved.angular)];
         (self.center, self.rotation) = (self.center + self.moved.linear, rotations[1]);

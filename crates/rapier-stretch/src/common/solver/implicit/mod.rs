@@ -28,6 +28,8 @@ pub(crate) const RIGID: f64 = 1e6;
 pub const STIFFEST: f64 = 1e12;
 /// A strain too small to make a segment taut or slack.
 pub const LEAST_STRAIN: f64 = 1e-7;
+/// An iteration is the last only if it turns no body and no frame further than this, in radians.
+pub(crate) const LEAST_TURN: f64 = 1e-3;
 /// An iteration is the last if it leaves each tension within this share of what its linear model said.
 pub(crate) const UNFORESEEN_SHARE: f64 = 1e-3;
 

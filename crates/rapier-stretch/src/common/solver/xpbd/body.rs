@@ -1,4 +1,6 @@
-//! The particles of one cloth or soft body, placed in the world.
+//! The particles of one cloth, soft body or solid, placed in the world.
+
+use std::collections::BTreeMap;
 
 use super::common::collision::{CollisionProperties, PairAnchors};
 use super::common::rapier::*;
@@ -6,6 +8,7 @@ use super::common::world::{Environment, RapierSets, SleepState};
 use super::common::{skin, space};
 use super::contacts::Contacts;
 use super::met_bodies::MetBodies;
+use super::pins::Pin;
 use crate::base::{Account, SubstepCount};
 use crate::numerics::particles::{Particles, make_room};
 
@@ -72,6 +75,12 @@ pub(crate) struct ParticleBody {
     pub spacing: f32,
     pub faces: Vec<[u32; DIM]>,
     pub hems: Vec<[u32; 2]>,
+    /// How many particles, at the end, are inside it. They meet no other particles' faces.
+    pub inner: usize,
+    /// By index.
+    pub pins: BTreeMap<usize, Pin>,
+    /// Whether a particle has lost or regained its mass since the object last cleared this.
+    pub is_repinned: bool,
 
     pub contacts: Contacts,
     pub friction_anchors: PairAnchors,
@@ -134,6 +143,9 @@ impl ParticleBody {
             dynamics,
             spacing,
             hems: skin::hems(&faces),
+            inner: 0,
+            pins: BTreeMap::new(),
+            is_repinned: false,
             faces,
             contacts: Contacts::default(),
             friction_anchors: PairAnchors::default(),
@@ -152,6 +164,11 @@ impl ParticleBody {
     #[inline]
     pub fn slot(&self, index: usize) -> usize {
         self.slots[index] as usize
+    }
+
+    /// The slots of the particles on its surface.
+    pub fn outer_slots(&self) -> &[u32] {
+        &self.slots[..self.slots.len() - self.inner]
     }
 
     pub fn positions(&self) -> &[Vector] {
@@ -248,6 +265,11 @@ impl ParticleBody {
         self.origin += shift;
         self.positions.iter_mut().chain(&mut self.previous).for_each(|point| *point += shift);
         self.contacts.report.loaded.iter_mut().for_each(|contact| contact.position += shift);
+        for pin in self.pins.values_mut() {
+            pin.anchor.translate(shift);
+            (pin.target, pin.left_at.translation) =
+                (pin.target + shift, pin.left_at.translation + shift);
+        }
     }
 
     /// Lets go of the bodies while it is not stepped, and is drawn at rest.

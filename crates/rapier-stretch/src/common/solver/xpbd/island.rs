@@ -7,7 +7,7 @@ use super::common::rapier::*;
 use super::common::world::{Environment, RapierSets, StretchEvent};
 use super::rigid_bodies::RigidCopies;
 use super::surface_contacts::SurfaceContacts;
-use crate::base::{MAX_SUBSTEPS, Meter, Ration, SubstepCount, Workload, clock};
+use crate::base::{Label, MAX_SUBSTEPS, Meter, Ration, SubstepCount, Workload, clock};
 
 /// One substep of a step, with its times in s.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +19,9 @@ pub(crate) struct XpbdSubstep {
     pub remaining: f32,
 }
 
-/// A cloth or a soft body, with its step taken apart so that several can take theirs together.
+/// A cloth, a soft body or a solid, with its step taken apart so that several can take theirs together.
 pub(crate) trait Deformable: Send {
+    fn label(&self) -> &Label;
     fn body(&self) -> &ParticleBody;
     fn body_mut(&mut self) -> &mut ParticleBody;
     /// Where its particles were as built, if it collides with itself.
@@ -45,8 +46,8 @@ pub(crate) trait Deformable: Send {
         wants
     }
 
-    /// Adds the bodies that it is pinned to.
-    fn pinned_bodies(&self, _bodies: &mut Vec<RigidBodyHandle>) {}
+    /// Takes every point `x` to `motion * x` at once.
+    fn carry(&mut self, motion: Pose);
 
     /// Returns the number of substeps that it needs.
     fn begin_step(
@@ -90,6 +91,23 @@ impl XpbdSubstep {
 }
 
 impl dyn Deformable + '_ {
+    /// Before Rapier's step: brings it up with the bodies that it is pinned to, if they have jumped, or have gone on while it
+    /// was `paused`.
+    pub fn follow_teleports(&mut self, paused: bool, world: &RapierSets<'_>) {
+        if let Some(motion) = self.body().jump_of_holders(world) {
+            self.carry(motion);
+        }
+        if paused {
+            self.body_mut().resume(world);
+        }
+    }
+
+    /// Releases a pin whose anchor is gone.
+    pub fn lose_pin(&mut self, index: usize) -> StretchEvent {
+        let label = self.label().clone();
+        self.body_mut().lose_pin(index, &label)
+    }
+
     /// Finds its contacts for this step, and how many substeps it needs.
     pub fn prepare(&mut self, environment: &Environment, colliders: ColliderSource<'_>) {
         self.body_mut().account.begin_step();

@@ -1,4 +1,4 @@
-//! The solver of cloth and soft bodies.
+//! The solver of cloth, soft bodies and solids.
 //!
 //! It is extended position-based dynamics (XPBD: Macklin, Müller and Chentanez 2016), with small steps
 //! (Macklin et al. 2019): many substeps of one pass each, in place of many passes over one step.
@@ -11,18 +11,21 @@ mod body_contacts;
 mod body_rows;
 mod constraints;
 mod contacts;
+mod drive;
 mod face_contacts;
 mod find_contacts;
 mod giving_way;
 mod island;
 mod mesh;
 mod met_bodies;
+mod pins;
 mod pressed;
 mod queries;
 mod readings;
 mod report;
 mod ridge_contacts;
 mod rigid_bodies;
+mod rigid_motion;
 #[cfg(feature = "serde")]
 mod save;
 mod skeleton;
@@ -32,15 +35,17 @@ mod sweep;
 mod tugs;
 
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};
-pub(crate) use constraints::BodyPin;
+pub(crate) use drive::{Drive, drive_methods};
 pub(crate) use island::{Deformable, ParticleIsland, XpbdSubstep};
 pub(crate) use mesh::{
-    Layout, NearestPoints, SLIVER, Source, bend_at_rest, hinge, lump_masses, straighten,
+    Layout, NearestPoints, SLIVER, Source, Welded, bend_at_rest, hinge, lump_masses, straighten,
     ways_along_edges, wind_outwards,
 };
 pub(crate) use met_bodies::MetBody;
+pub(crate) use pins::{PinPlan, pin_builder_methods, pin_methods};
 pub use queries::ParticleHit;
 pub(crate) use readings::particle_readings;
 pub use report::ParticleContact;
+pub(crate) use rigid_motion::{RigidMotion, cancel_torque, matrix_of, moment_of};
 
 use super::common;

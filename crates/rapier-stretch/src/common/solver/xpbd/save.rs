@@ -6,16 +6,28 @@ use super::common::rapier::*;
 use super::common::save::{
     self, Loaded, Saved, all_below, has_length, load, non_negative, positive, saved_as, schema,
 };
+use super::drive::Drive;
 use super::giving_way::Entries;
 use super::met_bodies::MetBodies;
+use super::pins::Pin;
 use super::pressed::{Pressed, PressedContacts};
 use super::report::ParticleContact;
 use crate::base::check;
 use crate::numerics::particles::Particles;
 
+saved_as!(struct Pin => Pin { anchor, target, left_at, pull, gap, easing });
+saved_as!(struct Drive => Drive { force, torque } then Drive::checked);
 saved_as! {
     struct ParticleContact => ParticleContact { collider, particle, position, normal, force }
     without { obstacle: None }
+}
+
+impl Drive {
+    fn checked(self) -> Loaded<Self> {
+        check::vector("force", self.force)?;
+        check::vector("torque", self.torque)?;
+        Ok(self)
+    }
 }
 
 impl Saved for PressedContacts {
@@ -94,6 +106,18 @@ impl ParticleBody {
             work: self.account.save(),
             footholds: self.friction_anchors.save(),
         }
+    }
+
+    pub fn save_pins(&self) -> Vec<(u32, schema::Pin)> {
+        self.pins.iter().map(|(index, pin)| (index.save(), pin.save())).collect()
+    }
+
+    pub fn load_pins(&mut self, pins: Vec<(u32, schema::Pin)>) -> Loaded<()> {
+        for (index, pin) in load::<Vec<(usize, Pin)>>("pins", pins)? {
+            self.set_free(self.checked(index)?, pin.pull.is_some());
+            self.pins.insert(index, pin);
+        }
+        Ok(())
     }
 
     /// Fills the empty `particles`, which has these `slots` for them. None is pinned.

@@ -8,6 +8,7 @@ mod ballast;
 mod bands;
 mod bend;
 mod body_contact;
+mod cell;
 mod colour;
 mod contact;
 mod edge;
@@ -36,6 +37,9 @@ mod tether;
 pub(crate) use air::{Air, Slopes};
 pub(crate) use ballast::{Ballast, LEAD, STABLE, Trim};
 pub(crate) use body_contact::{BodyContact, BodyContacts, Deviation};
+#[cfg(feature = "serde")]
+pub(crate) use cell::CellMemory;
+pub(crate) use cell::{Cells, Elasticity};
 pub(crate) use contact::{ContactBlock, Plane, Turn};
 pub(crate) use fibre::{Fibres, Grain};
 pub(crate) use gap::{Gap, Gaps};

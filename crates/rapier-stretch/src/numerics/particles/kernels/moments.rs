@@ -41,7 +41,7 @@ impl<const D: usize> Particles<D> {
         with_lanes!(self.lanes, l => moments(l, self, companions))
     }
 
-    /// Adds `change` to the positions if there is a `form`, or else to the velocities.
+    /// Adds `change` to the positions if there is a `form`, or else to the velocities. It leaves pins alone.
     pub fn add_affine(
         &mut self,
         form: Option<&[Column; D]>,
@@ -125,7 +125,8 @@ fn add_affine<L: Lanes, const D: usize>(
     let slots = particles.slots();
     let mut position = Field::write(&mut particles.position, slots);
     let mut velocity = Field::write(&mut particles.velocity, slots);
-    let (form, mass) = (form.map(|form| Field::read(form, slots)), &particles.mass[..slots]);
+    let (form, inv_mass) =
+        (form.map(|form| Field::read(form, slots)), &particles.inv_mass[..slots]);
 
     for i in (0..slots).step_by(L::N) {
         let x = position.load(l, i);
@@ -137,6 +138,6 @@ fn add_affine<L: Lanes, const D: usize>(
         let step = l.splat_vector(change.constant)
             + l.transform(&change.by_arm, x - l.splat_vector(about.center))
             + l.transform(&change.by_companion, c - l.splat_vector(about.mean));
-        changed.store(l, i, l.if_positive(l.load(mass, i), old + step, old));
+        changed.store(l, i, l.if_positive(l.load(inv_mass, i), old + step, old));
     }
 }

@@ -9,7 +9,7 @@ use crate::numerics::particles::lanes::{Field, Lanes, Vector};
 use crate::numerics::particles::quads::{Gather, Record};
 use crate::numerics::particles::{BLOCK, Column};
 
-const IN_ORDER: [u32; BLOCK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+pub(super) const IN_ORDER: [u32; BLOCK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// Copies the blocks that start at the slots `firsts` into `records`: the position, and the inverse mass last.
 #[inline(always)]

@@ -7,22 +7,23 @@ use rapier_stretch::dim2::rapier::prelude as plane;
 use super::draw::HORIZON;
 use super::lib::*;
 use super::rapier::*;
+use super::soft_bodies::surface_of;
 use super::{Named, Sim, actor, space, strain};
 use super::{flatten, length_unit, lift};
 use crate::play::{Figure, Kind, Vec3};
 use crate::replay::Mesh;
 
 /// Each collider's figure in its own frame. A scene adds none after the start.
-pub struct Solids(Vec<(ColliderHandle, Figure)>);
+pub struct Colliders(Vec<(ColliderHandle, Figure)>);
 
-impl Solids {
+impl Colliders {
     pub fn of(sim: &Sim) -> Self {
         let (world, reach) = (sim.host.world(), HORIZON * length_unit(&sim.host));
         let bodies = sim.names.iter().filter_map(|(name, named)| match *named {
             Named::Body(body) => Some((name, world.bodies.get(body)?)),
             _ => None,
         });
-        let mut solids = Vec::new();
+        let mut figures = Vec::new();
         for (name, body) in bodies {
             let colliders = body.colliders().iter().map(|&it| (it, &world.colliders[it]));
             for (handle, collider) in colliders.filter(|(_, collider)| !collider.is_sensor()) {
@@ -32,10 +33,10 @@ impl Solids {
                     None => Kind::Body,
                 };
                 let (points, mesh) = space::outline(collider.shape(), reach);
-                solids.push((handle, with_faces(figure(name, kind, &points), &mesh)));
+                figures.push((handle, with_faces(figure(name, kind, &points), &mesh)));
             }
         }
-        Self(solids)
+        Self(figures)
     }
 
     pub fn figures(&self, world: &PhysicsWorld) -> impl Iterator<Item = Figure> {
@@ -70,13 +71,20 @@ pub fn of_objects(stretch: &Stretch) -> impl Iterator<Item = Figure> {
         let particles = figure(cloth.name()?, Kind::Cloth, cloth.positions());
         Some(Figure { triangles: cloth.triangles().into(), ..particles })
     });
-    let shells = stretch.soft_shells().filter_map(|(_, shell)| {
-        let faces = Mesh::of(shell.faces().iter().copied());
-        let mut skin = with_faces(figure(shell.name()?, Kind::SoftBody, shell.positions()), &faces);
-        skin.triangles.extend(filling(&skin).unwrap_or_default());
-        Some(skin)
+    let shells = (stretch.soft_shells())
+        .filter_map(|(_, shell)| Some(skin(shell.name()?, shell.positions(), shell.faces())));
+    let solids = stretch.soft_solids().filter_map(|(_, solid)| {
+        let surface = surface_of(solid)?;
+        Some(skin(solid.name()?, surface.positions(), surface.faces()))
     });
-    links.chain(ropes).chain(grips).chain(cloths).chain(shells)
+    links.chain(ropes).chain(grips).chain(cloths).chain(shells).chain(solids)
+}
+
+fn skin(name: &str, points: &[Vector], faces: &[[u32; DIM]]) -> Figure {
+    let faces = Mesh::of(faces.iter().copied());
+    let mut skin = with_faces(figure(name, Kind::SoftBody, points), &faces);
+    skin.triangles.extend(filling(&skin).unwrap_or_default());
+    skin
 }
 
 /// The skeletons, and what they wear.
@@ -132,7 +140,12 @@ fn figure(name: &str, kind: Kind, points: &[Vector]) -> Figure {
 
 /// The triangles inside a figure's lines, if those are one loop in the plane that does not cross itself.
 fn filling(figure: &Figure) -> Option<Vec<[u32; 3]>> {
-    let next: BTreeMap<_, _> = figure.lines.iter().map(|&[from, to]| (from, to)).collect();
+    // At a sharp corner, two lines have a point each.
+    let place = |point: u32| figure.points[point as usize].to_array().map(f32::to_bits);
+    let starts: BTreeMap<_, _> =
+        figure.lines.iter().map(|&[from, _]| (place(from), from)).collect();
+    let onto = |&[from, to]: &[u32; 2]| Some((from, *starts.get(&place(to))?));
+    let next: BTreeMap<_, _> = figure.lines.iter().map(onto).collect::<Option<_>>()?;
     let first = *next.keys().next()?;
     let onward = |corner: &u32| next.get(corner).copied().filter(|&corner| corner != first);
     let ring: Vec<_> = std::iter::successors(Some(first), onward).take(next.len()).collect();

@@ -32,7 +32,7 @@ enum Hold {
     Dynamic { body: RigidBodyHandle, local: Vector },
     /// No force moves it, so it is given a velocity. It gets `velocity` back afterwards.
     Kinematic { body: RigidBodyHandle, local: Vector, velocity: Vector },
-    /// A rope, a cloth or a soft body, by a link that has no name.
+    /// A rope, a cloth, a soft body or a solid, by a link that has no name.
     Object(LinkHandle),
 }
 
@@ -136,7 +136,7 @@ fn hold_object(
     Ok(Hold::Object(host.stretch()?.add_link(cord)?))
 }
 
-/// The named rope, cloth or soft body, and the mass that the hand must move, in kg.
+/// The named rope, cloth, soft body or solid, and the mass that the hand must move, in kg.
 fn loaded_mass(name: &str, host: &PhysicsHost) -> Option<(ObjectHandle, f32)> {
     let stretch = host.stretch_ref().ok()?;
     if let Ok(handle) = stretch.rope_named(name) {
@@ -146,6 +146,9 @@ fn loaded_mass(name: &str, host: &PhysicsHost) -> Option<(ObjectHandle, f32)> {
     if let Ok(cloth) = stretch.cloth_named(name) {
         let mass: f32 = stretch.cloth(cloth).ok()?.mass();
         return Some((cloth.into(), CLOTH_HEFT * mass));
+    }
+    if let Ok(solid) = stretch.soft_solid_named(name) {
+        return Some((solid.into(), stretch.soft_solid(solid).ok()?.mass()));
     }
     let shell = stretch.soft_shell_named(name).ok()?;
     Some((shell.into(), stretch.soft_shell(shell).ok()?.mass()))

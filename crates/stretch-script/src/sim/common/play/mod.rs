@@ -7,13 +7,13 @@ mod knife;
 mod material;
 mod winch;
 
-use super::{Named, Sim, actor, draw, lib, rapier, space, strain};
+use super::{Named, Sim, actor, draw, lib, rapier, soft_bodies, space, strain};
 use crate::error::Result;
 use crate::play::{Breeze, Figure, Input, Playground, Status, Vec3};
 use crate::scene::{BodyTable, File};
 use crate::sim::Simulation;
 use climber::Climber;
-use figures::Solids;
+use figures::Colliders;
 use hand::Hand;
 use lib::*;
 use material::retune;
@@ -24,7 +24,7 @@ const G: f32 = 9.81;
 
 pub struct Played {
     sim: Sim,
-    solids: Solids,
+    colliders: Colliders,
     hand: Option<Hand>,
     climber: Option<Climber>,
     /// The rope that is reeled.
@@ -42,8 +42,9 @@ struct Gusts {
 impl Played {
     pub fn new(mut sim: Sim) -> Result<Self> {
         sim.host.stretch()?.set_timed(true);
-        let (solids, gusts) = (Solids::of(&sim), Gusts { strength: 0.0, period: 2.0, seed: 0 });
-        Ok(Self { sim, solids, hand: None, climber: None, winch: None, gusts })
+        let (colliders, gusts) =
+            (Colliders::of(&sim), Gusts { strength: 0.0, period: 2.0, seed: 0 });
+        Ok(Self { sim, colliders, hand: None, climber: None, winch: None, gusts })
     }
 
     fn steer(&mut self, name: &str) -> Result<()> {
@@ -125,6 +126,10 @@ impl Playground for Played {
         retune(&mut stretch, name, key, value)
     }
 
+    fn setting(&self, name: &str, key: &str) -> Option<SettingValue> {
+        material::setting(self.sim.host.stretch_ref().ok()?, name, key)
+    }
+
     fn retune_body(&mut self, table: &BodyTable) -> Result<()> {
         self.sim.retune_body(table)
     }
@@ -159,6 +164,7 @@ impl Playground for Played {
             ObjectHandle::Rope(rope) => stretch.rope(rope).ok()?.name(),
             ObjectHandle::Cloth(cloth) => stretch.cloth(cloth).ok()?.name(),
             ObjectHandle::SoftShell(shell) => stretch.soft_shell(shell).ok()?.name(),
+            ObjectHandle::SoftSolid(solid) => stretch.soft_solid(solid).ok()?.name(),
             ObjectHandle::Garment(garment) => stretch.garment(garment).ok()?.name(),
             ObjectHandle::BoneChain(chain) => stretch.bone_chain(chain).ok()?.name(),
             _ => None,
@@ -167,7 +173,7 @@ impl Playground for Played {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let mut figures: Vec<_> = self.solids.figures(self.sim.host.world()).collect();
+        let mut figures: Vec<_> = self.colliders.figures(self.sim.host.world()).collect();
         figures.extend(self.sim.host.stretch_ref().into_iter().flat_map(figures::of_objects));
         figures.extend(figures::of_characters(&self.sim));
         figures.sort_by_key(|figure| figure.kind);

@@ -37,5 +37,12 @@ fn moving_mass(host: &PhysicsHost) -> Result<f32> {
     let nodes = stretch.ropes().flat_map(|(_, rope)| rope.masses());
     let cloths = stretch.cloths().flat_map(|(_, cloth)| cloth.masses());
     let shells = stretch.soft_shells().flat_map(|(_, shell)| shell.masses());
-    Ok(bodies.map(|(_, body)| body.mass()).chain(nodes).chain(cloths).chain(shells).sum())
+    let solids = stretch.soft_solids().map(|(_, solid)| solid.mass());
+    Ok(bodies
+        .map(|(_, body)| body.mass())
+        .chain(nodes)
+        .chain(cloths)
+        .chain(shells)
+        .chain(solids)
+        .sum())
 }

@@ -58,6 +58,14 @@ pub(super) fn aimed(frame: Rotation, direction: Vector) -> Rotation {
     turned(frame, turn_to(frame, direction))
 }
 
+/// Rolls each of the `stations` until it matches a rod's own frames, which are those of `material`.
+pub(super) fn roll_like(material: &[Station], stations: &mut [Station]) {
+    for Station { frame, distance, .. } in stations {
+        let own = aimed(sample(material, *distance).rotation, *frame * Vector::X);
+        *frame *= section::roll_towards(frame.inverse() * (own * Vector::Y));
+    }
+}
+
 /// The frames of the latest update, at even steps along the rope.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roll(Option<[Rotation; MARKS]>);

@@ -58,8 +58,7 @@ impl RopeMesh {
 
     /// Rebuilds it around `curve`, as thick as the rope.
     pub fn update(&mut self, curve: &RopeCurve) {
-        self.radii.clear();
-        self.radii.resize(curve.stations.len(), curve.radius);
+        self.radii.clone_from(&curve.radii);
         self.build(&curve.stations);
     }
 

@@ -21,7 +21,10 @@ use frames::Roll;
 #[derive(Clone, Debug)]
 pub struct RopeCurve {
     subdivisions: usize,
-    radius: f32,
+    /// At each station.
+    radii: Vec<f32>,
+    /// A rod's own frames, at its nodes.
+    material: Vec<Station>,
     nodes: Line,
     smooth: Line,
     /// One at each point of `smooth`, and a fan of them at a sharp bend.
@@ -48,7 +51,8 @@ impl Default for RopeCurve {
     fn default() -> Self {
         Self {
             subdivisions: 4,
-            radius: 0.0,
+            radii: Vec::new(),
+            material: Vec::new(),
             nodes: Line::default(),
             smooth: Line::default(),
             stations: Vec::new(),
@@ -66,9 +70,26 @@ impl RopeCurve {
     }
 
     /// Follows a rope, the share `alpha` (0 to 1) of the way from the previous step to the latest.
+    ///
+    /// If the rope [has frames](Rope::has_frames), the mesh and the bones take on its twist, and the mesh its taper.
     pub fn update(&mut self, rope: &Rope, alpha: f32) -> Result<()> {
         let alpha = check::within("alpha", alpha, 0.0..=1.0)?;
-        self.trace(|| rope.interpolated(alpha).zip(rope.distances()), rope.radius())
+        self.trace(|| rope.interpolated(alpha).zip(rope.distances()), rope.radius())?;
+        if rope.has_frames() && !rope.is_faulted() {
+            let nodes =
+                rope.interpolated(alpha).zip(rope.distances()).zip(rope.interpolated_frames(alpha));
+            self.material.clear();
+            self.material.extend(nodes.map(|((point, distance), frame)| Station {
+                point,
+                distance,
+                frame,
+            }));
+            frames::roll_like(&self.material, &mut self.stations);
+            for (radius, station) in self.radii.iter_mut().zip(&self.stations) {
+                *radius = rope.tapered_radius(station.distance);
+            }
+        }
+        Ok(())
     }
 
     /// Follows any line of two or more `points`, such as a link's ends, with `distances` along it that
@@ -101,11 +122,12 @@ impl RopeCurve {
             let ok = check::finite("distances", distance)? >= before;
             check::require(ok, "distances", distance, "no less than the one before")
         })?;
-        self.radius = radius;
         self.nodes.refill(nodes(), radius);
         self.smooth.refill(smooth::subdivide(&self.nodes, self.subdivisions), radius);
         frames::place(&self.smooth, self.roll.first(), &mut self.stations);
         self.roll.carry_over(&mut self.stations);
+        self.radii.clear();
+        self.radii.resize(self.stations.len(), radius);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Resistance to bending.
+//! A plain rope's resistance to bending. A rod has [hinges](super::hinge) instead.
 //!
 //! Between two segments with the directions `n₁` and `n₂` and the mean length `l`, the energy is
 //! `½·(EI/l)·|n₂ − n₁|²`. Its stiffness is taken as Gauss and Newton would, which keeps it positive.
@@ -29,6 +29,9 @@ impl RopeTerms {
 
     /// The force on `node` from the bends at it and beside it.
     pub(super) fn bending_force(&self, chain: &Chain, node: usize) -> Point {
+        if chain.rod.is_some() {
+            return self.rod.shear_at(node);
+        }
         let places = node.max(2) - 1..chain.last_node().min(node + 2);
         let force = |at| self.bend(chain, at).map(|bend| bend.maps[node + 1 - at] * bend.moment);
         places.filter_map(force).sum()

@@ -172,7 +172,7 @@ impl Flows {
             let bounded_row = BoundedRow::new([out], [f64::NEG_INFINITY, 0.0]).slipping_at(Some(1));
             self.stops.push((None, bounded_row.toward(stop * scale, STOP * stiffness)));
         }
-        let push = if chain.material.rod { force } else { f64::INFINITY };
+        let push = if chain.material.pushes { force } else { f64::INFINITY };
         BoundedRow::new([out], [-force, push]).toward(goal * scale, DRIVE * stiffness)
     }
 
@@ -238,6 +238,7 @@ impl Flows {
             } else if term.node == chain.last_node() {
                 chain.shift.clip();
             }
+            chain.rod.iter_mut().for_each(|rod| rod.pass(term.node, flowed / term.stretch));
             let sides = [(term.node.wrapping_sub(1), -flowed), (term.node, flowed)];
             for (side, gain) in sides {
                 if let Some(segment) = chain.segments.get_mut(side) {

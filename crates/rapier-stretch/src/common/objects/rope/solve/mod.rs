@@ -16,6 +16,8 @@
 
 mod bend;
 mod flow;
+mod hinge;
+mod rod;
 mod terms;
 
 use super::chain::{Chain, Node};
@@ -28,6 +30,7 @@ use common::solver::implicit::{
 };
 use common::world::{Block, Point};
 use flow::Flows;
+use rod::RodTerms;
 use terms::{Crush, NodeTerm, SegmentTerm, tighten};
 
 /// A segment that resists bending is squeezed by a tenth at the load that would buckle it, which is
@@ -43,6 +46,7 @@ pub struct RopeTerms {
     pub nodes: Vec<NodeTerm>,
     pub segments: Vec<SegmentTerm>,
     pub flows: Flows,
+    pub rod: RodTerms,
 }
 
 /// Setting up.
@@ -70,10 +74,19 @@ impl RopeTerms {
                 direction: Point::x(),
                 length: 0.0,
                 tension: segment.tension,
-                taut: !segment.broken && (material.rod || segment.tension > 0.0),
+                taut: !segment.broken && (material.pushes || segment.tension > 0.0),
                 crush: Crush::of(chain, i, [&self.nodes[i], &self.nodes[i + 1]], bdf),
             }
         }));
+
+        self.rod.clear();
+        if let Some(rod) = &chain.rod {
+            for (segment, section) in self.segments.iter_mut().zip(&rod.sections) {
+                segment.stiffness *= section.area;
+                segment.slack_stiffness *= section.area;
+            }
+            self.rod.begin((chain, rod), &self.nodes, slots, substep);
+        }
     }
 
     /// Makes the first guess, once the solver bodies have their slots too.
@@ -89,6 +102,7 @@ impl RopeTerms {
                 system.total_mut(slot).x = node.flow.mean_velocity.x * substep.bdf.h;
             }
         }
+        chain.rod.iter().for_each(|rod| self.rod.first_guess(rod, system));
         self.measure(chain, solver_bodies, system, substep);
         self.segments.iter_mut().for_each(|segment| segment.taut |= segment.is_overdrawn());
         self.flows.begin(chain, &self.nodes, &self.segments, &substep.bdf);
@@ -170,7 +184,9 @@ impl RopeTerms {
             system.add(force, &stiffness);
         }
         self.flows.assemble(system);
-        if chain.material.bending > 0.0 {
+        if chain.rod.is_some() {
+            self.rod.assemble(&self.nodes, system);
+        } else if chain.material.bending > 0.0 {
             self.assemble_bends(chain, system);
         }
     }
@@ -200,7 +216,8 @@ impl RopeTerms {
             }
             first = second;
         }
-        (turn_squared.sqrt(), settled)
+        let (rod_turn, rod_settled) = self.rod.read_step(&self.nodes, system);
+        (turn_squared.sqrt().max(rod_turn), settled && rod_settled)
     }
 
     /// Moves the nodes by the share `scale` of the solution.
@@ -238,11 +255,14 @@ impl RopeTerms {
             let inflow = flowed(&ends[0]) - flowed(&ends[1]);
             segment.onset += inflow - std::mem::replace(&mut segment.inflow, inflow);
         }
+        if let Some(rod) = &chain.rod {
+            self.rod.measure((chain, rod), &self.segments, solver_bodies, system);
+        }
     }
 
     /// Slackens segments that push and tightens those that are overdrawn. Returns whether any changed.
     pub fn update_taut(&mut self, chain: &Chain, may_let_go: bool) -> bool {
-        if chain.material.rod {
+        if chain.material.pushes {
             return false;
         }
         let tightened = self.segments.iter().any(|s| !s.taut && s.is_overdrawn());
@@ -306,7 +326,7 @@ impl RopeTerms {
     pub fn forgive_stretch(&mut self, chain: &mut Chain) {
         let mut excess = 0.0;
         for term in
-            self.segments.iter_mut().filter(|it| it.onset.is_finite() && !chain.material.rod)
+            self.segments.iter_mut().filter(|it| it.onset.is_finite() && !chain.material.pushes)
         {
             let foreseen =
                 term.onset + if term.taut { term.tension.max(0.0) / term.stiffness } else { 0.0 };
@@ -349,6 +369,7 @@ impl RopeTerms {
                 }
             }
         }
+        self.rod.commit(chain, solver_bodies, substep);
         self.flows.commit(chain, system, bdf);
     }
 

@@ -58,7 +58,7 @@ impl Crush {
         let shortening = squared < most * most && span.dot(&(b.coast - a.coast)) < squared;
         let flows = a.flow.or(b.flow).is_some();
         let crushed =
-            shortening && !flows && !chain.material.rod && !chain.segments[segment].broken;
+            shortening && !flows && !chain.material.pushes && !chain.segments[segment].broken;
         crushed.then(|| Self::new(chain, segment, bdf))
     }
 

@@ -14,6 +14,6 @@ pub(crate) use geodesic::{straighten, ways_along_edges};
 pub(crate) use hinge::{SLIVER, bend_at_rest, hinge};
 pub(crate) use layout::Layout;
 pub(crate) use nearest::NearestPoints;
-pub(crate) use weld::{Source, lump_masses};
+pub(crate) use weld::{Source, Welded, lump_masses};
 
 use super::common;

@@ -57,7 +57,7 @@ impl SurfaceContacts {
         if self.surveyed {
             self.slide(members, substep.h / (substep.dt - substep.h));
         }
-        let count: usize = members.iter().map(|member| member.body().slots.len()).sum();
+        let count: usize = members.iter().map(|member| member.body().outer_slots().len()).sum();
         // A tear adds particles.
         let is_outdated = !self.surveyed || count != self.surfaces.owners.len();
         if is_outdated || self.skipped == 0 {

@@ -111,7 +111,7 @@ fn read(members: &[&mut dyn Deformable], points: &mut Vec<Vector>) {
     points.clear();
     for body in members.iter().map(|member| member.body()) {
         let shift = body.origin - members[0].body().origin;
-        let locals = body.particles.positions(body.slots.iter().map(|&slot| slot as usize));
+        let locals = body.particles.positions(body.outer_slots().iter().map(|&slot| slot as usize));
         points.extend(locals.map(|local| Vector::from(local) + shift));
     }
 }

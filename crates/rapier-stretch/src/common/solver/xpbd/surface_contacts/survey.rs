@@ -45,14 +45,15 @@ impl Surfaces {
 
     fn add(&mut self, member: &dyn Deformable, alone: bool) {
         let (body, rest) = (member.body(), member.self_collision().filter(|_| !member.is_limp()));
-        let (first, end) = (self.owners.len() as u32, self.owners.len() + body.slots.len());
+        let (first, end) = (self.owners.len() as u32, self.owners.len() + body.outer_slots().len());
         let faces = self.faces.len()..self.faces.len() + body.faces.len();
         self.faces.extend(body.faces.iter().map(|face| face.map(|corner| first + corner)));
         if body.collision.self_collision || body.collision.collide_objects {
             self.hems.extend(body.hems.iter().map(|hem| hem.map(|corner| first + corner)));
         }
         self.owners.resize(end, self.members.len() as u32);
-        self.inv_masses.extend(body.slots.iter().map(|&it| body.particles.inv_mass(it as usize)));
+        self.inv_masses
+            .extend(body.outer_slots().iter().map(|&it| body.particles.inv_mass(it as usize)));
         self.rest.extend_from_slice(rest.unwrap_or_default());
         self.rest.resize(end, Vector::ZERO);
 
@@ -62,7 +63,7 @@ impl Surfaces {
             self.widest_gap.max(if alone { fold } else { 2.0 * body.collision.half_gap });
         self.members.push(SurfaceOwner {
             first,
-            count: body.slots.len(),
+            count: body.outer_slots().len(),
             faces,
             interior: member.interior(),
             friction: body.collision.friction,
