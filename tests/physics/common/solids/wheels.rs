@@ -238,3 +238,21 @@ fn a_distant_pin_draws_a_solid_in_gently() {
     assert!(largest(&speeds) < 8.0, "{}", largest(&speeds));
     assert!(lab.solid(solid).positions()[0].distance(target) < 1e-3);
 }
+
+/// In 2D the two neighbours of a particle push each other apart at a sharp fold. Here neither can move.
+#[test]
+fn two_pins_can_pinch_a_skin_shut() {
+    let mut lab = Lab::weightless();
+    let ball = lab.add_shell(SoftShellBuilder::ball(Vector::ZERO, 0.5).self_collision(true));
+    let fingers = [0, 2].map(|index| (index, lab.shell(ball).positions()[index]));
+    let middle = fingers[0].1.midpoint(fingers[1].1);
+    for step in 1..=90 {
+        for (index, start) in fingers {
+            let place = start.lerp(middle, step as f32 / 100.0);
+            lab.stretch().soft_shell_mut(ball).unwrap().move_pin(index, place).unwrap();
+        }
+        lab.run(DT);
+    }
+    assert!(!lab.shell(ball).is_faulted());
+    assert_near(lab.shell(ball).volume_ratio(), 1.0, 0.02);
+}

@@ -35,8 +35,8 @@ impl Cusps {
                 Vector::from(particles.position(a)) - Vector::from(particles.position(b)),
                 least * scale,
             );
-            if apart.length_squared() < least * least {
-                let mobility = particles.inv_mass(a) + particles.inv_mass(b);
+            let mobility = particles.inv_mass(a) + particles.inv_mass(b);
+            if apart.length_squared() < least * least && mobility > 0.0 {
                 let push =
                     apart.normalize_or_zero() * (FIRMNESS * (least - apart.length()) / mobility);
                 particles.push(a, push.into());
