@@ -117,9 +117,7 @@ impl ClothBuilder {
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
-        let vertices = vertices.into_iter().map(Into::into).collect();
-        let mesh = Some(Source { vertices, faces: triangles.into_iter().collect() });
-        Self { mesh, ..Self::grid(0, 0, 0.0) }
+        Self { mesh: Some(Source::new(vertices, triangles)), ..Self::grid(0, 0, 0.0) }
     }
 
     /// The texture coordinates of each vertex, for drawing and for a mesh's grain. Default: a grid's run from (0, 0) at

@@ -57,7 +57,7 @@ impl GarmentBuilder {
     ) -> Self {
         Self {
             skeleton,
-            mesh: source(vertices, triangles),
+            mesh: Source::new(vertices, triangles),
             skinning: Skinning::Missing,
             inverse_bind_poses: None,
             paints: Paints::default(),
@@ -90,7 +90,7 @@ impl GarmentBuilder {
         weights: impl IntoIterator<Item = [f32; N]>,
     ) -> Self {
         self.skinning = Skinning::FromBody(
-            source(body_vertices, body_triangles),
+            Source::new(body_vertices, body_triangles),
             GivenWeights::new(joints, weights),
         );
         self
@@ -226,15 +226,5 @@ impl GarmentBuilder {
                 .for_each(|&(joint, weight)| *totals.entry(joint).or_default() += weight);
         }
         totals.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(joint, _)| joint as usize)
-    }
-}
-
-fn source(
-    vertices: impl IntoIterator<Item = impl Into<Vector>>,
-    triangles: impl IntoIterator<Item = [u32; 3]>,
-) -> Source<3> {
-    Source {
-        vertices: vertices.into_iter().map(Into::into).collect(),
-        faces: triangles.into_iter().collect(),
     }
 }

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::SoftShell;
 use super::common::rapier::*;
+use super::common::skin;
 use super::common::solver::xpbd::{
-    Drive, Layout, ParticleBody, PinPlan, RigidMotion, Source, lump_masses, pin_builder_methods,
-    wind_outwards,
+    Drive, Launch, ParticleBody, PinPlan, Source, bulk_builder_methods, lump_masses,
+    pin_builder_methods,
 };
 use super::common::world::{Anchor, Sites};
-use super::common::{skin, space};
 use super::lattice::Lattice;
 use super::settings::{Material, properties};
 use super::shape_matching::ShapeMatching;
@@ -33,9 +33,7 @@ pub struct SoftShellBuilder {
     center: Vector,
     outline: Outline,
     uvs: Option<Vec<[f32; 2]>>,
-
-    velocity: Vector,
-    angular_velocity: AngVector,
+    launch: Launch,
     pins: PinPlan,
     settings: SoftBodySettings,
     label: Label,
@@ -60,11 +58,7 @@ impl SoftShellBuilder {
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         faces: impl IntoIterator<Item = [u32; DIM]>,
     ) -> Self {
-        let vertices = vertices.into_iter().map(Into::into).collect();
-        Self::new(
-            Vector::ZERO,
-            Outline::Mesh(Source { vertices, faces: faces.into_iter().collect() }),
-        )
+        Self::new(Vector::ZERO, Outline::Mesh(Source::new(vertices, faces)))
     }
 
     fn new(center: Vector, outline: Outline) -> Self {
@@ -72,53 +66,26 @@ impl SoftShellBuilder {
             center,
             outline,
             uvs: None,
-            angular_velocity: AngVector::default(),
-
-            velocity: Vector::ZERO,
+            launch: Launch::default(),
             pins: PinPlan::default(),
             settings: SoftBodySettings::default(),
             label: Label::default(),
         }
     }
 
-    /// Its velocity at the start, in m/s. Default: zero.
-    pub fn velocity(mut self, velocity: impl Into<Vector>) -> Self {
-        self.velocity = velocity.into();
-        self
-    }
-
-    /// Its spin at the start, in rad/s. Default: zero.
-    pub fn angular_velocity(mut self, spin: impl Into<AngVector>) -> Self {
-        self.angular_velocity = spin.into();
-        self
-    }
-
-    /// The texture coordinates of each vertex, for drawing. Default: zeros.
-    pub fn uvs(mut self, uvs: impl IntoIterator<Item = [f32; 2]>) -> Self {
-        self.uvs = Some(uvs.into_iter().collect());
-        self
-    }
-
+    bulk_builder_methods!();
     pin_builder_methods!();
     soft_body_builder_methods!();
     label_setters!();
 
     pub(crate) fn build(self, length_unit: f32, sites: Option<Sites<'_>>) -> Result<SoftShell> {
         let center = check::vector("center", self.center)?;
-        let velocity = check::vector("velocity", self.velocity)?;
-        check::vector("angular_velocity", space::angular_parts(self.angular_velocity))?;
+        self.launch.check()?;
         self.settings.check_given()?;
         let mass = self.settings.mass();
 
-        let source = self.source()?;
-        let mut mesh = source.weld("faces")?;
-        let Source { faces: given, .. } = source.into_owned();
-        let mut turned = vec![false; given.len()];
-        for (turn, face) in wind_outwards(&mut mesh)?.into_iter().zip(&mesh.kept) {
-            turned[*face] = turn;
-        }
-        let (points, faces, vertices) = (mesh.points, mesh.faces, mesh.particles.into_iter());
-        let layout = Layout::new((vertices, &points), (given, turned), self.uvs.as_deref())?;
+        let (mesh, layout) = self.source()?.close(self.uvs.as_deref())?;
+        let (points, faces) = (mesh.points, mesh.faces);
 
         let corners = |face: &[u32; DIM]| face.map(|corner| points[corner as usize]);
         let sizes = faces.iter().map(|face| (*face, skin::area_vector(&corners(face)).length()));
@@ -146,8 +113,7 @@ impl SoftShellBuilder {
         let (origin, skin) = (center + mesh.origin, (faces, lattice.spacing));
         let mut body =
             ParticleBody::new(lattice.particles(), origin, members, skin, properties(&settings));
-        let middle = RigidMotion::of(&body.particles).center();
-        body.launch(velocity, self.angular_velocity, middle);
+        self.launch.apply(&mut body);
         self.pins.fasten(&mut body, |vertex| layout.particle_of(vertex), sites)?;
 
         let is_ball = matches!(self.outline, Outline::Ball(_));
@@ -176,23 +142,14 @@ impl SoftShellBuilder {
 
     fn source(&self) -> Result<Cow<'_, Source<DIM>>> {
         let subdivisions = self.settings.subdivisions();
-        let ((points, faces), scale) = match self.outline {
+        match self.outline {
+            Outline::Ball(radius) => Source::ball(radius, subdivisions).map(Cow::Owned),
+            Outline::Cuboid(half) => Source::cuboid(half, subdivisions).map(Cow::Owned),
             Outline::Mesh(ref mesh) => {
                 let unset = self.settings.subdivisions.is_none();
                 check::require(unset, "subdivisions", subdivisions, "left out for a mesh")?;
-                return Ok(Cow::Borrowed(mesh));
+                Ok(Cow::Borrowed(mesh))
             }
-            Outline::Ball(radius) => {
-                (skin::ball(subdivisions), Vector::splat(check::size("radius", radius)?))
-            }
-            Outline::Cuboid(half) => {
-                half.to_array()
-                    .into_iter()
-                    .try_for_each(|x| check::size("half_extents", x).map(drop))?;
-                (skin::cube(subdivisions), half)
-            }
-        };
-        let vertices = points.into_iter().map(|point| point * scale).collect();
-        Ok(Cow::Owned(Source { vertices, faces }))
+        }
     }
 }

@@ -29,6 +29,13 @@ impl Lattice {
         Self { cusps: Cusps::new(&rest, faces), rest, stiffness, edges, spacing }
     }
 
+    /// Becomes what [`new`](Self::new) would make of these values.
+    pub fn refit(&mut self, stiffness: f32, prestrain: f32) {
+        let length = |[a, b]: [u32; 2]| self.rest[a as usize].distance(self.rest[b as usize]);
+        self.edges.refit(|ends| length(ends) / (1.0 + prestrain), 1.0 / stiffness);
+        self.stiffness = stiffness;
+    }
+
     /// Empty particles for it. A particle's slot is its index, and the slot after the last is spare.
     pub fn particles(&self) -> Particles<DIM> {
         Particles::new(self.rest.len() + 1, std::iter::once(0..self.rest.len()).collect())

@@ -17,14 +17,13 @@ use super::common;
 use crate::base::{Label, Result, SoftBodySettings, label_getters};
 use common::rapier::*;
 use common::solver::xpbd::{
-    Deformable, Drive, Layout, ParticleBody, ParticleContact, ParticleHit, drive_methods,
+    BulkStep, Deformable, Drive, Layout, ParticleBody, ParticleContact, ParticleHit, drive_methods,
     particle_readings, pin_methods,
 };
 use common::world::{Anchor, check_pose};
 use gas::Gas;
 use lattice::Lattice;
 use shape_matching::ShapeMatching;
-use step::Progress;
 use volume::Volume;
 
 /// A soft body: an elastic skin that keeps its volume (its area in 2D).
@@ -49,7 +48,7 @@ pub struct SoftShell {
     rest_volume: f32,
     volume: f32,
     pub(crate) drive: Drive,
-    latest: Progress,
+    latest: BulkStep,
     interior: Volume,
 }
 

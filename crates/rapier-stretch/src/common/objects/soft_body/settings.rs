@@ -7,7 +7,6 @@ use super::common::skin;
 use super::common::solver::xpbd::{Dynamics, body_properties};
 use super::common::world::ContactGroups;
 use super::gas;
-use super::lattice::Lattice;
 use super::shape_matching::ShapeMatching;
 use crate::base::{Result, SoftBodySettings, soft_body_setting_methods};
 
@@ -61,11 +60,16 @@ impl SoftShell {
     }
 
     fn apply_settings(&mut self, new: SoftBodySettings) {
-        let (material, old) = (self.material(), std::mem::replace(&mut self.settings, new));
+        let (before, old) = (self.material(), std::mem::replace(&mut self.settings, new));
         self.filling = self.filling_after(0.0);
-        if self.material() != material {
+        let material = self.material();
+        if material != before {
             self.body.scale_masses(new.mass() / old.mass());
-            self.take_on_material();
+            self.take_on_material(&material);
+            if let Some(form) = &mut self.shape_matching {
+                let (rest, frequency) = (&self.lattice.rest, material.matching_frequency);
+                *form = ShapeMatching::anew(&self.body.particles, rest, frequency, form.rotation);
+            }
         }
         self.body.set_properties(properties(&new));
     }
@@ -74,7 +78,7 @@ impl SoftShell {
     pub(super) fn fill(&mut self, dt: f32) {
         if self.filling != self.settings.gas_pressure() {
             self.filling = self.filling_after(dt);
-            self.take_on_material();
+            self.take_on_material(&self.material());
             self.body.sleep.wake();
         }
     }
@@ -96,22 +100,8 @@ impl SoftShell {
         Material::of(&self.settings, self.filling, self.lattice.rest.len())
     }
 
-    fn take_on_material(&mut self) {
-        let material = self.material();
-        self.lattice = Lattice::new(
-            std::mem::take(&mut self.lattice.rest),
-            &self.body.faces,
-            material.edge_stiffness,
-            material.prestrain,
-        );
+    fn take_on_material(&mut self, material: &Material) {
+        self.lattice.refit(material.edge_stiffness, material.prestrain);
         self.calming = material.calming;
-        if let Some(old) = &self.shape_matching {
-            self.shape_matching = Some(ShapeMatching::anew(
-                &self.body.particles,
-                &self.lattice.rest,
-                material.matching_frequency,
-                old.rotation,
-            ));
-        }
     }
 }

@@ -3,9 +3,7 @@
 use super::SoftShell;
 use super::common::collision::{ColliderSource, Interior};
 use super::common::rapier::*;
-use super::common::solver::xpbd::{
-    Deformable, ParticleBody, RigidMotion, XpbdSubstep, cancel_torque,
-};
+use super::common::solver::xpbd::{BulkStep, Deformable, ParticleBody, XpbdSubstep, cancel_torque};
 use super::common::world::{Environment, LONGEST_SUBSTEP, SHORTEST_SUBSTEP, StretchEvent};
 use crate::base::operations::SKIN_PARTICLE;
 use crate::base::{EventKind, Label, Meter, SubstepCount, check, clock};
@@ -21,17 +19,6 @@ const PILED_SUBSTEP: f32 = 1.0 / 480.0;
 const INFLATION_RATE: f32 = 3.0;
 /// Untangling deflates it to no less than this share of its volume. A slacker skin would crumple, and tangle again.
 const LEAST_SHARE: f32 = 0.8;
-
-/// What the parts of a step hand on to each other.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Progress {
-    /// With the force that drives it.
-    gravity: Vector,
-    /// Its motion at the start, if nothing is near enough to change its momenta.
-    flight: Option<RigidMotion>,
-    pins_move: bool,
-    detach: Option<StretchEvent>,
-}
 
 impl Deformable for SoftShell {
     fn label(&self) -> &Label {
@@ -74,11 +61,8 @@ impl Deformable for SoftShell {
         colliders: ColliderSource<'_>,
     ) -> SubstepCount {
         self.fill(environment.dt);
-        self.drive.calm(&mut self.body, self.calming, environment.dt);
-        let gravity = self.drive.act(&mut self.body, environment);
-        let (detach, pins_move) =
-            self.body.meet_surroundings(environment, colliders, (gravity, &self.label));
-        self.latest = Progress { gravity, flight: self.body.flight(), pins_move, detach };
+        let (body, drive) = ((&mut self.body, &self.label), (&self.drive, self.calming));
+        self.latest = BulkStep::begin(body, drive, environment, colliders);
         self.settings
             .substeps()
             .map_or_else(|| self.default_substeps(environment.dt), |it| SubstepCount::new(it, it))
@@ -120,11 +104,7 @@ impl Deformable for SoftShell {
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
-        self.latest.detach.take().into_iter().for_each(&mut *emit);
-        if let Some(start) = self.latest.flight {
-            self.body.restore_momenta(start, self.latest.gravity * dt);
-        }
-        self.body.publish_pinned(self.latest.pins_move, dt);
+        self.latest.end(&mut self.body, dt, emit);
         if self.body.faulted {
             emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
         } else {

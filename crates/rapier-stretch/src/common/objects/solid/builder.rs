@@ -3,11 +3,12 @@
 use super::cage::{Cage, Shape, right_handed, surface_of};
 use super::common::collision::{FaceTree, edges_of};
 use super::common::rapier::*;
+use super::common::skin;
 use super::common::solver::xpbd::{
-    Layout, ParticleBody, PinPlan, RigidMotion, Source, Welded, pin_builder_methods, wind_outwards,
+    Launch, Layout, ParticleBody, PinPlan, Source, Welded, bulk_builder_methods,
+    pin_builder_methods,
 };
 use super::common::world::{Anchor, Sites};
-use super::common::{skin, space};
 use super::embedding::Embedding;
 use super::material::properties;
 use super::{SoftSolid, fill};
@@ -38,8 +39,7 @@ pub struct SoftSolidBuilder {
     center: Vector,
     outline: Outline,
     uvs: Option<Vec<[f32; 2]>>,
-    velocity: Vector,
-    angular_velocity: AngVector,
+    launch: Launch,
     pins: PinPlan,
     settings: SolidSettings,
     label: Label,
@@ -74,7 +74,7 @@ impl SoftSolidBuilder {
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         faces: impl IntoIterator<Item = [u32; DIM]>,
     ) -> Self {
-        Self::new(Vector::ZERO, Outline::Mesh(source(vertices, faces)))
+        Self::new(Vector::ZERO, Outline::Mesh(Source::new(vertices, faces)))
     }
 
     /// Your own `cells`, which are tetrahedra in 3D and triangles in 2D, with their corners in any order. The `vertices` are in
@@ -84,7 +84,7 @@ impl SoftSolidBuilder {
         vertices: impl IntoIterator<Item = impl Into<Vector>>,
         cells: impl IntoIterator<Item = [u32; DIM + 1]>,
     ) -> Self {
-        Self::new(Vector::ZERO, Outline::Cells(source(vertices, cells)))
+        Self::new(Vector::ZERO, Outline::Cells(Source::new(vertices, cells)))
     }
 
     fn new(center: Vector, outline: Outline) -> Self {
@@ -92,40 +92,21 @@ impl SoftSolidBuilder {
             center,
             outline,
             uvs: None,
-            velocity: Vector::ZERO,
-            angular_velocity: AngVector::default(),
+            launch: Launch::default(),
             pins: PinPlan::default(),
             settings: SolidSettings::default(),
             label: Label::default(),
         }
     }
 
-    /// Its velocity at the start, in m/s. Default: zero.
-    pub fn velocity(mut self, velocity: impl Into<Vector>) -> Self {
-        self.velocity = velocity.into();
-        self
-    }
-
-    /// Its spin at the start, in rad/s. Default: zero.
-    pub fn angular_velocity(mut self, spin: impl Into<AngVector>) -> Self {
-        self.angular_velocity = spin.into();
-        self
-    }
-
-    /// The texture coordinates of each vertex, for drawing. Default: zeros.
-    pub fn uvs(mut self, uvs: impl IntoIterator<Item = [f32; 2]>) -> Self {
-        self.uvs = Some(uvs.into_iter().collect());
-        self
-    }
-
+    bulk_builder_methods!();
     pin_builder_methods!();
     solid_builder_methods!();
     label_setters!();
 
     pub(crate) fn build(self, sites: Sites<'_>) -> Result<SoftSolid> {
         let center = check::vector("center", self.center)?;
-        let velocity = check::vector("velocity", self.velocity)?;
-        check::vector("angular_velocity", space::angular_parts(self.angular_velocity))?;
+        self.launch.check()?;
         self.settings.check_given()?;
 
         let Form { origin, cage, surface, points, volume, size } = self.form()?;
@@ -145,7 +126,8 @@ impl SoftSolidBuilder {
         let settings = SolidSettings { basis, ..self.settings };
         settings.check_derived()?;
 
-        let volumes = cage.lumped_volumes(&cage.shapes());
+        let shapes = cage.shapes();
+        let volumes = cage.lumped_volumes(&shapes);
         let density = settings.mass() / volumes.iter().sum::<f32>();
         let members = cage
             .rest
@@ -160,38 +142,25 @@ impl SoftSolidBuilder {
             cage.skin(),
             properties(&settings),
         );
-        body.launch(velocity, self.angular_velocity, RigidMotion::of(&body.particles).center());
-        let layout = Embedding::new(surface, &points, &cage, size);
+        self.launch.apply(&mut body);
+        let layout = Embedding::new(surface, &points, (&cage, &shapes), size);
         self.pins.fasten(&mut body, |vertex| layout.particle_of(vertex), Some(sites))?;
-        let mut solid = SoftSolid::new(self.label, settings, cage, body, layout);
+        let mut solid = SoftSolid::new(self.label, settings, (cage, &shapes), body, layout);
         solid.measure_reach();
         Ok(solid)
     }
 
     fn form(&self) -> Result<Form> {
-        let ((points, faces), scale) = match self.outline {
-            Outline::Mesh(ref mesh) => return self.fill(mesh),
-            Outline::Cells(ref cells) => return self.take_cells(cells),
-            Outline::Ball(radius) => {
-                (skin::ball(SUBDIVISIONS), Vector::splat(check::size("radius", radius)?))
-            }
-            Outline::Cuboid(half) => {
-                half.to_array()
-                    .into_iter()
-                    .try_for_each(|x| check::size("half_extents", x).map(drop))?;
-                (skin::cube(SUBDIVISIONS), half)
-            }
-        };
-        self.fill(&source(points.into_iter().map(|point| point * scale), faces))
+        match self.outline {
+            Outline::Ball(radius) => self.fill(&Source::ball(radius, SUBDIVISIONS)?),
+            Outline::Cuboid(half) => self.fill(&Source::cuboid(half, SUBDIVISIONS)?),
+            Outline::Mesh(ref mesh) => self.fill(mesh),
+            Outline::Cells(ref cells) => self.take_cells(cells),
+        }
     }
 
     fn fill(&self, given: &Source<DIM>) -> Result<Form> {
-        let mut mesh = given.weld("faces")?;
-        let mut turned = vec![false; given.faces.len()];
-        wind_outwards(&mut mesh)?
-            .into_iter()
-            .zip(&mesh.kept)
-            .for_each(|(turn, &face)| turned[face] = turn);
+        let (mesh, surface) = given.close(self.uvs.as_deref())?;
         let tree = FaceTree::new(&mesh.points, &mesh.faces);
         if matches!(self.outline, Outline::Mesh(_)) {
             check_uncrossed(&mesh, &tree)?;
@@ -204,9 +173,6 @@ impl SoftSolidBuilder {
         let size =
             self.settings.cell_size.unwrap_or(libm::powf(volume / USUAL_CUBES, 1.0 / DIM as f32));
         let cage = fill::cage(&tree, Aabb::from_points_ref(&mesh.points), size)?;
-
-        let vertices = (mesh.particles.iter().copied(), &mesh.points[..]);
-        let surface = Layout::new(vertices, (given.faces.clone(), turned), self.uvs.as_deref())?;
         Ok(Form { origin: mesh.origin, cage, surface, points: mesh.points, volume, size })
     }
 
@@ -247,16 +213,6 @@ impl SoftSolidBuilder {
             volume,
             size: libm::powf(volume / cubes, 1.0 / DIM as f32),
         })
-    }
-}
-
-fn source<const N: usize>(
-    vertices: impl IntoIterator<Item = impl Into<Vector>>,
-    faces: impl IntoIterator<Item = [u32; N]>,
-) -> Source<N> {
-    Source {
-        vertices: vertices.into_iter().map(Into::into).collect(),
-        faces: faces.into_iter().collect(),
     }
 }
 

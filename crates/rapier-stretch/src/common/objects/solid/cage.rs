@@ -181,13 +181,13 @@ impl Cage {
         }
     }
 
-    /// Its thickness over the square of its reach from its `middle`, if it has this `volume`. For a ball, both are the radius.
-    pub fn stoutness(&self, volume: f32, middle: Vector) -> f32 {
+    /// Its thickness over the square of its reach from its `middle`, if it has this `surface` and `volume`. For a ball, both are the radius.
+    pub fn stoutness(&self, surface: &[[u32; DIM]], volume: f32, middle: Vector) -> f32 {
         let area =
             |face: &[u32; DIM]| skin::area_vector(&face.map(|it| self.rest[it as usize])).length();
         let radius_squared =
             self.rest.iter().map(|it| it.distance_squared(middle)).fold(0.0, f32::max);
-        DIM as f32 * volume / surface_of(&self.cells).iter().map(area).sum::<f32>() / radius_squared
+        DIM as f32 * volume / surface.iter().map(area).sum::<f32>() / radius_squared
     }
 
     /// Empty particles for it.

@@ -23,10 +23,15 @@ pub(super) struct Embedded {
 
 impl Embedding {
     /// Each of the `points` follows the cell that it is deepest in, or least far outside. Cells are about `size` across.
-    pub(super) fn new(surface: Layout<DIM>, points: &[Vector], cage: &Cage, size: f32) -> Self {
+    pub(super) fn new(
+        surface: Layout<DIM>,
+        points: &[Vector],
+        (cage, shapes): (&Cage, &[Shape]),
+        size: f32,
+    ) -> Self {
         let boxes: Vec<_> =
             cage.cells.iter().map(|cell| Aabb::from_points(cage.corners(cell))).collect();
-        let (tree, shapes) = (Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), cage.shapes());
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
         let embed = |&point: &Vector| {
             let within = |cell: u32| {
                 Embedded::new(point, cage.cells[cell as usize], &shapes[cell as usize], cage)

@@ -45,8 +45,6 @@ pub struct SoftSolid {
     spectrum: Spectrum,
     /// How long no cell has yielded for, in s.
     since_yield: f32,
-    /// The point that its reach was last measured from.
-    middle: Option<Vector>,
     latest: Progress,
     has_warned: bool,
 }
@@ -112,12 +110,11 @@ impl SoftSolid {
     fn new(
         label: Label,
         settings: SolidSettings,
-        cage: Cage,
+        (cage, shapes): (Cage, &[Shape]),
         body: ParticleBody,
         layout: Embedding,
     ) -> Self {
-        let shapes = cage.shapes();
-        let described = cage.cells.iter().zip(&shapes).map(|(cell, shape)| {
+        let described = cage.cells.iter().zip(shapes).map(|(cell, shape)| {
             (
                 &cell[..],
                 std::array::from_fn(|k| shape.gradients[k + 1].to_array()),
@@ -126,15 +123,14 @@ impl SoftSolid {
         });
         Self {
             elements: Cells::new(&described.collect::<Vec<_>>()),
-            spectrum: Spectrum::of(&cage, &shapes),
-            body: ParticleBody { inner: cage.rest.len() - cage.outer, ..body },
+            spectrum: Spectrum::of(&cage, shapes),
+            body: ParticleBody { inner: cage.rest.len() - cage.outer, is_repinned: true, ..body },
             label,
             layout,
             settings,
             cage,
             drive: Drive::default(),
             since_yield: step::YIELD_PAUSE,
-            middle: None,
             latest: Progress::default(),
             has_warned: false,
         }
@@ -142,9 +138,10 @@ impl SoftSolid {
 
     /// Keeps its default `damping` in step with its pins. A bar that is held at one end swings far more slowly than a free one.
     fn measure_reach(&mut self) {
-        let middle = self.cage.middle(self.body.pins.keys().copied());
-        if self.middle.replace(middle) != Some(middle) {
-            self.settings.basis.stoutness = self.cage.stoutness(self.settings.basis.volume, middle);
+        if std::mem::take(&mut self.body.is_repinned) {
+            let (middle, basis) =
+                (self.cage.middle(self.body.pins.keys().copied()), &mut self.settings.basis);
+            basis.stoutness = self.cage.stoutness(&self.body.faces, basis.volume, middle);
         }
     }
 

@@ -75,7 +75,9 @@ impl Saved for SoftSolid {
         let mut body =
             ParticleBody::load(form.swarm, particles, cage.skin().0, properties(&settings))?;
         body.load_pins(form.pins)?;
-        let mut solid = Self::new(load("label", form.label)?, settings, cage, body, layout);
+        let shapes = cage.shapes();
+        let mut solid =
+            Self::new(load("label", form.label)?, settings, (cage, &shapes), body, layout);
         (solid.drive, solid.since_yield) =
             (load("drive", form.drive)?, load("since_yield", form.since_yield)?);
         for (index, cell) in form.cells.into_iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::SoftSolid;
 use super::common::collision::{ColliderSource, Interior};
 use super::common::rapier::*;
-use super::common::solver::xpbd::{Deformable, ParticleBody, RigidMotion, XpbdSubstep};
+use super::common::solver::xpbd::{BulkStep, Deformable, ParticleBody, XpbdSubstep};
 use super::common::space;
 use super::common::world::{Environment, LONGEST_SUBSTEP, SHORTEST_TIED_SUBSTEP, StretchEvent};
 use crate::base::operations::CELL;
@@ -20,12 +20,7 @@ const NOTICEABLE: f32 = 0.9;
 /// What the parts of a step hand on to each other.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Progress {
-    /// With the force that drives it.
-    gravity: Vector,
-    /// Its motion at the start, if nothing is near enough to change its momenta.
-    flight: Option<RigidMotion>,
-    pins_move: bool,
-    detach: Option<StretchEvent>,
+    bulk: BulkStep,
     law: Elasticity,
     /// A bound on the plastic strain that any cell has gained.
     flow: f32,
@@ -68,17 +63,9 @@ impl Deformable for SoftSolid {
     ) -> SubstepCount {
         let dt = environment.dt;
         self.measure_reach();
-        self.drive.calm(&mut self.body, self.settings.damping(), dt);
-        let gravity = self.drive.act(&mut self.body, environment);
-        let (detach, pins_move) =
-            self.body.meet_surroundings(environment, colliders, (gravity, &self.label));
-        self.latest = Progress {
-            gravity,
-            flight: self.body.flight(),
-            pins_move,
-            detach,
-            ..Progress::default()
-        };
+        let (body, drive) = ((&mut self.body, &self.label), (&self.drive, self.settings.damping()));
+        let bulk = BulkStep::begin(body, drive, environment, colliders);
+        self.latest = Progress { bulk, ..Progress::default() };
 
         let own = self.material().longest_substep().clamp(SHORTEST_TIED_SUBSTEP, LONGEST_SUBSTEP);
         // Rounding must not leave a substep too long for the material.
@@ -97,7 +84,7 @@ impl Deformable for SoftSolid {
         }
         self.latest.flow +=
             self.body.particles.push_by_cells(&mut self.elements, &self.latest.law, h);
-        self.body.particles.predict(self.latest.gravity.into(), 0.0, h);
+        self.body.particles.predict(self.latest.bulk.gravity.into(), 0.0, h);
     }
 
     fn settle(&mut self, substep: &XpbdSubstep, _: &mut Meter) {
@@ -106,11 +93,7 @@ impl Deformable for SoftSolid {
     }
 
     fn end_step(&mut self, dt: f32, emit: &mut dyn FnMut(StretchEvent)) {
-        self.latest.detach.take().into_iter().for_each(&mut *emit);
-        if let Some(start) = self.latest.flight {
-            self.body.restore_momenta(start, self.latest.gravity * dt);
-        }
-        self.body.publish_pinned(self.latest.pins_move, dt);
+        self.latest.bulk.end(&mut self.body, dt, emit);
         if self.body.faulted {
             return emit(StretchEvent::new(EventKind::Fault, &self.label, self.center()));
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::common::collision::{CollisionProperties, PairAnchors};
 use super::common::rapier::*;
+use super::common::skin;
 use super::common::world::{Environment, RapierSets, SleepState};
-use super::common::{skin, space};
 use super::contacts::Contacts;
 use super::met_bodies::MetBodies;
 use super::pins::Pin;
@@ -199,15 +199,6 @@ impl ParticleBody {
         self.particles.position(slot).into()
     }
 
-    /// Sets it moving as a rigid body, with `spin` about `center`, which is relative to `origin`.
-    pub fn launch(&mut self, velocity: Vector, spin: AngVector, center: Vector) {
-        for slot in self.slots.iter().map(|&slot| slot as usize) {
-            let velocity = velocity + space::swing(spin, self.local(slot) - center);
-            self.particles.set_velocity(slot, velocity.into());
-            self.speed = self.speed.max(velocity.length());
-        }
-    }
-
     /// Adds to the velocity of every particle.
     pub fn kick(&mut self, change: Vector) {
         for slot in self.slots.iter().map(|&slot| slot as usize) {
@@ -333,11 +324,6 @@ impl ParticleBody {
         if bounds.center().length() > 2.0 * bounds.extents().length() {
             self.move_origin(self.origin + bounds.center());
         }
-    }
-
-    /// Overrides a published position, where the trip through `origin` may have rounded it.
-    pub fn report_at(&mut self, index: usize, position: Vector) {
-        self.positions[index] = position;
     }
 
     fn move_origin(&mut self, origin: Vector) {

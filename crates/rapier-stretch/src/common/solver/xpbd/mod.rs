@@ -9,6 +9,7 @@
 mod body;
 mod body_contacts;
 mod body_rows;
+mod bulk;
 mod constraints;
 mod contacts;
 mod drive;
@@ -35,17 +36,18 @@ mod sweep;
 mod tugs;
 
 pub(crate) use body::{Dynamics, ParticleBody, body_properties};
+pub(crate) use bulk::{BulkStep, Launch, bulk_builder_methods};
 pub(crate) use drive::{Drive, drive_methods};
 pub(crate) use island::{Deformable, ParticleIsland, XpbdSubstep};
 pub(crate) use mesh::{
     Layout, NearestPoints, SLIVER, Source, Welded, bend_at_rest, hinge, lump_masses, straighten,
-    ways_along_edges, wind_outwards,
+    ways_along_edges,
 };
 pub(crate) use met_bodies::MetBody;
 pub(crate) use pins::{PinPlan, pin_builder_methods, pin_methods};
 pub use queries::ParticleHit;
 pub(crate) use readings::particle_readings;
 pub use report::ParticleContact;
-pub(crate) use rigid_motion::{RigidMotion, cancel_torque, matrix_of, moment_of};
+pub(crate) use rigid_motion::{cancel_torque, matrix_of, moment_of};
 
 use super::common;

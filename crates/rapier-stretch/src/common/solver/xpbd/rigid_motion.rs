@@ -60,15 +60,20 @@ impl RigidMotion {
 impl ParticleBody {
     /// The rigid motion that fits its velocities best, of those that its pins allow.
     pub fn rigid_motion(&mut self) -> RigidMotion {
-        let led =
-            || self.pins.iter().filter(|(_, pin)| pin.pull.is_none()).map(|(&index, _)| index);
-        let heavy = PIN_WEIGHT * led().next().map_or(0.0, |_| self.masses.iter().sum());
-        led().for_each(|index| self.particles.set_mass(self.slots[index] as usize, heavy));
+        if self.led_pins().next().is_none() {
+            return RigidMotion::of(&self.particles);
+        }
+        let heavy = PIN_WEIGHT * self.masses.iter().sum::<f32>();
+        self.weigh_led_pins(|_| heavy);
         let motion = RigidMotion::of(&self.particles);
-        led().for_each(|index| {
-            self.particles.set_mass(self.slots[index] as usize, self.masses[index])
-        });
+        self.weigh_led_pins(|own| own);
         motion
+    }
+
+    fn weigh_led_pins(&mut self, mass: impl Fn(f32) -> f32) {
+        for (&index, _) in self.pins.iter().filter(|(_, pin)| pin.is_led()) {
+            self.particles.set_mass(self.slots[index] as usize, mass(self.masses[index]));
+        }
     }
 
     /// Draws each velocity the share `calmed` of the way to that motion, and takes the share `braked` off its spin. With no

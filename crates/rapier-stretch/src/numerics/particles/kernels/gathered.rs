@@ -1,6 +1,6 @@
 //! Distance constraints between arbitrary slots, for whatever is not a grid.
 
-use super::colour::{Coloured, colour};
+use super::colour::{Batch, Coloured, colour};
 use super::edge::{share, softness, unbuckled};
 use super::records::{Stage, pack, unpack};
 use super::tally::{Tally, with_tally};
@@ -16,6 +16,18 @@ impl Edges {
     pub fn new(edges: impl IntoIterator<Item = ([u32; 2], f32, f32)>, spare: u32) -> Self {
         let edges = edges.into_iter().map(|(slots, rest, c)| (slots, [rest * rest, c]));
         Self(colour(edges, spare, [1.0, DEAD]))
+    }
+
+    /// Gives each edge the rest length that `rest` makes of its slots, and all of them one compliance.
+    pub fn refit(&mut self, rest: impl Fn([u32; 2]) -> f32, compliance: f32) {
+        for Batch { len, slots: [a, b], values: [rests_squared, compliances] } in
+            &mut self.0.batches
+        {
+            for lane in 0..*len {
+                let rest = rest([a[lane], b[lane]]);
+                (rests_squared[lane], compliances[lane]) = (rest * rest, compliance);
+            }
+        }
     }
 }
 

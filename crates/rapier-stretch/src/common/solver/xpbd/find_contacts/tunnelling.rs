@@ -85,7 +85,7 @@ impl ParticleBody {
             let velocity = Vector::from(self.particles.velocity(slot));
             self.particles.set_position(slot, place.into());
             self.particles.set_velocity(slot, velocity.reject_from_normalized(normal).into());
-            self.report_at(index, self.origin + place);
+            self.positions[index] = self.origin + place;
         }
     }
 }

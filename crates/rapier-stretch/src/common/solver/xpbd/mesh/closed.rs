@@ -1,17 +1,43 @@
-//! Checking that a mesh encloses a volume.
+//! Meshes that enclose a volume.
 
 use std::collections::BTreeMap;
 
 use super::common::rapier::*;
 use super::common::skin;
-use super::weld::Welded;
+use super::layout::Layout;
+use super::weld::{Source, Welded};
 use crate::base::{Result, StretchError, check};
 
 /// A mesh is flat if its volume is under this share of its surface times its size.
 const FLAT: f32 = 1e-5;
 
+impl Source<DIM> {
+    pub fn ball(radius: f32, subdivisions: usize) -> Result<Self> {
+        let (radius, (points, faces)) = (check::size("radius", radius)?, skin::ball(subdivisions));
+        Ok(Self::new(points.into_iter().map(|point| point * radius), faces))
+    }
+
+    pub fn cuboid(half: Vector, subdivisions: usize) -> Result<Self> {
+        half.to_array().into_iter().try_for_each(|x| check::size("half_extents", x).map(drop))?;
+        let (points, faces) = skin::cube(subdivisions);
+        Ok(Self::new(points.into_iter().map(|point| point * half), faces))
+    }
+
+    /// Welds it into a closed skin that is wound outwards, and says how to draw that with the vertices as they were given.
+    pub fn close(&self, uvs: Option<&[[f32; 2]]>) -> Result<(Welded<DIM>, Layout<DIM>)> {
+        let mut mesh = self.weld("faces")?;
+        let mut turned = vec![false; self.faces.len()];
+        for (turn, &face) in wind_outwards(&mut mesh)?.into_iter().zip(&mesh.kept) {
+            turned[face] = turn;
+        }
+        let vertices = (mesh.particles.iter().copied(), &mesh.points[..]);
+        let layout = Layout::new(vertices, (self.faces.clone(), turned), uvs)?;
+        Ok((mesh, layout))
+    }
+}
+
 /// Winds every face anticlockwise as seen from outside, and returns which it has turned over.
-pub fn wind_outwards(mesh: &mut Welded<DIM>) -> Result<Vec<bool>> {
+fn wind_outwards(mesh: &mut Welded<DIM>) -> Result<Vec<bool>> {
     let mut sides = BTreeMap::<_, Vec<(usize, bool)>>::new();
     for (index, &face) in mesh.faces.iter().enumerate() {
         for (side, forwards) in skin::sides(face) {

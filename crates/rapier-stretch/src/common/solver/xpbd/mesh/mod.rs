@@ -9,7 +9,6 @@ mod nearest;
 mod save;
 mod weld;
 
-pub(crate) use closed::wind_outwards;
 pub(crate) use geodesic::{straighten, ways_along_edges};
 pub(crate) use hinge::{SLIVER, bend_at_rest, hinge};
 pub(crate) use layout::Layout;

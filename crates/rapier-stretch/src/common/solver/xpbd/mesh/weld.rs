@@ -32,6 +32,16 @@ pub struct Welded<const N: usize> {
 }
 
 impl<const N: usize> Source<N> {
+    pub fn new(
+        vertices: impl IntoIterator<Item = impl Into<Vector>>,
+        faces: impl IntoIterator<Item = [u32; N]>,
+    ) -> Self {
+        Self {
+            vertices: vertices.into_iter().map(Into::into).collect(),
+            faces: faces.into_iter().collect(),
+        }
+    }
+
     /// `field` is what the faces are called.
     pub fn weld(&self, field: &'static str) -> Result<Welded<N>> {
         self.check(field)?;

@@ -30,6 +30,11 @@ pub struct Pin {
 }
 
 impl Pin {
+    /// Whether its particle has no mass, and is only told where to go.
+    pub(super) fn is_led(&self) -> bool {
+        self.pull.is_none()
+    }
+
     /// Whether it is on a rope, a cloth or a soft body, so that the ropes' solver holds it.
     pub(super) fn is_on_object(&self) -> bool {
         self.anchor.object().is_some()

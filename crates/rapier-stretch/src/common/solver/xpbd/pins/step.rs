@@ -121,26 +121,9 @@ impl ParticleBody {
         fastest
     }
 
-    /// Starts the step of a soft body or a solid: aims its pins, and finds its contacts. Returns the event of any pin that it has
-    /// lost, and whether any pin moves.
-    pub fn meet_surroundings(
-        &mut self,
-        environment: &Environment,
-        colliders: ColliderSource<'_>,
-        (gravity, label): (Vector, &Label),
-    ) -> (Option<StretchEvent>, bool) {
-        let detach = self.locate_pins(environment, colliders, label);
-        self.follow_bodies(environment, colliders);
-        let pin_speed = self.aim_pins(environment, colliders);
-        self.measure_stirring();
-        let slack = self.spacing + self.speed().max(pin_speed) * environment.dt;
-        self.find_contacts(environment, colliders, gravity, slack);
-        (detach, pin_speed > 0.0)
-    }
-
     /// The pins that have no mass.
     pub fn led_pins(&self) -> impl Iterator<Item = usize> {
-        self.pins.iter().filter(|(_, pin)| pin.pull.is_none()).map(|(&index, _)| index)
+        self.pins.iter().filter(|(_, pin)| pin.is_led()).map(|(&index, _)| index)
     }
 
     /// Copies the positions out, with each pin exactly on its target.
@@ -154,7 +137,7 @@ impl ParticleBody {
             }
         }
         self.publish();
-        for (&index, pin) in self.pins.iter().filter(|(_, pin)| pin.pull.is_none()) {
+        for (&index, pin) in self.pins.iter().filter(|(_, pin)| pin.is_led()) {
             self.positions[index] = pin.target;
         }
     }
