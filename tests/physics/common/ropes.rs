@@ -330,6 +330,25 @@ fn a_holder_that_jumps_flings_no_load() {
     }
 }
 
+/// Drawn in whatever it took, the rope would end at three times its length.
+#[test]
+fn a_rope_stops_drawing_in_a_load_that_is_stuck() {
+    let mut lab = Lab::weightless();
+    let load = lab.ball(at(1.0, 0.0), 1.0);
+    let rope = RopeBuilder::new(Vector::ZERO, at(1.0, 0.0)).fix_from().b(load);
+    let rope = lab.add_rope(cable(rope, 0.1, 1e4));
+    lab.step();
+    lab.body_mut(load).set_translation(at(3.0, 0.0), true);
+    lab.body_mut(load).lock_translations(true, true);
+    let tensions = lab.record(3.0, |lab| lab.rope(rope).force());
+    assert!(largest(&tensions) < 0.1 * 1e4, "{}", largest(&tensions));
+
+    lab.body_mut(load).lock_translations(false, true);
+    lab.body_mut(load).set_linear_damping(5.0);
+    lab.run(4.0);
+    assert!(lab.body(load).translation().length() < 1.01);
+}
+
 #[test]
 fn a_teleport_carries_a_rope_along() {
     let mut lab = Lab::new();

@@ -81,6 +81,8 @@ pub struct SoftShellInfo {
     pub particles: usize,
     /// Its volume (area in 2D), as a share of that at the start.
     pub volume_ratio: f32,
+    /// The share of its `gas_pressure` that it gets. It is under 1 if it is too light to hold that.
+    pub pressure_share: f32,
 }
 
 /// The state of a solid.
@@ -100,6 +102,8 @@ pub struct SoftSolidInfo {
     pub strain: f32,
     /// The share of its `youngs_modulus` that it has. It is under 1 if it is too stiff for its cells.
     pub stiffness_share: f32,
+    /// The same for its `viscosity`.
+    pub viscosity_share: f32,
 }
 
 /// The state of a garment.

@@ -110,7 +110,13 @@ fn in_link(link: &LinkTable) -> Vec<Fault> {
 
 fn in_rope(rope: &RopeTable) -> Vec<Fault> {
     let keys = COMPRESSIVE.map(|key| (key, rope.settings.has(key)));
-    idle_keys(!rope.settings.is_true("rod"), "on a rope that is no `rod`", &keys)
+    let mut faults = idle_keys(!rope.settings.is_true("rod"), "on a rope that is no `rod`", &keys);
+    let is_limp = !["bending_stiffness", "shear_modulus", "twist_stiffness", "preset"]
+        .iter()
+        .any(|key| rope.settings.has(key));
+    let clamps = [("clamp_from", rope.clamp_from), ("clamp_to", rope.clamp_to)];
+    faults.extend(idle_keys(is_limp, "without `bending_stiffness` or `shear_modulus`", &clamps));
+    faults
 }
 
 fn in_flat_rope(rope: &RopeTable) -> Vec<Fault> {
@@ -171,11 +177,18 @@ fn over_budget(info: &Info) -> Option<Fault> {
     })
 }
 
+/// The settings that are well beyond what their objects can be stepped with.
 fn too_stiff(info: &Info) -> impl Iterator<Item = Fault> {
-    info.soft_solids.iter().filter(|solid| solid.stiffness_share < 0.9).map(|solid| {
-        let (name, share) =
-            (solid.name.as_deref().unwrap_or_default(), 100.0 * solid.stiffness_share);
-        Fault::new(format!("the solid {name:?} has only {share:.3} % of its `youngs_modulus`"))
-            .hint("give it a larger `cell_size`, or use a body")
+    let (cells, mass) = ("give it a larger `cell_size`, or use a body", "give it more `mass`");
+    let solids = info.soft_solids.iter().flat_map(move |it| {
+        [("youngs_modulus", it.stiffness_share), ("viscosity", it.viscosity_share)]
+            .map(|(key, share)| (&it.name, key, share, cells))
+    });
+    let shells =
+        info.soft_shells.iter().map(move |it| (&it.name, "gas_pressure", it.pressure_share, mass));
+    solids.chain(shells).filter(|&(_, _, share, _)| share < 0.9).map(|(name, key, share, hint)| {
+        let (name, percent) = (name.as_deref().unwrap_or_default(), 100.0 * share);
+        let part = if percent < 0.1 { "under 0.1".into() } else { format!("only {percent:.1}") };
+        Fault::new(format!("{name:?} gets {part} % of its `{key}`")).hint(hint)
     })
 }

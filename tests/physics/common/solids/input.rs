@@ -69,3 +69,12 @@ fn a_limb_that_is_thinner_than_a_cell_stays_on() {
     lab.run(2.0);
     assert!(lab.solid(solid).bounds().mins.y > -1.0 && lab.solid(solid).bounds().maxs.x > 0.3);
 }
+
+#[test]
+fn a_cell_size_beyond_its_own_size_does_not_lift_a_solid() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let solid = lab.add_solid(block().cell_size(50.0));
+    let heights = lab.record(1.0, |lab| lab.solid(solid).bounds().mins.y);
+    assert!(largest(&heights) < 0.03, "{}", largest(&heights));
+}

@@ -2,6 +2,7 @@
 
 mod elasticity;
 mod input;
+mod pins;
 mod play;
 mod wheels;
 

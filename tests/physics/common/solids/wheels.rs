@@ -228,31 +228,24 @@ fn a_taut_skin_in_flight_does_not_turn() {
     assert!(lab.shell(ball).positions()[0].distance(before) < 3e-3);
 }
 
+/// As it rounds off, its middle rises by what it had sagged.
 #[test]
-fn a_distant_pin_draws_a_solid_in_gently() {
-    let mut lab = Lab::weightless();
-    let solid = lab.add_solid(block());
-    let target = lab.solid(solid).positions()[0] - at(2.0, 0.0);
-    lab.stretch().pin_particle(solid, 0, target).unwrap();
-    let speeds = lab.record(3.0, |lab| lab.solid(solid).speed());
-    assert!(largest(&speeds) < 8.0, "{}", largest(&speeds));
-    assert!(lab.solid(solid).positions()[0].distance(target) < 1e-3);
+fn a_gas_flows_into_a_sagging_ball_gently() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let ball = lab.add_shell(SoftShellBuilder::ball(at(0.0, 0.31), 0.3).mass(2.0));
+    lab.run(1.0);
+    lab.stretch().soft_shell_mut(ball).unwrap().set_gas_pressure(Some(1e5)).unwrap();
+    let heights = lab.record(2.0, |lab| lab.shell(ball).center().y);
+    assert!(largest(&heights) < 0.35, "{}", largest(&heights));
+    assert_near(lab.shell(ball).inner_pressure().unwrap(), 1e5, 0.1);
 }
 
-/// In 2D the two neighbours of a particle push each other apart at a sharp fold. Here neither can move.
 #[test]
-fn two_pins_can_pinch_a_skin_shut() {
+fn a_ball_takes_no_more_gas_than_it_can_hold() {
     let mut lab = Lab::weightless();
-    let ball = lab.add_shell(SoftShellBuilder::ball(Vector::ZERO, 0.5).self_collision(true));
-    let fingers = [0, 2].map(|index| (index, lab.shell(ball).positions()[index]));
-    let middle = fingers[0].1.midpoint(fingers[1].1);
-    for step in 1..=90 {
-        for (index, start) in fingers {
-            let place = start.lerp(middle, step as f32 / 100.0);
-            lab.stretch().soft_shell_mut(ball).unwrap().move_pin(index, place).unwrap();
-        }
-        lab.run(DT);
-    }
-    assert!(!lab.shell(ball).is_faulted());
-    assert_near(lab.shell(ball).volume_ratio(), 1.0, 0.02);
+    let ball = lab.add_shell(SoftShellBuilder::ball(Vector::ZERO, 0.3).mass(2.0).gas_pressure(1e9));
+    lab.run(0.2);
+    assert_near(lab.shell(ball).volume_ratio(), 1.0, 0.05);
+    assert!(lab.read().info().soft_shells[0].pressure_share < 0.1);
 }

@@ -61,9 +61,10 @@ settings! {
             unit: "Pa", check: if_any(check::positive), default: None
         }
 
-        /// How far from a collider its particles rest, in m. Default: 2 % of the `cell_size`.
+        /// How far from a collider its particles rest, in m. Default: 2 % of the `cell_size`, or of its own size if that is
+        /// less.
         Thickness(thickness, set_thickness): Plain<f32> {
-            unit: "m", check: check::positive, default(s): 0.02 * s.cell_size()
+            unit: "m", check: check::positive, default(s): 0.02 * s.cell_size().min(s.own_size())
         }
 
         /// How far its surface rests from itself and from other objects, in m. Two objects keep the mean of their gaps.
@@ -88,6 +89,11 @@ impl SolidSettings {
     /// The factor that takes a quantity in kg·m^(`power` − dimensions) to the world's units.
     fn per_metres(&self, power: i32) -> f32 {
         libm::powf(self.basis.length_unit, (power - self.basis.dimensions as i32) as f32)
+    }
+
+    /// The side of a cube of its volume.
+    fn own_size(&self) -> f32 {
+        libm::powf(self.basis.volume, 1.0 / self.basis.dimensions as f32)
     }
 
     /// In kg.

@@ -154,6 +154,11 @@ impl<const D: usize> Particles<D> {
         }
     }
 
+    /// Within a substep: undoes what the constraints have done to a particle.
+    pub fn take_back(&mut self, slot: usize) {
+        self.set_position(slot, std::array::from_fn(|axis| self.predicted[axis][slot]));
+    }
+
     /// Moves a particle by `push`, a mass times a distance.
     #[inline]
     pub fn push(&mut self, slot: usize, push: [f32; D]) {

@@ -36,6 +36,7 @@ impl Stretch {
             name: shell.name().map(String::from),
             particles: shell.positions().len(),
             volume_ratio: shell.volume_ratio(),
+            pressure_share: shell.pressure_share(),
         });
         let soft_solids = self.soft_solids().map(|(_, solid)| SoftSolidInfo {
             name: solid.name().map(String::from),
@@ -43,7 +44,8 @@ impl Stretch {
             cells: solid.cells().len(),
             volume_ratio: solid.volume_ratio(),
             strain: solid.strain(),
-            stiffness_share: solid.stiffness_share(),
+            stiffness_share: solid.shares()[0],
+            viscosity_share: solid.shares()[1],
         });
         let garments = self.garments().map(|(_, garment)| GarmentInfo {
             name: garment.name().map(String::from),

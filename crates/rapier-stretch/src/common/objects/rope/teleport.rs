@@ -6,9 +6,14 @@ use super::common::coupling::SolverBodies;
 use super::common::rapier::*;
 use super::common::world::{Point, RapierSets, TELEPORT_DISTANCE, direction, wide};
 use super::hold::{Hold, Support};
+use crate::base::STANDARD_GRAVITY;
 
 /// A jump that adds less strain than this is not worth easing.
 const UNFELT_STRAIN: f64 = 1e-4;
+/// A rope is stuck if it is strained by this much,
+const STUCK_STRAIN: f64 = 0.05;
+/// and pulls with this many times the weight of all that it could be lifting.
+const STUCK_LOAD: f64 = 10.0;
 
 impl Rope {
     /// Carries the rope along with the holds whose bodies have jumped. If that would overstretch it on a load,
@@ -89,11 +94,23 @@ impl Rope {
 }
 
 impl Chain {
-    /// Takes in what a substep of `h` does of the surplus.
-    pub fn ease(&mut self, h: f64, length_unit: f64) {
-        if !self.surplus.is_over() {
+    /// Takes in what a substep of `h` does of the surplus, in an island of `mass` kg. It waits while the rope is stuck, or it
+    /// would wind up any amount of energy.
+    pub fn ease(&mut self, h: f64, mass: f64, length_unit: f64) {
+        if self.surplus.gap.x > 0.0 && self.is_stuck(mass, length_unit) {
+            self.surplus.rate = Point::zeros();
+        } else if !self.surplus.is_over() {
             self.surplus.advance(h, length_unit);
         }
+    }
+
+    /// Whether it pulls far harder than lifting its grips and `mass` kg would take.
+    pub fn is_stuck(&self, mut mass: f64, length_unit: f64) -> bool {
+        for (_, hold) in self.holds() {
+            mass += if let Support::Mass { mass, .. } = hold.support { mass } else { 0.0 };
+        }
+        let most = STUCK_LOAD * mass * f64::from(STANDARD_GRAVITY) * length_unit;
+        self.segments.iter().any(|it| it.strain > STUCK_STRAIN && it.tension > most)
     }
 
     /// For each node that a hold leads, `change` of it. For any other, a blend of those beside it. At least one is led. If

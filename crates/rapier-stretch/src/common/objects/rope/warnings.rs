@@ -1,17 +1,12 @@
 //! Telling the game of a rope that is likely not what it meant.
 
 use super::Rope;
-use super::hold::Support;
-use crate::base::{RopeEnd, STANDARD_GRAVITY};
+use crate::base::RopeEnd;
 
 /// A rope that is built under this share of its gap is far too short. A drawn bowstring has three quarters.
 const FAR_TOO_SHORT: f64 = 0.5;
-/// A winch is jammed if this share of what it hauls in only stretches the rope,
+/// A winch is jammed if this share of what it hauls in only stretches a rope that is stuck.
 const WASTED: f64 = 0.9;
-/// the rope is strained by this much,
-const JAMMED_STRAIN: f64 = 0.05;
-/// and it pulls with this many times the weight of all that it could be lifting.
-const JAMMED_LOAD: f64 = 10.0;
 
 /// Each warning is given once for a rope.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,17 +39,10 @@ impl Rope {
         if speed == 0.0 || self.warned.of_jam {
             return;
         }
-        let (chain, mut mass) = (&self.chain, mass + f64::from(self.mass()));
-        for (_, hold) in chain.holds() {
-            mass += if let Support::Mass { mass, .. } = hold.support { mass } else { 0.0 };
-        }
-        let stretching: f64 = chain.segments.iter().map(|it| it.strain_rate * it.built).sum();
-        let weight = mass * f64::from(STANDARD_GRAVITY * length_unit);
-        let strained = chain
-            .segments
-            .iter()
-            .any(|it| it.strain > JAMMED_STRAIN && it.tension > JAMMED_LOAD * weight);
-        if stretching > WASTED * speed && strained {
+        let stretching: f64 = self.chain.segments.iter().map(|it| it.strain_rate * it.built).sum();
+        if stretching > WASTED * speed
+            && self.chain.is_stuck(mass + f64::from(self.mass()), length_unit.into())
+        {
             self.warned.of_jam = true;
             tracing::warn!(
                 name = self.name(),

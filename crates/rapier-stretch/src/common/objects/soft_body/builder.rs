@@ -136,7 +136,7 @@ impl SoftShellBuilder {
         };
         shell.volume = shell.interior.measure(&shell.body);
         shell.rest_volume = shell.volume;
-        shell.fill(0.0);
+        shell.fill_at_first();
         Ok(shell)
     }
 

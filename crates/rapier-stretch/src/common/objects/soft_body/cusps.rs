@@ -36,7 +36,7 @@ impl Cusps {
                 least * scale,
             );
             let mobility = particles.inv_mass(a) + particles.inv_mass(b);
-            if apart.length_squared() < least * least && mobility > 0.0 {
+            if apart.length_squared() < least * least {
                 let push =
                     apart.normalize_or_zero() * (FIRMNESS * (least - apart.length()) / mobility);
                 particles.push(a, push.into());

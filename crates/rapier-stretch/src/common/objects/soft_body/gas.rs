@@ -2,7 +2,8 @@
 
 use super::common::rapier::*;
 use super::common::skin;
-use crate::base::SoftBodySettings;
+use super::step::EDGE_RESOLUTION;
+use crate::base::{MAX_SUBSTEPS, SoftBodySettings};
 
 /// In Pa.
 const ATMOSPHERE: f32 = 101_325.0;
@@ -10,7 +11,9 @@ const ATMOSPHERE: f32 = 101_325.0;
 const SKIN_STRAIN: f32 = 0.1;
 /// The pressure rises no further once the volume is down to this share.
 const LEAST_VOLUME: f32 = 0.01;
-/// A gas rounds off any other shape than a ball, and all at once that would throw the body about. So its pressure starts where
+/// The most substeps in a second: all that a step at 60 Hz can take.
+const TOP_RATE: f32 = 60.0 * MAX_SUBSTEPS as f32;
+/// A gas rounds off a box or a sagging ball, and all at once that would throw the body about. So its pressure starts where
 /// it strains the skin by this much, and rises by a factor of e in this time, in s.
 const FIRST_STRAIN: f32 = 1e-3;
 const FILLING_TIME: f32 = 0.1;
@@ -74,6 +77,15 @@ pub(super) fn taut_skin(
     (needed / share, share / (1.0 - share))
 }
 
+/// The `gas_pressure`, as far as the stiffest skin that can be stepped holds it.
+pub(super) fn full(settings: &SoftBodySettings, particles: usize) -> Option<f32> {
+    let frequency = EDGE_RESOLUTION * TOP_RATE;
+    let stiffest = frequency * frequency * settings.mass() / particles as f32;
+    let tension = stiffest * SKIN_STRAIN / (1.0 + SKIN_STRAIN);
+    let most = tension / skin::tension_per_length(1.0, settings.basis.radius, particles);
+    settings.gas_pressure().map(|wanted| wanted.min(most))
+}
+
 /// The pressure of the gas `dt` seconds after it was `before`. The edges have the stiffness `own` with no gas.
 pub(super) fn filled(
     settings: &SoftBodySettings,
@@ -84,5 +96,5 @@ pub(super) fn filled(
     let first =
         FIRST_STRAIN * own / skin::tension_per_length(1.0, settings.basis.radius, particles);
     let most = before.unwrap_or(first).max(f32::MIN_POSITIVE) * libm::expf(dt / FILLING_TIME);
-    settings.gas_pressure().map(|full| full.min(most))
+    full(settings, particles).map(|full| full.min(most))
 }

@@ -74,26 +74,44 @@ impl SoftShell {
         self.body.set_properties(properties(&new));
     }
 
+    /// Once it is built. Only a ball has the shape that its gas would give it, and starts full.
+    pub(super) fn fill_at_first(&mut self) {
+        let is_ball = self.shape_matching.is_none();
+        self.set_filling(if is_ball { self.full() } else { self.filling_after(0.0) });
+    }
+
     /// Lets the gas flow in for `dt` seconds.
     pub(super) fn fill(&mut self, dt: f32) {
-        if self.filling != self.settings.gas_pressure() {
-            self.filling = self.filling_after(dt);
-            self.take_on_material(&self.material());
+        if self.filling != self.full() {
+            self.set_filling(self.filling_after(dt));
             self.body.sleep.wake();
         }
     }
 
+    /// The share of its `gas_pressure` that its skin can hold.
+    pub(crate) fn pressure_share(&self) -> f32 {
+        self.full().zip(self.settings.gas_pressure()).map_or(1.0, |(full, wanted)| full / wanted)
+    }
+
+    fn set_filling(&mut self, filling: Option<f32>) {
+        self.filling = filling;
+        self.take_on_material(&self.material());
+        if filling == self.full() && self.pressure_share() < 1.0 {
+            tracing::warn!(
+                name = self.name(),
+                gas_pressure = filling,
+                "a soft body is too light for its gas, and gets this pressure: give it more `mass`",
+            );
+        }
+    }
+
+    fn full(&self) -> Option<f32> {
+        gas::full(&self.settings, self.lattice.rest.len())
+    }
+
     fn filling_after(&self, dt: f32) -> Option<f32> {
         let (settings, particles) = (&self.settings, self.lattice.rest.len());
-        match self.shape_matching {
-            Some(_) => gas::filled(
-                settings,
-                (self.filling, dt),
-                own_stiffness(settings, particles),
-                particles,
-            ),
-            None => settings.gas_pressure(),
-        }
+        gas::filled(settings, (self.filling, dt), own_stiffness(settings, particles), particles)
     }
 
     fn material(&self) -> Material {

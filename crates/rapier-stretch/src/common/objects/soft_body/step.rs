@@ -9,7 +9,7 @@ use crate::base::operations::SKIN_PARTICLE;
 use crate::base::{EventKind, Label, Meter, SubstepCount, check, clock};
 
 /// By default, `ω·h` of an edge is at most this, so that one pass gives it its true stiffness.
-const EDGE_RESOLUTION: f32 = 0.5;
+pub(super) const EDGE_RESOLUTION: f32 = 0.5;
 /// In one default substep, the bodies on it press the whole skin in by at most this share of an edge.
 const DENT: f32 = 0.005;
 /// The longest default substep, in s, of a body that can fold and is among others. Its skin may be one of many layers.
@@ -78,6 +78,8 @@ impl Deformable for SoftShell {
             self.body.calm((self.viscous_rate() * h).min(1.0), 0.0);
         }
         self.body.particles.predict(self.latest.gravity.into(), 0.0, h);
+        // What a pin takes from the constraints could not be told from their stray torque.
+        self.body.loosen_led_pins();
         if let Some(form) = &mut self.shape_matching {
             form.solve(&mut self.body.particles, libm::powf(self.inflation, 1.0 / DIM as f32), h);
         }
@@ -92,10 +94,10 @@ impl Deformable for SoftShell {
             }
             None => self.interior.solve(&mut self.body, self.inflation * self.rest_volume),
         }
-        let is_taut = self.inflation > 1.0 || gas.is_some() || self.body.contacts.burden > 0.0;
-        if is_taut && self.body.led_pins().next().is_none() {
+        if self.inflation > 1.0 || gas.is_some() || self.body.contacts.burden > 0.0 {
             cancel_torque(&mut self.body.particles);
         }
+        self.body.tighten_led_pins();
     }
 
     fn settle(&mut self, substep: &XpbdSubstep, _: &mut Meter) {

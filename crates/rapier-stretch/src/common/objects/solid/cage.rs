@@ -113,7 +113,7 @@ impl Cage {
             return Err(StretchError::invalid(
                 "cells",
                 format_args!("flat at index {flat}"),
-                "around a volume",
+                "tetrahedra that each have a volume (triangles with an area in 2D)",
             ));
         }
         let faces = sorted_faces(&cells);

@@ -120,13 +120,13 @@ impl SoftSolid {
         event
     }
 
-    /// The share of its `youngs_modulus` that the shortest substep can bear.
-    pub(crate) fn stiffness_share(&self) -> f32 {
-        self.material().shares(SHORTEST_TIED_SUBSTEP)[0]
+    /// The shares of its `youngs_modulus` and its `viscosity` that the shortest substep can bear.
+    pub(crate) fn shares(&self) -> [f32; 2] {
+        self.material().shares(SHORTEST_TIED_SUBSTEP)
     }
 
     fn warn_if_too_stiff(&mut self) {
-        let [stiffness, viscosity] = self.material().shares(SHORTEST_TIED_SUBSTEP);
+        let [stiffness, viscosity] = self.shares();
         if stiffness.min(viscosity) < NOTICEABLE && !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!(
                 name = self.name(),

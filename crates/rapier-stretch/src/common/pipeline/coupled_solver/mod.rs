@@ -66,6 +66,7 @@ impl CoupledSolver {
         members
             .iter_mut()
             .for_each(|member| member.body_mut().tied_mass = mass.min(check::LARGEST));
+        let of_members: f32 = members.iter().flat_map(|member| &member.body().masses).sum();
 
         let (mut ration, count) = (island.ration, island.ration.substeps);
         let mut interactions = Interactions { terms, attachments, links };
@@ -83,6 +84,7 @@ impl CoupledSolver {
             interactions,
             substep,
             meter,
+            mass: f64::from(mass + of_members),
             work: 0,
         };
 

@@ -39,6 +39,8 @@ pub struct Newton<'a> {
     pub interactions: Interactions<'a>,
     pub substep: Substep,
     pub meter: &'a mut Meter,
+    /// Of all that can move in the island, in kg.
+    pub mass: f64,
     /// In this step, in operations.
     pub work: u64,
 }
@@ -61,7 +63,7 @@ impl Newton<'_> {
             self.island.ropes.iter().any(|&it| !self.ropes[it].contacts.parts.all.is_empty());
         let is_hurried = has_contacts && self.meter.economises(progress[0]);
         for &handle in &self.island.ropes {
-            self.ropes[handle].chain.ease(h, self.substep.length_unit);
+            self.ropes[handle].chain.ease(h, self.mass, self.substep.length_unit);
             self.ropes[handle].find_contacts(self.solver_bodies, h, is_hurried);
         }
         let mut convergence = self.run();

@@ -176,10 +176,13 @@ impl ParticleBody {
     }
 
     /// Finds the bodies that it has met among the `copies` of its island, for a step of `dt`.
-    pub fn join(&mut self, copies: &[RigidCopy], solver_bodies: &SolverBodies, dt: f32) {
+    pub fn join(&mut self, copies: &mut [RigidCopy], solver_bodies: &SolverBodies, dt: f32) {
         self.met.find_copies(copies, solver_bodies);
+        for copy in self.contacts.body_pins.iter().filter_map(|pin| self.met.all[pin.body].copy) {
+            copies[copy].footing = None;
+        }
         let (Contacts { body_pins, on_bodies, pressed, report, .. }, bodies) =
-            (&mut self.contacts, (&self.met.all[..], copies));
+            (&mut self.contacts, (&self.met.all[..], &*copies));
         body_pins.iter_mut().for_each(|pin| pin.begin_step(bodies, dt));
         for constraint in &mut on_bodies.all {
             let source = report.pushes[constraint.tally].source;

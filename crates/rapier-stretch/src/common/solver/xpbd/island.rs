@@ -168,9 +168,9 @@ impl ParticleIsland {
             masses.sum(),
             world,
         );
-        members
-            .iter_mut()
-            .for_each(|member| member.body_mut().join(&self.copies.all, solver_bodies, world.dt()));
+        members.iter_mut().for_each(|member| {
+            member.body_mut().join(&mut self.copies.all, solver_bodies, world.dt())
+        });
     }
 
     pub fn begin_step(&mut self, members: &mut [&mut dyn Deformable], ration: &Ration) {

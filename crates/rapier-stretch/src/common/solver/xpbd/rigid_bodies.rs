@@ -42,6 +42,8 @@ pub struct RigidCopy {
 /// Each contact would push the body instead of its particle, and the floor would push it back: the object would
 /// shake on it. So the contacts take it for fixed, and their pushes go to its rows together. Once those cannot
 /// hold it, it is an ordinary body for the rest of the step.
+///
+/// A body with pins on it has no footing. They would follow it a substep late both ways, and pump it up.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footing {
     /// In this substep: the sum of the pushes, and the greatest error that one has mended.

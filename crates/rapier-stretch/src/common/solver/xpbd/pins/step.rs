@@ -126,6 +126,21 @@ impl ParticleBody {
         self.pins.iter().filter(|(_, pin)| pin.is_led()).map(|(&index, _)| index)
     }
 
+    /// Within a substep: lets constraints move the led pins like any other particle.
+    pub fn loosen_led_pins(&mut self) {
+        for (&index, _) in self.pins.iter().filter(|(_, pin)| pin.is_led()) {
+            self.particles.set_inv_mass(self.slots[index] as usize, 1.0 / self.masses[index]);
+        }
+    }
+
+    /// Puts them back on their way.
+    pub fn tighten_led_pins(&mut self) {
+        for (&index, _) in self.pins.iter().filter(|(_, pin)| pin.is_led()) {
+            self.particles.set_inv_mass(self.slots[index] as usize, 0.0);
+            self.particles.take_back(self.slots[index] as usize);
+        }
+    }
+
     /// Copies the positions out, with each pin exactly on its target.
     pub fn publish_pinned(&mut self, pins_moved: bool, dt: f32) {
         for (&index, pin) in self.pins.iter_mut().filter(|(_, pin)| !pin.is_on_object()) {
