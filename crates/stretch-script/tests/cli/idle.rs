@@ -42,6 +42,21 @@ fn what_the_rest_of_a_scene_makes_idle_is_warned_about() {
 }
 
 #[test]
+fn what_an_object_cannot_be_stepped_with_is_warned_about() {
+    let cube = "[[solid]]; name = 'it'; half_extents = [0.1, 0.1, 0.1]; cell_size = 0.2";
+    let ball = "[[soft_body]]; name = 'it'; radius = 0.3; mass = 2; subdivisions = 1";
+    for (below, warning) in [
+        (format!("{ROPE}; fix_from = true; clamp_from = true"), "`clamp_from` has no effect"),
+        (format!("{cube}; viscosity = 1e9"), "% of its `viscosity`"),
+        (format!("{ball}; gas_pressure = 1e12"), "% of its `gas_pressure`"),
+    ] {
+        let Output { status, stdout, stderr } = run_between("unmet", "", &below);
+        let once = stdout.matches("warning: ").count() == 1;
+        assert!(status == 0 && once && stdout.contains(warning), "{stdout}{stderr}");
+    }
+}
+
+#[test]
 fn what_lacks_the_key_that_it_builds_on_is_refused() {
     let push = "[[command]]; at = 0; do = 'body.set_force'; body = 'wall'; force = [1, 0, 0]";
     for (below, error) in [
