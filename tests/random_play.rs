@@ -88,7 +88,7 @@ impl Findings {
     }
 }
 
-fn check(seed: u64, dim: usize) -> Result<(), String> {
+fn check(seed: u64, dim: usize, limits_work: bool) -> Result<(), String> {
     let play = RandomPlay::new(seed, dim);
     let scene = Scene::parse(&play.text)
         .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", play.text));
@@ -108,8 +108,7 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
         }
     }
     findings.check_energy(&play, &energies, elastic);
-    // Large seeds do not keep to it, as `docs/promises.md` states.
-    if seed % 4 != 3 || std::env::var("SEEDS").is_ok() {
+    if limits_work {
         findings.limit(
             "world.added_work",
             &format!("during = [0, {END}]"),
@@ -131,11 +130,20 @@ fn check(seed: u64, dim: usize) -> Result<(), String> {
 
 fn sweep(dim: usize) {
     let first = setting("SEEDS_FROM", 0);
-    let is_due =
-        |seed: &u64| std::env::var("SEEDS").is_ok() || !KNOWN_MISSES.contains(&(dim, *seed));
+    let is_full = std::env::var("SEEDS").is_ok();
+    let is_due = |seed: &u64| is_full || !KNOWN_MISSES.contains(&(dim, *seed));
+    // Large seeds do not keep to the limit, as `docs/promises.md` states.
+    let limits_work = |seed: u64| is_full || seed % 4 != 3;
     let seeds = (first..first + setting("SEEDS", 6)).filter(is_due).par_bridge();
-    let failures: Vec<_> = seeds.filter_map(|seed| check(seed, dim).err()).collect();
+    let failures: Vec<_> =
+        seeds.filter_map(|seed| check(seed, dim, limits_work(seed)).err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// A crate of over a tonne rips a stiff, self-colliding hammock, in a yard that uses up the work limit.
+#[test]
+fn a_torn_hammock_calms_down_in_a_busy_yard() {
+    check(31, 3, false).unwrap();
 }
 
 #[test]

@@ -81,7 +81,11 @@ impl SurfaceContacts {
         meter: &mut Meter,
     ) -> u64 {
         let (span, is_first) = ((self.skipped + 1) as f32, self.strayed == f32::INFINITY);
+        // The push of several substeps would wind up threads that ballast has stiffened, and the layers would thrash.
+        // In 2D, where every push is along the threads, rough play gains more energy without the wait than with it.
+        let is_stiffened = DIM == 3 && members.iter().any(|member| member.has_ballast());
         let may_wait = !is_first
+            && !is_stiffened
             && substep.remaining > 0.0
             && (span + 0.5) * substep.h * FEWEST_SOLVES < substep.dt;
         if may_wait && meter.hurries(substep.progress()) {
