@@ -29,6 +29,9 @@ const SEARCH_PERIOD: u32 = 4;
 const TOLERATED: f32 = 0.2;
 /// However short of work, the pairs are solved at least so many times in a step.
 const FEWEST_SOLVES: f32 = 4.0;
+/// A loop is pulled straight only while its skin stirs by fewer edges than this in a second. That stirs the skin too, and
+/// in one that is whipping about it would make more loops than it takes out.
+const CALM: f32 = 60.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct SurfaceContacts {
@@ -150,6 +153,10 @@ impl SurfaceContacts {
         let jumps = &mut self.untangler.plan.jumps;
         let owner = |jump: &(u32, Vector)| self.surfaces.owners[jump.0 as usize] as usize;
         for jumps in jumps.chunk_by(|a, b| owner(a) == owner(b)) {
+            let body = members[owner(&jumps[0])].body();
+            if body.particles.top_speed(body.particles.mean_velocity()) > CALM * body.spacing {
+                continue;
+            }
             for &(particle, jump) in jumps {
                 move_particle(particle, jump, members, &self.surfaces);
                 furthest = furthest.max(jump.length());

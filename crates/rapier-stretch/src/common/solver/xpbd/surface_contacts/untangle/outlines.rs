@@ -4,8 +4,8 @@
 //! and Kass 2003), each arc is either on the right side of the other or on the wrong one. A wrong arc is drawn towards
 //! its chord, where the two meet with no overlap.
 //!
-//! A loop in the skin of a soft body would be inflated by its pressure faster than that. So it is pulled straight at
-//! once.
+//! A loop in the skin of a soft body would be inflated by its pressure faster than that. So it is pulled straight in
+//! one move.
 
 use std::f32::consts::PI;
 use std::ops::Range;
