@@ -84,8 +84,12 @@ pub(super) fn sound(global: GlobalTransform) -> Result<Transform> {
     if map.is_finite() && map.matrix3.determinant() != 0.0 {
         return Ok(global.compute_transform());
     }
-    Err(rapier_stretch::StretchError::invalid("Transform", map, "finite, with no scale of zero")
-        .into())
+    // A place that is sound is left out, or a falling object would have a new error in every frame.
+    let (scale, place) = (global.scale(), global.translation());
+    let value =
+        if place.is_finite() { format!("scaled by {scale}") } else { format!("at {place}") };
+    let allowed = "finite, with no scale of zero";
+    Err(rapier_stretch::StretchError::invalid("Transform", format_args!("{value}"), allowed).into())
 }
 
 /// The scale of a transform along these axes, if it keeps the shape of what lies in them.

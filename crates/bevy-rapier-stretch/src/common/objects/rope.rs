@@ -214,7 +214,9 @@ impl Object for Rope {
         if !(is_same && self.via.is_empty() && old.via.is_empty()) {
             return;
         }
-        for (end, point) in ends_of(rope).into_iter().enumerate() {
+        let is_straight = self.rest_shape == RestShape::Straight;
+        let ends = if is_straight { unbent_ends(rope) } else { ends_of(rope) };
+        for (end, point) in ends.into_iter().enumerate() {
             if let RopeTip::Free(tip) = self.tip_mut(end) {
                 *tip = point;
             }
@@ -277,6 +279,18 @@ impl Object for Rope {
 fn ends_of(rope: &plain::Rope) -> [Vect; 2] {
     let points = rope.positions();
     [points.first(), points.last()].map(|end| end.copied().unwrap_or_default())
+}
+
+/// Where its ends would be if it stood straight out of its clamp. A new clamp aimed at a sagging tip would add to the sag.
+fn unbent_ends(rope: &plain::Rope) -> [Vect; 2] {
+    let [from, to] = ends_of(rope);
+    let span = Vect::X * rope.rest_length();
+    let spanned = match ENDS.map(|end| rope.is_clamped(end)) {
+        [true, false] => rope.frames().next().map(|frame| [from, from + frame * span]),
+        [false, true] => rope.frames().last().map(|frame| [to - frame * span, to]),
+        _ => None,
+    };
+    spanned.unwrap_or([from, to])
 }
 
 impl Record<Rope> {

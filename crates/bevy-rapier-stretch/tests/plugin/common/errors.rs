@@ -50,6 +50,17 @@ fn a_bad_value_is_named_once() {
 }
 
 #[test]
+fn so_is_a_bad_scale_on_a_falling_body() {
+    let mut game = Game::new();
+    let ball = game.spawn(SoftShell::ball(0.3).subdivisions(1));
+    game.run(2);
+    game.edit::<Transform>(ball).scale = Vec3::ZERO;
+    game.run(5);
+    let errors = game.errors();
+    assert!(errors.len() == 1 && errors[0].contains("scaled by [0, 0, 0]"), "{errors:?}");
+}
+
+#[test]
 fn so_is_a_wrong_entity() {
     let origin = v(0.0, 0.0);
     let despawned = |game: &mut Game| {

@@ -221,6 +221,22 @@ fn a_clamped_rod_stands_out_until_it_is_unclamped() {
 }
 
 #[test]
+fn a_rod_with_new_segments_sags_as_before() {
+    let (root, tip) = (v(0.0, 0.0), v(1.0, 0.0));
+    let mut reversed = Rope::between(tip, root).clamp_to();
+    reversed.from = RopeTip::Free(tip);
+    for (rod, free) in [(Rope::hanging(root, tip).clamp_from(), 1), (reversed, 0)] {
+        let mut game = Game::new();
+        let rod = game.spawn(rod.mass(1.0).bending_stiffness(50.0).bending_damping(0.05));
+        for segments in 8..11 {
+            game.edit::<Rope>(rod).settings.segments = Some(segments);
+            game.run(40);
+            assert_share(game.get::<RopeState>(rod).ends[free].y, -G / (8.0 * 50.0), 0.03);
+        }
+    }
+}
+
+#[test]
 fn a_blade_that_has_not_moved_is_no_mistake() {
     let mut game = Game::new();
     let [_, rope] = hoist(&mut game);
