@@ -37,6 +37,7 @@ mod rope_contact;
 mod rope_input;
 mod rope_objects;
 mod rope_sweep;
+mod rope_teleports;
 mod ropes;
 mod saves;
 mod scripting;

@@ -79,11 +79,12 @@ pub(super) fn taut_skin(
 
 /// The `gas_pressure`, as far as the stiffest skin that can be stepped holds it.
 pub(super) fn full(settings: &SoftBodySettings, particles: usize) -> Option<f32> {
+    let wanted = settings.gas_pressure()?;
     let frequency = EDGE_RESOLUTION * TOP_RATE;
     let stiffest = frequency * frequency * settings.mass() / particles as f32;
     let tension = stiffest * SKIN_STRAIN / (1.0 + SKIN_STRAIN);
     let most = tension / skin::tension_per_length(1.0, settings.basis.radius, particles);
-    settings.gas_pressure().map(|wanted| wanted.min(most))
+    Some(wanted.min(most))
 }
 
 /// The pressure of the gas `dt` seconds after it was `before`. The edges have the stiffness `own` with no gas.
